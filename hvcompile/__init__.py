@@ -1,0 +1,1 @@
+"""Compile hypervolume models to standalone C and NumPy."""
