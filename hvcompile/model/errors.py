@@ -1,0 +1,21 @@
+"""One-line complaints about a model."""
+
+from collections.abc import Iterable
+
+
+class ModelError(ValueError):
+    """A model that cannot be used. The message names the field and the cause."""
+
+
+def quote(value: object) -> str:
+    """A short, printable rendering of something from a user's file."""
+    text = ascii(value)
+    return text if len(text) <= 48 else text[:45] + "..."
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown `word`, which names the nearest known one."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(word[:64].lower(), list(known), n=1, cutoff=0)
+    return f"; the nearest is {nearest[0]!r}" if nearest else ""
