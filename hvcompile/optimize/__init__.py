@@ -1,0 +1,1 @@
+"""Steady-state SMS-EMOA, and problems to try it on."""
