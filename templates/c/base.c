@@ -1,0 +1,98 @@
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "the bounds and the checks for NaN need IEEE arithmetic: compile this file without -ffast-math"
+#endif
+
+#if defined(HV_THREADS) && !defined(_POSIX_C_SOURCE) && !defined(__APPLE__)
+#define _POSIX_C_SOURCE 200809L
+#endif
+
+#include "{{ name }}.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* A fused multiply-add rounds differently, and the cells must be the same on every machine. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#endif
+
+/* HV_INLINE carries constant arguments into a function, and HV_UNROLL unrolls the loop that they bound. */
+#if defined(__GNUC__)
+#define HV_INLINE static inline __attribute__((always_inline, unused))
+#define HV_OUTLINE static __attribute__((noinline, unused))
+#else
+#define HV_INLINE static inline
+#define HV_OUTLINE static
+#endif
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 8 && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define HV_UNROLL _Pragma("GCC unroll 16")
+#else
+#define HV_UNROLL
+#endif
+
+{% if objectives %}
+/* This file is specialised: hv_axes() turns the objective count into a constant. */
+enum { HV_FEWEST_AXES = {{ objectives }}, HV_AXES = {{ objectives }} };
+#define HV_EACH_AXIS HV_UNROLL
+
+HV_INLINE size_t hv_axes(size_t k)
+{
+    (void)k;
+    return HV_AXES;
+}
+{% else %}
+/* This file takes the objective count at run time. `hvcompile build --objectives K` makes a faster one. */
+enum { HV_FEWEST_AXES = 1, HV_AXES = HV_MAX_OBJECTIVES };
+#define HV_EACH_AXIS
+
+HV_INLINE size_t hv_axes(size_t k) { return k; }
+{% endif %}
+
+HV_INLINE double hv_lesser(double a, double b) { return a < b ? a : b; }
+HV_INLINE double hv_greater(double a, double b) { return a > b ? a : b; }
+HV_INLINE double hv_clamp(double x, double low, double high) { return hv_lesser(hv_greater(x, low), high); }
+HV_INLINE int hv_finite(double x) { return fabs(x) <= DBL_MAX; }
+
+/* Blocks start on a cache line, and columns have room for the widest vector, whatever this machine's is. */
+HV_INLINE size_t hv_aligned(size_t bytes) { return (bytes + 63) & ~(size_t)63; }
+HV_INLINE size_t hv_stride(size_t n) { return (n + 15) & ~(size_t)7; }
+
+/* Closes the gap that item `index` leaves in an array of n. */
+HV_INLINE void hv_close_gap(void *items, size_t item_size, size_t n, size_t index)
+{
+    unsigned char *gap = (unsigned char *)items + index * item_size;
+    if (index + 1 < n) memmove(gap, gap + item_size, (n - 1 - index) * item_size);
+}
+
+/* The position of the highest set bit; bits is not 0. */
+HV_INLINE unsigned hv_top_bit(uint64_t bits)
+{
+#if defined(__GNUC__)
+    return 63u - (unsigned)__builtin_clzll(bits);
+#else
+    unsigned position = 0;
+    for (unsigned step = 32; step; step /= 2)
+        if (bits >> (position + step)) position += step;
+    return position;
+#endif
+}
+
+const char *hv_strerror(int status)
+{
+    switch (status) {
+    case HV_OK: return "success";
+    case HV_ERROR_ARGUMENT: return "a pointer is NULL or misaligned, or an option is out of range";
+    case HV_ERROR_OBJECTIVES: return "this kernel takes {{ objectives or "1 to 32" }} objectives";
+    case HV_ERROR_LIMIT: return "there are more than 10,000,000 points";
+    case HV_ERROR_WORKSPACE: return "the workspace or buffer is too small";
+    case HV_ERROR_POINT: return "a point holds NaN, or an infinity on the good side";
+    case HV_ERROR_REFERENCE: return "the reference point is missing, not finite, or not one that the model knows";
+    case HV_ERROR_EMPTY: return "there is no point to choose";
+    case HV_ERROR_FULL: return "the front is full";
+    case HV_ERROR_SLOT: return "the slot holds no point";
+    case HV_ERROR_RANGE: return "the result is too large for a double; scale the objectives down";
+    case HV_ERROR_CANCELLED: return "the call was cancelled";
+    default: return "unknown status";
+    }
+}

@@ -1,0 +1,46 @@
+/* ---- A job: one call's options, its share of the workspace, and its way to stop ---- */
+
+typedef struct hv_job {
+    size_t k;
+    size_t threads;
+    double tolerance;
+    double budget;    /* 0 is automatic, HUGE_VAL is none */
+    int selecting;    /* the budget is for one eviction of many... */
+    size_t survivors; /* ...which leave this many points */
+    int unproven;     /* an earlier eviction was not proven */
+    const hv_options *options;
+    unsigned char *unused; /* the rest of the workspace; put an earlier value back to release what came after */
+    double unchecked;      /* work since the last look at `cancel` */
+    int cancelled;
+    struct hv_team *team; /* the threads at work, if any */
+} hv_job;
+
+/* Work between two looks at `cancel`: about 10 ms. */
+enum { HV_CHECK_EVERY = 1 << 25 };
+
+/* Takes hv_aligned(bytes) from the workspace. */
+HV_INLINE void *hv_take(hv_job *job, size_t bytes)
+{
+    void *block = job->unused;
+    job->unused += hv_aligned(bytes);
+    return block;
+}
+
+/* Whether the caller wants the job stopped. Only the caller's own thread may poll. */
+static int hv_asked_to_stop(const hv_options *options, int may_poll)
+{
+    if (!options) return 0;
+    if (options->cancel && *options->cancel) return 1;
+    return may_poll && options->poll && options->poll(options->poll_data);
+}
+
+/* Counts work done on the caller's thread, and says whether to stop. */
+HV_INLINE int hv_spend(hv_job *job, double work)
+{
+    job->unchecked += work;
+    if (job->unchecked >= HV_CHECK_EVERY && !job->cancelled) {
+        job->unchecked = 0;
+        job->cancelled = hv_asked_to_stop(job->options, 1);
+    }
+    return job->cancelled;
+}

@@ -1,0 +1,33 @@
+{% include "c/banner.h" %}
+
+{% include "c/base.c" %}
+
+{% include "c/simd.c" %}
+
+{% include "c/job.c" %}
+
+{% include "c/sort.c" %}
+
+{% include "c/formula.c" %}
+
+{% include "c/set.h" %}
+
+{% include "c/" ~ kind ~ "/set.c" %}
+
+{% include "c/reference.c" %}
+
+{% include "c/ranks.c" %}
+
+{% include "c/call.c" %}
+
+{% include "c/measure.c" %}
+
+{% include "c/select.c" %}
+
+{% include "c/front.c" %}
+
+{% include "c/selector.c" %}
+{% if training and kind == "cover" %}
+
+{% include "c/cover/export.c" %}
+{% endif %}
