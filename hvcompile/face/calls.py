@@ -1,0 +1,203 @@
+"""One call, one answer."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hvcompile.face.checks import (
+    Budget,
+    Flags,
+    as_count,
+    as_options,
+    as_points,
+    as_problem,
+    as_vector,
+    check_points,
+    refuse_range,
+    signs_of,
+)
+from hvcompile.face.dominance import front_ranks
+from hvcompile.face.engine import Backend, Options
+from hvcompile.face.results import Choice, Estimate, Floats, Integers, Selection
+
+
+def hypervolume(
+    points: ArrayLike,
+    ref: ArrayLike | None = None,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+) -> Estimate[float]:
+    """The volume that the points dominate, up to `ref`.
+
+    Args:
+        points: One row per point. Rows that do not strictly dominate `ref` add nothing.
+        ref: The reference point, in the points' own units and direction. Optional for a moments model.
+        model: A bundled name, a path, a model or a kernel. A generated file has only its own.
+        maximize: One flag, or one per objective.
+        tolerance: Stop once the bounds prove this relative error.
+        budget: A cap on work, past which the model's estimate comes back with its bounds. "auto" is exact
+            wherever that is cheap, and None lifts the cap.
+        threads: How many the C back end may use. The result does not depend on it.
+    """
+    backend = Backend.find(model)
+    rows, corner = as_problem(backend, points, ref)
+    k = rows.shape[1]
+    options = as_options(k, maximize, tolerance, budget, threads)
+    return Estimate(*backend.engine(k).hypervolume(rows, corner, options))
+
+
+def contributions(
+    points: ArrayLike,
+    ref: ArrayLike | None = None,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+) -> Estimate[Floats]:
+    """What the hypervolume loses without each row. The arguments are those of `hypervolume`."""
+    backend = Backend.find(model)
+    rows, corner = as_problem(backend, points, ref)
+    k = rows.shape[1]
+    options = as_options(k, maximize, tolerance, budget, threads)
+    return Estimate(*backend.engine(k).contributions(rows, corner, options))
+
+
+@overload
+def least_contributor(
+    points: ArrayLike, ref: ArrayLike | None = None, *, details: Literal[False] = False, **options: Any
+) -> int: ...
+@overload
+def least_contributor(
+    points: ArrayLike, ref: ArrayLike | None = None, *, details: Literal[True], **options: Any
+) -> Choice: ...
+def least_contributor(  # type: ignore[misc]
+    points: ArrayLike,
+    ref: ArrayLike | None = None,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+    details: bool = False,
+) -> int | Choice:
+    """The row that contributes least, or with `details` a `Choice`.
+
+    It contributes at most `1 + tolerance` times the least. The other arguments are those of `hypervolume`.
+    """
+    backend = Backend.find(model)
+    rows, corner = as_problem(backend, points, ref)
+    k = rows.shape[1]
+    options = as_options(k, maximize, tolerance, budget, threads)
+    index, proven = backend.engine(k).least_contributor(rows, corner, options)
+    return Choice(index, proven, reference_used(rows, corner, options)) if details else index
+
+
+@overload
+def select(
+    points: ArrayLike,
+    keep: int,
+    ref: ArrayLike | None = None,
+    violation: ArrayLike | None = None,
+    *,
+    details: Literal[False] = False,
+    **options: Any,
+) -> Integers: ...
+@overload
+def select(
+    points: ArrayLike,
+    keep: int,
+    ref: ArrayLike | None = None,
+    violation: ArrayLike | None = None,
+    *,
+    details: Literal[True],
+    **options: Any,
+) -> Selection: ...
+def select(  # type: ignore[misc]
+    points: ArrayLike,
+    keep: int,
+    ref: ArrayLike | None = None,
+    violation: ArrayLike | None = None,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+    details: bool = False,
+) -> Integers | Selection:
+    """The ascending row numbers of `keep` survivors by SMS-EMOA's rule, or with `details` a `Selection`.
+
+    Rows with a NaN or an infinity go first, then those with the largest `violation` above zero, then the
+    worst front's least contributor, one at a time. With no `ref`, one is set beyond the nadir. The budget
+    is for each eviction. The other arguments are those of `hypervolume`.
+    """
+    backend = Backend.find(model)
+    rows, corner = as_problem(backend, points, ref, need_ref=False)
+    n, k = rows.shape
+    if not n and ref is None and not np.shape(points)[1:] and np.ndim(maximize):
+        k = np.size(maximize)
+        rows = as_points(np.empty((0, k)))
+    options = as_options(k, maximize, tolerance, budget, threads)
+    keep = min(as_count(keep, "keep", 0), n)
+    excess = None if violation is None else as_vector(violation, "violation", n, "points")
+    chosen = backend.engine(k).select(rows, corner, excess, keep, options)
+    return Selection(*chosen) if details else chosen[0]
+
+
+def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominated: bool = False) -> Floats:
+    """One reference point for all the sets: their nadir plus a tenth of each range.
+
+    A range of zero counts as 1, and rows with an infinity on the bad side are left out. With `nondominated`,
+    only the joint front of the sets counts.
+    """
+    sets: list[Floats] = []
+    for number, points in enumerate(point_sets):
+        try:
+            rows = as_points(points, sets[0].shape[1] if sets else None)
+            if len(rows):
+                options = as_options(rows.shape[1], maximize, 0.0, "auto", 1)
+                check_points(rows, options)
+                sets.append(rows)
+        except ValueError as error:
+            raise ValueError(f"set {number}: {error}" if len(point_sets) > 1 else str(error)) from None
+    joint = np.concatenate(sets) if sets else np.empty((0, 1))
+    joint = joint[np.isfinite(joint).all(axis=1)]
+    if not len(joint):
+        raise ValueError("a reference point needs at least one finite point")
+    signs = signs_of(options, joint.shape[1])
+    joint *= signs
+    if nondominated:
+        joint = joint[front_ranks(joint) == 0]
+    return beyond_nadir(joint, 0.1) * signs + 0.0
+
+
+def beyond_nadir(points: Floats, share: float) -> Floats:
+    """The nadir of finite minimised points plus a share of each range, and always strictly beyond it."""
+    nadir = points.max(axis=0)
+    with np.errstate(over="ignore"):
+        span = nadir - points.min(axis=0)
+        ref: Floats = np.maximum(nadir + share * np.where(span > 0, span, 1.0), np.nextafter(nadir, np.inf))
+    if not np.isfinite(ref).all():
+        refuse_range()
+    return ref
+
+
+def reference_used(points: Floats, ref: Floats | None, options: Options) -> Floats:
+    """A copy of `ref`, or the one that a moments model takes in its absence."""
+    if ref is not None:
+        return ref.copy()
+    finite = points[np.isfinite(points).all(axis=1)]
+    if not len(finite):
+        return np.full(points.shape[1], np.nan)
+    signs = signs_of(options, points.shape[1])
+    return beyond_nadir(finite * signs, 0.1) * signs

@@ -1,0 +1,123 @@
+"""What a back end provides.
+
+The face has checked shapes and options by the time it calls an engine, and arrays are C-ordered doubles in
+the user's direction. The engine checks the values, since C can do so for nothing, and raises the errors that
+`checks` words.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+from hvcompile.face.results import Floats, Integers
+
+MAX_OBJECTIVES = 32
+MAX_POINTS = 10_000_000
+AUTO_BUDGET = 0.0
+NO_BUDGET = -1.0
+STATE_FORMAT = 1
+
+
+class Options(NamedTuple):
+    """The keyword options, as C takes them. `maximize` has a byte per objective, or none if all are zero."""
+
+    maximize: bytes = b""
+    tolerance: float = 0.0
+    budget: float = AUTO_BUDGET
+    threads: int = 1
+
+
+class Roster(NamedTuple):
+    """All that defines a selector's population, on any back end."""
+
+    ids: Integers
+    points: Floats
+    violations: Floats
+    ref: Floats | None
+    pushes: int
+    exact: bool
+
+
+class Snapshots(Protocol):
+    """State with its caches, which only an engine of the same `identity` can read back."""
+
+    def snapshot(self) -> bytes: ...
+    def resume(self, snapshot: bytes) -> None: ...
+
+
+class FrontState(Snapshots, Protocol):
+    """A changing set whose points are known by slot, and listed in the order of their adding."""
+
+    def add(self, points: Floats) -> list[int]: ...
+    def remove(self, slot: int) -> None: ...
+    def members(self) -> tuple[list[int], Floats]: ...
+    def hypervolume(self) -> tuple[float, float, float, bool]: ...
+    def contributions(self) -> tuple[Floats, Floats, Floats, bool]: ...
+    def least_contributor(self) -> tuple[int, bool]: ...
+
+
+class SelectorState(Snapshots, Protocol):
+    """A population. `push` returns the id that left, or -1."""
+
+    def push(self, point: Floats, violation: float) -> int: ...
+    def push_many(self, points: Floats, violations: Floats) -> Integers: ...
+    def roster(self) -> Roster: ...
+    def ranks(self) -> Integers: ...
+    def restore(self, roster: Roster) -> None: ...
+
+
+class Engine(Protocol):
+    """One model on one back end, for one number of objectives."""
+
+    identity: str
+
+    def hypervolume(
+        self, points: Floats, ref: Floats | None, options: Options
+    ) -> tuple[float, float, float, bool]: ...
+
+    def contributions(
+        self, points: Floats, ref: Floats | None, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]: ...
+
+    def least_contributor(self, points: Floats, ref: Floats | None, options: Options) -> tuple[int, bool]: ...
+
+    def select(
+        self, points: Floats, ref: Floats | None, violation: Floats | None, keep: int, options: Options
+    ) -> tuple[Integers, bool, Floats]: ...
+
+    def predict(self, features: Floats) -> Floats: ...
+    def front(self, k: int, ref: Floats | None, options: Options) -> FrontState: ...
+    def selector(self, size: int, k: int, ref: Floats | None, options: Options) -> SelectorState: ...
+
+
+class Backend:
+    """A model's description and its engines, each made on first use."""
+
+    # Turns the `model` option into a back end. The package or the generated file sets it.
+    find: ClassVar[Callable[[Any], Backend]]
+
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        objectives: int | None,
+        feature_names: tuple[str, ...],
+        make_engine: Callable[[int], Engine],
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        self.objectives = objectives
+        self.feature_names = feature_names
+        self._make_engine = make_engine
+        self._engines: dict[int, Engine] = {}
+
+    def engine(self, k: int) -> Engine:
+        """The engine for `k` objectives."""
+        try:
+            return self._engines[k]
+        except KeyError:
+            pass
+        if self.objectives not in (None, k):
+            raise ValueError(f"{self.name} was built for {self.objectives} objectives, not {k}")
+        return self._engines.setdefault(k, self._make_engine(k))

@@ -1,0 +1,77 @@
+"""A training build of a cover model, which describes the cells at which it stops."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hvcompile.face.checks import Budget, as_count, as_options, as_points, as_reference
+from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.face.results import Estimate, Floats
+from hvcompile.model import load_model
+from hvcompile.runtime import build
+from hvcompile.runtime.engine import CEngine
+from hvcompile.runtime.kernels import ModelLike
+
+
+class Cells(NamedTuple):
+    """One row per stopped cell: a box from `lower` to `upper`, of which `low` to `low + gap` is covered."""
+
+    features: Floats
+    low: Floats
+    gap: Floats
+    lower: Floats
+    upper: Floats
+    estimate: Estimate[float]
+
+
+class TrainingKernel:
+    """Needs a C compiler."""
+
+    def __init__(self, model: ModelLike, objectives: int) -> None:
+        self.model = load_model(model)
+        if self.model.features != "cover":
+            raise ValueError(
+                f"only a cover model has cells, and {self.model.name} is a {self.model.features} model"
+            )
+        self.objectives = as_count(objectives, "objectives", 1, MAX_OBJECTIVES)
+        self.feature_names = self.model.feature_names
+        self._engine = CEngine(build.c_library(self.model, self.objectives, training=True))
+
+    def export_cells(
+        self,
+        points: ArrayLike,
+        ref: ArrayLike,
+        row: int | None = None,
+        tolerance: float = 0.0,
+        budget: Budget = "auto",
+    ) -> Cells:
+        """Estimates the hypervolume, or the contribution of `row`, and describes the last pass's cells."""
+        engine, k, count = self._engine, self.objectives, len(self.feature_names)
+        rows, corner = as_points(points, k), as_reference(ref, k)
+        options = as_options(k, False, tolerance, budget, 1)
+        inputs = *engine.problem(rows, corner), -1 if row is None else as_count(row, "row", 0, len(rows) - 1)
+        found, out = engine.ffi.new("size_t *"), engine.ffi.new(engine.estimate_type)
+        export = engine.library.function("export_cells")
+        capacity = 1 << 15
+        while True:
+            cells = np.empty((capacity, count + 2 + 2 * k))
+            outputs = engine.view(engine.doubles, cells), capacity, found, out
+            if status := engine.run(export, len(rows), k, options, inputs, outputs):
+                engine.fail(status, rows, corner, options)
+            if found[0] <= capacity:
+                break
+            capacity = found[0]
+        features, low, gap, lower, upper = np.split(
+            cells[: found[0]].copy(), [count, count + 1, count + 2, count + 2 + k], axis=1
+        )
+        estimate = Estimate(out.value, out.lower, out.upper, out.exact != 0)
+        return Cells(features, low[:, 0], gap[:, 0], lower, upper, estimate)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return TrainingKernel, (self.model, self.objectives)
+
+
+def load_training(model: ModelLike, objectives: int) -> TrainingKernel:
+    """The training build of a cover model, for one number of objectives."""
+    return TrainingKernel(model, objectives)
