@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from hvcompile.model.errors import ModelError, quote
 from hvcompile.model.limits import MAX_FILE_BYTES
@@ -10,10 +11,15 @@ from hvcompile.model.model import Model
 BUNDLED = ("default", "paper_k3", "paper_k4", "paper_k5")
 
 
-def load_model(model: str | os.PathLike[str] | Model) -> Model:
-    """A bundled model, or the one in a file. A bundled name wins: write `./default` for a file so called."""
+def load_model(model: str | os.PathLike[str] | dict[str, Any] | Model) -> Model:
+    """A bundled model, the one in a file, or a file's content as a dict.
+
+    A bundled name wins over a file so called, for which write `./default`.
+    """
     if isinstance(model, Model):
         return model
+    if isinstance(model, dict):
+        return Model.from_dict(model)
     if not isinstance(model, str | os.PathLike):
         raise ModelError(f"a model is a bundled name, a path or a Model, not {quote(model)}")
     if model in BUNDLED:

@@ -174,7 +174,9 @@ def _check_format(data: dict[str, Any]) -> None:
         )
 
 
-def _check_fields(path: str, data: dict[str, Any], needed: tuple[str, ...], optional: tuple[str, ...]) -> None:
+def _check_fields(
+    path: str, data: dict[str, Any], needed: tuple[str, ...], optional: tuple[str, ...]
+) -> None:
     known = needed + optional
     for key in data:
         if key not in known:

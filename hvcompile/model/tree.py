@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from hvcompile.model.operators import ATOM, OPERATORS, POWER, SIGN
+from hvcompile.model.operators import ATOM, OPERATORS, POWER, SIGN, SUM
 
 
 class Call(NamedTuple):
@@ -47,9 +47,12 @@ def evaluate(tree: Tree, values: Mapping[str, Any]) -> Any:
         return visit(tree)
 
 
-def unparse(tree: Tree) -> str:
-    """Text that parses back to the same tree, but that a minus sign joins the number after it."""
-    return _unparse(tree)[0]
+def unparse(tree: Tree, factor: bool = False) -> str:
+    """Text that parses back to the same tree, but that a minus sign joins the number after it.
+
+    With `factor`, it is bracketed as it would need to be after a multiplication sign.
+    """
+    return bracket(_unparse(tree), POWER if factor else SUM)
 
 
 def _unparse(tree: Tree) -> tuple[str, int]:

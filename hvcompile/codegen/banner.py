@@ -1,0 +1,99 @@
+"""The text at the top of a generated file. Users' words pass through here, and come out as comment only."""
+
+import json
+import os
+import re
+import shlex
+import textwrap
+from typing import Any
+
+from hvcompile.model import Model, unparse
+
+_WIDTH = 100
+# What could end a comment, open one, form a trigraph, join two lines, or address a Python tool.
+_UNSAFE = re.compile(r"[^ -~]|(?<=\*)/|/(?=\*)|(?<=\?)\?|\\$|(?<=coding)[:=]|(?<=\btype):|#")
+
+_LICENCE = """\
+Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with or
+without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL WARRANTIES WITH
+REGARD TO THIS SOFTWARE INCLUDING ALL IMPLIED WARRANTIES OF MERCHANTABILITY AND FITNESS. IN NO EVENT SHALL
+THE AUTHOR BE LIABLE FOR ANY SPECIAL, DIRECT, INDIRECT, OR CONSEQUENTIAL DAMAGES OR ANY DAMAGES WHATSOEVER
+RESULTING FROM LOSS OF USE, DATA OR PROFITS, WHETHER IN AN ACTION OF CONTRACT, NEGLIGENCE OR OTHER TORTIOUS
+ACTION, ARISING OUT OF OR IN CONNECTION WITH THE USE OR PERFORMANCE OF THIS SOFTWARE."""
+
+
+def inert(line: str) -> str:
+    """`line` in printable ASCII that means nothing in a C or Python comment. The escapes are JSON's."""
+
+    def escape(match: re.Match[str]) -> str:
+        code = ord(match[0])
+        return f"\\u{code:04x}" if code <= 0xFFFF else json.dumps(match[0])[1:-1]
+
+    return _UNSAFE.sub(escape, line.rstrip(" "))
+
+
+def command(model: Model, name: str, objectives: int | None, target: str) -> str:
+    """What rebuilds a target's files, when run beside them and the model."""
+    words = ["hvcompile build", _shell_word(model.source or f"{model.name}.json")]
+    if name != model.name:
+        words.append(f"--name {name}")
+    if objectives != model.objectives:
+        words.append(f"--objectives {objectives}")
+    return " ".join([*words, f"--target {target}"])
+
+
+def formula_lines(model: Model) -> list[str]:
+    """The formula as the file has it, a term to a line."""
+    left = "t" if model.features == "cover" else "hypervolume"
+    lines = [f"{left} = {model.bias!r}"]
+    for term, tree in zip(model.terms, model.trees, strict=True):
+        sign = "-" if term.weight < 0 else "+"
+        lines.append(f"{' ' * len(left)} {sign} {abs(term.weight)!r} * {unparse(tree, factor=True)}")
+    return lines
+
+
+def describe(model: Model, objectives: int | None) -> list[str]:
+    """The lines about the model and the licence. `verify` reads the first three."""
+    lines = [
+        f"Kind: {model.features}",
+        f"Objectives: {objectives or 'any'}",
+        f"Features: {' '.join(model.feature_names)}",
+        "",
+    ]
+    if model.features == "cover":
+        lines.append(
+            "Where the splitting stops, a cell's covered volume is low + t * (high - low), for t in [0, 1]:"
+        )
+    else:
+        lines.append("On points scaled to [0, 1], against the reference (1.1, ..., 1.1):")
+    lines += _wrap(formula_lines(model))
+    if model.used_features:
+        features = model.feature_set.features
+        lines += ["where", *_wrap([f"{name}: {features[name].meaning}" for name in model.used_features])]
+    if model.provenance:
+        entries = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in model.provenance.items()]
+        lines += ["", "Provenance:", *_wrap(entries)]
+    return [inert(line) for line in [*lines, "", *textwrap.wrap(_LICENCE, _WIDTH)]]
+
+
+def example(objectives: int | None) -> dict[str, Any]:
+    """Four points, none dominating another when there are two or more objectives, and a reference."""
+    k = objectives or 3
+    columns = [(0.1, 0.4, 0.6, 0.9), (0.8, 0.5, 0.4, 0.1), (0.7, 0.2, 0.9, 0.3), (0.3, 0.9, 0.1, 0.6)]
+    rows = [", ".join(str(columns[j % 4][i]) for j in range(k)) for i in range(4)]
+    return {"k": k, "rows": rows, "ref": ", ".join(["1.0"] * k)}
+
+
+def _wrap(lines: list[str]) -> list[str]:
+    wrapper = textwrap.TextWrapper(_WIDTH, "    ", " " * 20, break_on_hyphens=False)
+    return [piece for line in lines for piece in wrapper.wrap(line)]
+
+
+def _shell_word(word: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9_./ ()+,@-]+", word):
+        return shlex.quote(word)
+    kept = (
+        chr(b) if b < 128 and (chr(b).isalnum() or chr(b) in "._-") else f"\\{b:03o}"
+        for b in os.fsencode(word)
+    )
+    return f"$'{''.join(kept)}'"

@@ -1,0 +1,61 @@
+"""The one form that both printers read: assignments in order, with common subexpressions named."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from hvcompile.codegen.simplify import collect, from_sympy, simplify
+from hvcompile.features import FeatureSet
+from hvcompile.model import Call, Model, Tree, parse
+from hvcompile.model.tree import variables, walk
+
+RESULT = "y"
+
+
+@dataclass(frozen=True)
+class Program:
+    """Reads `inputs`, assigns each of `steps` in turn, and yields the value of each tree in `outputs`.
+
+    A step may assign a name again, but only to add to it or subtract from it.
+    """
+
+    inputs: tuple[str, ...]
+    steps: tuple[tuple[str, Tree], ...]
+    outputs: dict[str, Tree]
+
+    @property
+    def operators(self) -> set[str]:
+        trees = [tree for _, tree in self.steps] + list(self.outputs.values())
+        return {node.operator for tree in trees for node in walk(tree) if isinstance(node, Call)}
+
+
+def lower_formula(model: Model) -> Program:
+    """From the features that the model uses to its value."""
+    bias, terms = collect(model.bias, zip((term.weight for term in model.terms), model.trees, strict=True))
+    steps, trees = _share([expression for _, expression in terms])
+    inputs = _inputs(model.feature_names, [tree for _, tree in steps] + trees)
+    steps.append((RESULT, bias))
+    for (weight, _), tree in zip(terms, trees, strict=True):
+        product = tree if abs(weight) == 1 else Call("mul", (abs(weight), tree))
+        steps.append((RESULT, Call("sub" if weight < 0 else "add", (RESULT, product))))
+    return Program(inputs, tuple(steps), {RESULT: RESULT})
+
+
+def lower_features(features: FeatureSet, names: Sequence[str]) -> Program:
+    """From the accumulators to the features in `names`."""
+    parsed = [parse(features.features[name].expr, features.accumulators) for name in names]
+    steps, trees = _share([simplify(tree) for tree in parsed])
+    inputs = _inputs(features.accumulators, [tree for _, tree in steps] + trees)
+    return Program(inputs, tuple(steps), dict(zip(names, trees, strict=True)))
+
+
+def _share(expressions: list[Any]) -> tuple[list[tuple[str, Tree]], list[Tree]]:
+    shared, reduced = sympy.cse(expressions, symbols=sympy.numbered_symbols("t"), order="none")
+    return [(name.name, from_sympy(value)) for name, value in shared], [from_sympy(item) for item in reduced]
+
+
+def _inputs(candidates: Iterable[str], trees: list[Tree]) -> tuple[str, ...]:
+    read = set().union(*map(variables, trees))
+    return tuple(name for name in candidates if name in read)
