@@ -54,9 +54,10 @@ HV_INLINE double hv_greater(double a, double b) { return a > b ? a : b; }
 HV_INLINE double hv_clamp(double x, double low, double high) { return hv_lesser(hv_greater(x, low), high); }
 HV_INLINE int hv_finite(double x) { return fabs(x) <= DBL_MAX; }
 
-/* Blocks start on a cache line, and columns have room for the widest vector, whatever this machine's is. */
+/* Blocks start on a cache line. Columns have room for one more of the widest vectors, whatever this machine has,
+ * and are an odd number of lines apart, so that they do not compete for the same cache sets. */
 HV_INLINE size_t hv_aligned(size_t bytes) { return (bytes + 63) & ~(size_t)63; }
-HV_INLINE size_t hv_stride(size_t n) { return (n + 15) & ~(size_t)7; }
+HV_INLINE size_t hv_stride(size_t n) { return ((n + 15) & ~(size_t)7) | 8; }
 
 /* Closes the gap that item `index` leaves in an array of n. */
 HV_INLINE void hv_close_gap(void *items, size_t item_size, size_t n, size_t index)

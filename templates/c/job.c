@@ -13,6 +13,9 @@ typedef struct hv_job {
     double unchecked;      /* work since the last look at `cancel` */
     int cancelled;
     struct hv_team *team; /* the threads at work, if any */
+{% if training %}
+    struct hv_export *export_to;
+{% endif %}
 } hv_job;
 
 /* Work between two looks at `cancel`: about 10 ms. */

@@ -27,7 +27,7 @@
 {% include "c/front.c" %}
 
 {% include "c/selector.c" %}
-{% if training and kind == "cover" %}
+{% if training %}
 
-{% include "c/cover/export.c" %}
+{% include "c/" ~ kind ~ "/export.c" %}
 {% endif %}

@@ -1,0 +1,153 @@
+/* ---- The set's three questions ---- */
+
+static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
+{
+    const size_t walking = threads * hv_walker_scratch(n, k) + hv_shared_pass_scratch(k);
+    return hv_aligned(n * sizeof(hv_estimate)) + walking + (k <= 3 ? hv_sweep_scratch(n) : hv_slices_scratch(n, k));
+}
+
+/* Releases the scratch that was taken since `mark`, and gives the query's status. */
+static int hv_finish(hv_job *job, unsigned char *mark, const hv_walker *first)
+{
+    if (first) job->unchecked = first->unchecked;
+    job->unused = mark;
+    return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
+}
+
+HV_INLINE hv_estimate hv_exactly(double value)
+{
+    const hv_estimate e = {value, value, value, 1};
+    return e;
+}
+
+/* Back into the caller's units. */
+HV_INLINE int hv_unscale(const hv_set *set, hv_estimate *e)
+{
+    if (set->exponent == 0) return HV_OK;
+    e->value = ldexp(e->value, set->exponent);
+    e->lower = ldexp(e->lower, set->exponent);
+    e->upper = ldexp(e->upper, set->exponent);
+    return hv_finite(e->value) ? HV_OK : HV_ERROR_RANGE;
+}
+
+/* The exact hypervolume with no cap. A few new points each add what the earlier ones leave of their box. */
+static double hv_exact_volume(hv_set *set, hv_walker **crew, hv_job *job)
+{
+    const size_t k = hv_axes(set->k), n = set->count;
+    double volume = set->volume, threshold;
+    if (set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0)) {
+        for (size_t i = set->measured; i < n; i++) {
+            const hv_question q = hv_about_point(set, i, i, crew[0]);
+            volume += hv_run_pass(&q, 0, HUGE_VAL, 0).sure;
+        }
+        return volume;
+    }
+    if (k <= 3) return hv_sweep(hv_all_points(set), set->ref, NULL, job);
+    if (TUNE_SLICE) return hv_slice(hv_all_points(set), set->ref, crew, job);
+    const hv_question q = hv_about_all(set, crew);
+    return hv_answer(&q, HUGE_VAL, &threshold).sure;
+}
+
+static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
+{
+    unsigned char *mark = job->unused;
+    const double cap = hv_cap(job, set->count, 0);
+    hv_walker *crew[HV_MAX_THREADS];
+    hv_take_walkers(job, set->count, crew);
+    if (set->count == 0) {
+        *out = hv_exactly(0);
+    } else if (hv_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0)) {
+        *out = hv_exactly(hv_exact_volume(set, crew, job));
+        if (!job->cancelled) set->volume = out->value, set->measured = set->count;
+    } else {
+        const hv_question q = hv_about_all(set, crew);
+        double threshold;
+        const hv_tally tally = hv_answer(&q, cap, &threshold);
+        *out = hv_total(&tally);
+    }
+    const int status = hv_finish(job, mark, crew[0]);
+    return status ? status : hv_unscale(set, out);
+}
+
+typedef struct hv_survey {
+    hv_set *set;
+    hv_walker **crew;
+    hv_estimate *results;
+    double cap;
+} hv_survey;
+
+/* Each point has an equal share of the budget. With no cap, what is already known exactly stands. */
+static void hv_survey_point(void *context, size_t worker, size_t i)
+{
+    const hv_survey *survey = (const hv_survey *)context;
+    hv_set *set = survey->set;
+    if (set->tracking && survey->cap == HUGE_VAL && hv_known(set, i)) {
+        survey->results[i] = hv_exactly(hv_fact(set, HV_HIGH)[i]);
+        return;
+    }
+    const hv_question q = hv_about_point(set, i, set->count, survey->crew[worker]);
+    double threshold;
+    const hv_tally tally = hv_answer(&q, survey->cap / (double)set->count, &threshold);
+    survey->results[i] = hv_total(&tally);
+    if (set->tracking && survey->cap == HUGE_VAL && !tally.stopped && !q.walker->cancelled) hv_learn(set, i, q.walker, &tally, 0);
+}
+
+static void hv_start_tracking(hv_set *set)
+{
+    if (!set->tracking) hv_forget(set, 0);
+    set->tracking = 1;
+}
+
+static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double *lower, double *upper, int *exact)
+{
+    const size_t k = hv_axes(set->k), n = set->count;
+    unsigned char *mark = job->unused;
+    hv_walker *crew[HV_MAX_THREADS];
+    hv_survey survey = {set, crew, NULL, hv_cap(job, n, 0)};
+    crew[0] = NULL;
+    if (k > 3) {
+        survey.results = (hv_estimate *)hv_take(job, n * sizeof(hv_estimate));
+        hv_take_walkers(job, n, crew);
+        hv_start_tracking(set);
+        hv_run_tasks(job, n, (double)n * (double)n * (double)((uint64_t)1 << k), hv_survey_point, &survey);
+    } else if (n > 0) {
+        hv_sweep(hv_all_points(set), set->ref, value, job);
+    }
+    int status = hv_finish(job, mark, crew[0]);
+    *exact = 1;
+    for (size_t i = 0; i < n && !status; i++) {
+        hv_estimate e = k > 3 ? survey.results[i] : hv_exactly(value[i]);
+        status = hv_unscale(set, &e);
+        value[i] = e.value;
+        if (lower) lower[i] = e.lower;
+        if (upper) upper[i] = e.upper;
+        *exact &= e.exact;
+    }
+    return status;
+}
+
+static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
+{
+    const size_t k = hv_axes(set->k), n = set->count;
+    unsigned char *mark = job->unused;
+    hv_walker *crew[HV_MAX_THREADS];
+    const double cap = hv_cap(job, n, set->unknown);
+    hv_race race = {set, crew, hv_direct(job, cap), cap};
+    hv_start_tracking(set);
+    if (k <= 3 && set->unknown == n) {
+        hv_sweep(hv_all_points(set), set->ref, hv_fact(set, HV_LOW), job);
+        memcpy(hv_fact(set, HV_HIGH), hv_fact(set, HV_LOW), n * sizeof(double));
+        for (size_t i = 0; i < n; i++) hv_fact(set, HV_KEPT)[i] = 1;
+        set->tracking = !job->cancelled;
+        set->newest = 0;
+        hv_take_walkers(job, n, crew);
+    } else {
+        hv_take_walkers(job, n, crew);
+        hv_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 4, hv_first_look, &race);
+    }
+    if (!job->cancelled) {
+        set->unknown = 0;
+        hv_find_least(&race, job, out);
+    }
+    return hv_finish(job, mark, crew[0]);
+}

@@ -1,0 +1,126 @@
+/* ---- The least contributor: keep refining whichever point has the lowest lower bound, until none can match it ---- */
+
+typedef struct hv_race {
+    hv_set *set;
+    hv_walker **crew;
+    int direct;
+    double left; /* of the budget */
+} hv_race;
+
+/* Contributions within this relative distance of the least are equal, and the last of them goes. */
+static const double hv_tie = 1e-12;
+
+/* Records a pass at this threshold about point i. Old bounds that are tighter stay. */
+static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *tally, double threshold)
+{
+    const hv_estimate e = hv_total(tally);
+    double low = e.lower, high = e.upper;
+    if (!e.exact) {
+        low = hv_greater(low, hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i]);
+        high = hv_greater(hv_lesser(high, hv_fact(set, HV_HIGH)[i]), nextafter(low, HUGE_VAL));
+    }
+    const double value = hv_clamp(e.value, low, high), spread = TUNE_SPREAD * sqrt(tally->noise);
+    for (size_t j = 0; j < hv_axes(set->k); j++) hv_reach(set, j)[i] = w->root_hi[j];
+    hv_fact(set, HV_LOW)[i] = low;
+    hv_fact(set, HV_HIGH)[i] = high;
+    hv_fact(set, HV_LIKELY_LOW)[i] = hv_greater(value - spread, low);
+    hv_fact(set, HV_LIKELY_HIGH)[i] = hv_lesser(value + spread, high);
+    hv_fact(set, HV_VALUE)[i] = value;
+    hv_fact(set, HV_KEPT)[i] = 1;
+    hv_fact(set, HV_NEXT)[i] = hv_lesser(threshold, tally->high - tally->low) / TUNE_FALL;
+    hv_fact(set, HV_AGAIN)[i] = threshold > 0 ? 2 * threshold : HUGE_VAL;
+}
+
+HV_INLINE int hv_known(hv_set *set, size_t i) { return hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i] == hv_fact(set, HV_HIGH)[i]; }
+
+/* The first look at a point always runs, and costs the budget nothing. */
+static void hv_first_look(void *context, size_t worker, size_t index)
+{
+    const hv_race *race = (const hv_race *)context;
+    hv_set *set = race->set;
+    const size_t i = set->count - 1 - index;
+    const hv_question q = hv_about_point(set, i, set->count, race->crew[worker]);
+    const double threshold = race->direct && TUNE_DIRECT ? 0 : HUGE_VAL;
+    const hv_tally tally = hv_run_pass(&q, threshold, HUGE_VAL, 0);
+    if (!q.walker->cancelled) hv_learn(set, i, q.walker, &tally, threshold);
+}
+
+/* One more pass about point i. Returns 0 if it did not fit, and then its next attempt will be a coarser one. */
+static int hv_refine(hv_race *race, size_t i)
+{
+    hv_set *set = race->set;
+    hv_question q = hv_about_point(set, i, set->count, race->crew[0]);
+    const double threshold = race->direct ? 0 : hv_fact(set, HV_NEXT)[i];
+    q.crew = race->crew;
+    const hv_tally tally = hv_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hv_fact(set, HV_LOW)[i] / threshold : 0);
+    if (q.walker->cancelled) return 0;
+    if ((race->left -= tally.work) < 0) {
+        hv_fact(set, HV_NEXT)[i] = hv_fact(set, HV_AGAIN)[i] *= 2;
+        return 0;
+    }
+    hv_learn(set, i, q.walker, &tally, threshold);
+    return 1;
+}
+
+/* The least of one column times HV_KEPT. */
+static double hv_lowest(hv_set *set, size_t fact)
+{
+    const double *values = hv_fact(set, fact), *kept = hv_fact(set, HV_KEPT);
+    hv_vec least = hv_vsplat(HUGE_VAL);
+    for (size_t i = 0; i < set->count; i += HV_LANES) {
+        const hv_vec value = hv_vmul(hv_vload(values + i), hv_vload(kept + i));
+        least = hv_vchoose(hv_vmask(hv_lanes_within(i, set->count)), hv_vmin(least, value), least);
+    }
+    return hv_vleast(least);
+}
+
+/* The last point but `skip` whose value in that column, times HV_KEPT, is at most `bar`; SIZE_MAX if there is none. */
+static size_t hv_last_within(hv_set *set, size_t fact, double bar, size_t skip)
+{
+    const hv_block values = {hv_fact(set, fact), 0, set->count, skip};
+    const double *kept = hv_fact(set, HV_KEPT);
+    for (size_t end = (set->count + HV_LANES - 1) / HV_LANES * HV_LANES; end > 0; end -= HV_LANES) {
+        const size_t i = end - HV_LANES;
+        const hv_vec value = hv_vmul(hv_column(values, 0, i), hv_vload(kept + i));
+        const unsigned bits = hv_vbits(hv_vboth(hv_rows_at(values, i), hv_vat_most(value, hv_vsplat(bar))));
+        if (bits) return i + hv_top_bit(bits);
+    }
+    return SIZE_MAX;
+}
+
+/* Races on the bounds in columns `low` and `low + 1`. Returns the winner, or SIZE_MAX if the budget ran out. */
+static size_t hv_run_race(hv_race *race, size_t low, double tolerance)
+{
+    hv_set *set = race->set;
+    for (;;) {
+        size_t leader = hv_last_within(set, low, hv_lowest(set, low), SIZE_MAX);
+        const double high = hv_fact(set, low + 1)[leader];
+        if (high < HUGE_VAL) {
+            const size_t rival = hv_last_within(set, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hv_tie), leader);
+            if (rival == SIZE_MAX) return leader;
+            if (hv_known(set, leader)) {
+                if (rival < leader) return leader;
+                if (hv_known(set, leader = rival)) return rival;
+            }
+        }
+        if (!hv_refine(race, leader)) return SIZE_MAX;
+    }
+}
+
+/* With a cap, a first race on the model's likely bounds finds the favourite, and what budget is left goes to the
+ * proof. The automatic budget saves that effort once a selection has lost its claim to be proven. */
+static void hv_find_least(hv_race *race, hv_job *job, hv_choice *out)
+{
+    hv_set *set = race->set;
+    const double tolerance = race->direct ? 0 : job->tolerance;
+    size_t winner = SIZE_MAX;
+    if (race->left < HUGE_VAL) winner = hv_run_race(race, HV_LIKELY_LOW, tolerance);
+    if (winner != SIZE_MAX && job->unproven && job->budget == 0) {
+        out->index = winner;
+        out->proven = 0;
+        return;
+    }
+    winner = race->left >= 0 && !job->cancelled ? hv_run_race(race, HV_LOW, tolerance) : SIZE_MAX;
+    out->proven = winner != SIZE_MAX;
+    out->index = out->proven ? winner : hv_last_within(set, HV_VALUE, hv_lowest(set, HV_VALUE), SIZE_MAX);
+}

@@ -1,0 +1,189 @@
+/* ---- Up to three objectives: sweeps, exact in O(n log n). Every point lies within the reference ---- */
+
+/* A set of numbers below 2^24 that finds the member before any number. It always holds 0. */
+typedef struct hv_ranks {
+    uint64_t *level[4];
+} hv_ranks;
+
+HV_INLINE size_t hv_ranks_words(size_t most) { return (most >> 6) + (most >> 12) + (most >> 18) + 4; }
+
+HV_INLINE void hv_ranks_add(hv_ranks set, size_t rank)
+{
+    for (int depth = 0; depth < 4; depth++, rank >>= 6) set.level[depth][rank >> 6] |= (uint64_t)1 << (rank & 63);
+}
+
+HV_INLINE void hv_ranks_remove(hv_ranks set, size_t rank)
+{
+    for (int depth = 0; depth < 4; depth++, rank >>= 6)
+        if (set.level[depth][rank >> 6] &= ~((uint64_t)1 << (rank & 63))) return;
+}
+
+HV_INLINE size_t hv_ranks_before(hv_ranks set, size_t rank)
+{
+    int depth = 0;
+    uint64_t below;
+    while (!(below = set.level[depth][rank >> 6] & (((uint64_t)1 << (rank & 63)) - 1))) depth++, rank >>= 6;
+    rank = (rank & ~(size_t)63) | hv_top_bit(below);
+    while (depth-- > 0) rank = rank << 6 | hv_top_bit(set.level[depth][rank]);
+    return rank;
+}
+
+static hv_ranks hv_take_ranks(hv_job *job, size_t most)
+{
+    hv_ranks set;
+    uint64_t *words = (uint64_t *)hv_take(job, hv_ranks_words(most) * sizeof *words);
+    memset(words, 0, hv_ranks_words(most) * sizeof *words);
+    for (int depth = 0; depth < 4; depth++) {
+        set.level[depth] = words;
+        words += (most >> 6 * (depth + 1)) + 1;
+    }
+    hv_ranks_add(set, 0);
+    return set;
+}
+
+/* From x to the next strip's x, the sweep's plane is covered above y, and covered twice above `roof`. What lies
+ * between has belonged to `owner` alone since the plane was at z. */
+typedef struct hv_strip {
+    double x, y, roof, z;
+    uint32_t owner, next;
+} hv_strip;
+
+static size_t hv_sweep_scratch(size_t n)
+{
+    return 2 * hv_aligned(n * sizeof(hv_item)) + hv_aligned(n * sizeof(uint32_t)) + hv_aligned((n + 2) * sizeof(hv_strip)) +
+           hv_aligned(hv_ranks_words(n + 1) * sizeof(uint64_t)) + hv_aligned((n + 1) * sizeof(double)) + hv_sort_scratch(n);
+}
+
+/* One or two objectives; with one, every y is 0 and the reference's is 1. Adds to `own`, if it is given, what each
+ * point covers alone. own[n] is a place for nobody's. */
+HV_INLINE double hv_sweep_line(hv_block points, const double *ref, size_t k, double *own, hv_job *job)
+{
+    const size_t n = points.count;
+    hv_item *by_x = (hv_item *)hv_take(job, n * sizeof *by_x);
+    hv_sort(points.columns, n, by_x, job);
+    const double top = k == 1 ? 1 : ref[k - 1];
+    double covered = 0, lowest = top, roof = top;
+    size_t owner = n;
+    for (size_t i = 0; i < n; i++) {
+        const double y = k == 1 ? 0 : points.columns[points.stride + by_x[i].index];
+        const double width = (i + 1 < n ? by_x[i + 1].key : ref[0]) - by_x[i].key;
+        roof = hv_lesser(roof, hv_greater(y, lowest));
+        owner = y < lowest ? by_x[i].index : owner;
+        lowest = hv_lesser(y, lowest);
+        covered += width * (top - lowest);
+        if (own) own[owner] += width * (roof - lowest);
+    }
+    return covered;
+}
+
+/* Three objectives: the points enter by z, and each has a strip, numbered by its rank in x from 1. */
+typedef struct hv_plane {
+    hv_item *by_z;
+    uint32_t *rank;
+    hv_strip *strips;
+    hv_ranks live;
+} hv_plane;
+
+static hv_plane hv_take_plane(hv_block points, const double *ref, hv_job *job)
+{
+    const size_t n = points.count;
+    hv_plane plane;
+    hv_item *by_x = (hv_item *)hv_take(job, n * sizeof *by_x);
+    plane.by_z = (hv_item *)hv_take(job, n * sizeof *by_x);
+    plane.rank = (uint32_t *)hv_take(job, n * sizeof *plane.rank);
+    plane.strips = (hv_strip *)hv_take(job, (n + 2) * sizeof *plane.strips);
+    plane.live = hv_take_ranks(job, n + 1);
+    hv_sort(points.columns, n, by_x, job);
+    hv_sort(points.columns + 2 * points.stride, n, plane.by_z, job);
+    for (size_t i = 0; i < n; i++) plane.rank[by_x[i].index] = (uint32_t)(i + 1);
+    const hv_strip first = {by_x[0].key, ref[1], ref[1], ref[2], (uint32_t)n, (uint32_t)(n + 1)};
+    const hv_strip last = {ref[0], -HUGE_VAL, -HUGE_VAL, ref[2], (uint32_t)n, 0};
+    plane.strips[0] = first;
+    plane.strips[n + 1] = last;
+    return plane;
+}
+
+/* Each point adds the area that it covers below the staircase, all the way up to the reference (Beume et al. 2009). */
+static double hv_sweep_volume(hv_block points, const double *ref, hv_job *job)
+{
+    const hv_plane plane = hv_take_plane(points, ref, job);
+    hv_strip *strips = plane.strips;
+    double volume = 0;
+    for (size_t i = 0; i < points.count && !hv_spend(job, 256); i++) {
+        const size_t row = plane.by_z[i].index, rank = plane.rank[row];
+        const double x = points.columns[row], y = points.columns[points.stride + row];
+        hv_strip *left = &strips[hv_ranks_before(plane.live, rank)];
+        if (left->y <= y) continue;
+        uint32_t next = left->next;
+        double area = (strips[next].x - x) * (left->y - y);
+        for (; strips[next].y >= y; next = strips[next].next) {
+            area += (strips[strips[next].next].x - strips[next].x) * (strips[next].y - y);
+            hv_ranks_remove(plane.live, next);
+        }
+        strips[rank].x = x;
+        strips[rank].y = y;
+        strips[rank].next = next;
+        left->next = (uint32_t)rank;
+        hv_ranks_add(plane.live, rank);
+        volume += area * (ref[2] - plane.by_z[i].key);
+    }
+    return volume;
+}
+
+/* Gives a strip's owner the box that it has swept out since it last changed. */
+HV_INLINE void hv_settle(const hv_strip *strips, hv_strip *strip, double z, double *own)
+{
+    own[strip->owner] += (strips[strip->next].x - strip->x) * (strip->roof - strip->y) * (z - strip->z);
+    strip->z = z;
+}
+
+/* All contributions, as sums of boxes (after Emmerich and Fonseca 2011). Dominated points lower the roof. */
+static void hv_sweep_contributions(hv_block points, const double *ref, double *own, hv_job *job)
+{
+    const hv_plane plane = hv_take_plane(points, ref, job);
+    hv_strip *strips = plane.strips;
+    for (size_t i = 0; i < points.count && !hv_spend(job, 256); i++) {
+        const size_t row = plane.by_z[i].index, rank = plane.rank[row];
+        const double y = points.columns[points.stride + row], z = plane.by_z[i].key;
+        hv_strip *left = &strips[hv_ranks_before(plane.live, rank)], *changed = NULL;
+        if (left->roof <= y) continue;
+        hv_settle(strips, left, z, own);
+        strips[rank] = *left;
+        strips[rank].x = points.columns[row];
+        left->next = (uint32_t)rank;
+        hv_ranks_add(plane.live, rank);
+        for (size_t at = rank; strips[at].roof > y; at = strips[at].next) {
+            hv_strip *strip = &strips[at];
+            hv_settle(strips, strip, z, own);
+            strip->roof = hv_greater(y, strip->y);
+            strip->owner = y < strip->y ? (uint32_t)row : strip->owner;
+            strip->y = hv_lesser(y, strip->y);
+            if (changed && changed->owner == strip->owner && changed->roof == strip->roof) {
+                changed->next = strip->next;
+                hv_ranks_remove(plane.live, at);
+            } else {
+                changed = strip;
+            }
+        }
+    }
+    for (size_t at = 0; at <= points.count; at = strips[at].next) hv_settle(strips, &strips[at], ref[2], own);
+}
+
+/* The hypervolume of n > 0 points or, if `contributions` is given, those instead. */
+static double hv_sweep(hv_block points, const double *ref, double *contributions, hv_job *job)
+{
+    const size_t k = hv_axes(job->k), n = points.count;
+    unsigned char *mark = job->unused;
+    double volume = 0;
+    if (contributions) {
+        double *own = (double *)hv_take(job, (n + 1) * sizeof *own);
+        memset(own, 0, (n + 1) * sizeof *own);
+        if (k == 3) hv_sweep_contributions(points, ref, own, job);
+        else hv_sweep_line(points, ref, k, own, job);
+        memcpy(contributions, own, n * sizeof *own);
+    } else {
+        volume = k == 3 ? hv_sweep_volume(points, ref, job) : hv_sweep_line(points, ref, k, NULL, job);
+    }
+    job->unused = mark;
+    return volume;
+}
