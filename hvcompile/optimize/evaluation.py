@@ -1,0 +1,119 @@
+"""Calling the user's functions: singly, vectorised or on workers."""
+
+from __future__ import annotations
+
+import math
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hvcompile.face.checks import DOUBLE, as_rows
+from hvcompile.face.results import Floats
+from hvcompile.parallel import Workers
+
+Outcome = tuple[Floats, float]  # the objectives and the violation
+
+# The objectives of an evaluation that answered with a single NaN, however many there are.
+FAILED = np.empty(0)
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """The user's functions. Each call gets its own copy of x, and what it returns is copied."""
+
+    objective: Callable[[Floats], Any]
+    constraints: Callable[[Floats], Any] | bool
+    vectorized: bool
+
+    def one(self, x: Floats) -> Outcome:
+        """Evaluates a solution with functions that are not vectorised."""
+        if self.constraints is False:
+            return _as_objectives(self.objective(x.copy())), 0.0
+        f, g = self._both(x)
+        return _as_objectives(f), float(violation_of(_as_numbers(g, "constraints").ravel()))
+
+    def many(self, xs: Sequence[Floats], workers: Workers) -> Iterator[tuple[int, Outcome]]:
+        """Yields each row's number and outcome as it is ready.
+
+        If a worker's call raises an exception, the other rows are still delivered before it is raised here.
+        """
+        share = math.ceil(len(xs) / (1 if workers.serial else workers.count)) if self.vectorized else 1
+        starts = range(0, len(xs), max(1, share))
+        if workers.serial:
+            for start in starts:
+                yield from enumerate(self._part(xs[start : start + share]), start)
+            return
+        faults = {}
+        for part, answer in workers.stream(self._guarded_part, [xs[i : i + share] for i in starts]):
+            if isinstance(answer, list):
+                yield from enumerate(answer, starts[part])
+            else:
+                faults[part] = answer
+        if faults:
+            error, trace = faults[min(faults)]
+            raise error from RuntimeError(f"on a worker:\n{trace}")
+
+    def _guarded_part(self, xs: Sequence[Floats]) -> list[Outcome] | tuple[Exception, str]:
+        try:
+            return self._part(xs)
+        except Exception as error:
+            return error, traceback.format_exc()
+
+    def _part(self, xs: Sequence[Floats]) -> list[Outcome]:
+        if not self.vectorized:
+            return [self.one(x) for x in xs]
+        x, n = np.array(xs), len(xs)
+        f, g = (self.objective(x), np.zeros(n)) if self.constraints is False else self._both(x)
+        f, g = as_rows(f, "what the vectorised objective returned").copy(), _as_numbers(g, "constraints")
+        for values, name in ((f, "objective"), (g, "constraints")):
+            if values.shape[:1] != (n,):
+                raise ValueError(
+                    f"the vectorised {name} must return one row for each of the {n} solutions, "
+                    f"not shape {values.shape}"
+                )
+        return list(zip(f, violation_of(g.reshape(n, -1)).tolist(), strict=True))
+
+    def _both(self, x: Floats) -> tuple[Any, Any]:
+        answer = self.objective(x.copy())
+        if callable(self.constraints):
+            return answer, self.constraints(x.copy())
+        if isinstance(answer, float) and not math.isfinite(answer):
+            return answer, math.nan
+        if not isinstance(answer, tuple | list) or len(answer) != 2:
+            raise ValueError(f"the objective must return (objectives, constraints), not {answer!r:.60}")
+        return answer[0], answer[1]
+
+
+def violation_of(g: Floats) -> Any:
+    """The sum of the positive constraint values along the last axis; NaN if any is."""
+    return np.maximum(g, 0.0).sum(axis=-1)
+
+
+def _as_numbers(values: Any, name: str) -> Floats:
+    try:
+        array = np.array(values)
+    except ValueError:  # rows of several lengths
+        array = np.array(None)
+    if array.dtype is DOUBLE:
+        return array
+    if array.dtype.kind == "b" and name == "constraints":
+        raise ValueError(
+            "the constraints must return numbers, at most 0 where they are met, not True or False"
+        )
+    if array.dtype.kind not in "iufb":
+        raise ValueError(f"the {name} must return real numbers, not {values!r:.60}")
+    return array.astype(DOUBLE)
+
+
+def _as_objectives(values: Any) -> Floats:
+    f = _as_numbers(values, "objective")
+    if f.ndim == 1 and len(f) > 1:
+        return f
+    if f.size == 1 and not np.isfinite(f).any():
+        return FAILED
+    if f.size > 1 and f.size in f.shape:
+        return f.ravel()
+    raise ValueError(f"the objective must return a sequence of two or more numbers, not {values!r:.60}")
