@@ -16,7 +16,6 @@ from hvcompile.face.checks import (
     as_problem,
     as_vector,
     check_points,
-    refuse_range,
     signs_of,
 )
 from hvcompile.face.dominance import front_ranks
@@ -182,22 +181,23 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
 
 
 def beyond_nadir(points: Floats, share: float) -> Floats:
-    """The nadir of finite minimised points plus a share of each range, and always strictly beyond it."""
-    nadir = points.max(axis=0)
-    with np.errstate(over="ignore"):
-        span = nadir - points.min(axis=0)
-        ref: Floats = np.maximum(nadir + share * np.where(span > 0, span, 1.0), np.nextafter(nadir, np.inf))
-    if not np.isfinite(ref).all():
-        refuse_range()
-    return ref
+    """The nadir of finite minimised points plus a share of each range; NaN if there are none.
+
+    It is finite, and strictly beyond the nadir unless that is the largest double.
+    """
+    if not len(points):
+        return np.full(points.shape[1], np.nan)
+    ideal, nadir = points.min(axis=0), points.max(axis=0)
+    with np.errstate(all="ignore"):
+        span = nadir - ideal
+        margin = np.where(
+            span == 0, share, np.where(span < np.inf, share * span, share * nadir - share * ideal)
+        )
+        ref: Floats = np.maximum(nadir + margin, np.nextafter(nadir, np.inf))
+    return np.minimum(ref, np.finfo(np.float64).max)
 
 
 def reference_used(points: Floats, ref: Floats | None, options: Options) -> Floats:
     """A copy of `ref`, or the one that a moments model takes in its absence."""
-    if ref is not None:
-        return ref.copy()
-    finite = points[np.isfinite(points).all(axis=1)]
-    if not len(finite):
-        return np.full(points.shape[1], np.nan)
     signs = signs_of(options, points.shape[1])
-    return beyond_nadir(finite * signs, 0.1) * signs
+    return beyond_nadir(points * signs, 0.1) * signs if ref is None else ref.copy()

@@ -193,13 +193,14 @@ def signs_of(options: Options, k: int) -> Floats:
     return 1.0 - 2.0 * np.frombuffer(options.maximize, np.uint8) if options.maximize else np.ones(k)
 
 
-def check_points(points: Floats, options: Options) -> None:
-    """Refuses the first row with a NaN, or with an infinity on the good side."""
-    good = points * signs_of(options, points.shape[1]) > -math.inf
+def check_points(points: Floats, options: Options, finite: bool = False) -> None:
+    """Refuses the first row with a NaN, or with an infinity on the good side, or if `finite` on either."""
+    good = np.isfinite(points) if finite else points * signs_of(options, points.shape[1]) > -math.inf
     if not good.all():
         row, column = divmod(int(good.argmin()), points.shape[1])
         value = points[row, column]
-        cause = "NaN" if math.isnan(value) else f"{value}, which would make the hypervolume infinite"
+        why = "a moments model cannot take" if finite else "would make the hypervolume infinite"
+        cause = "NaN" if math.isnan(value) else f"{value}, which {why}"
         raise ValueError(f"row {row}, column {column} of points is {cause}")
 
 

@@ -76,6 +76,7 @@ class CEngine:
             checks.check_reference(ref)
         if status == POINT and points is not None:
             checks.check_points(points, options)
+            checks.check_points(points, options, finite=True)
         refusals = {
             REFERENCE: checks.refuse_reference,
             EMPTY: checks.refuse_empty,

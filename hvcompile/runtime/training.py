@@ -1,4 +1,4 @@
-"""A training build of a cover model, which describes the cells at which it stops."""
+"""A training build, which exports what the extractor sees: a cover model's cells, or a front's moments."""
 
 from typing import NamedTuple
 
@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hvcompile.face.checks import Budget, as_count, as_options, as_points, as_reference
-from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.face.engine import MAX_OBJECTIVES, Options
 from hvcompile.face.results import Estimate, Floats
 from hvcompile.model import load_model
 from hvcompile.runtime import build
 from hvcompile.runtime.engine import CEngine
 from hvcompile.runtime.kernels import ModelLike
+from hvcompile.runtime.workspace import Block
 
 
 class Cells(NamedTuple):
@@ -25,15 +26,15 @@ class Cells(NamedTuple):
     estimate: Estimate[float]
 
 
+def _row(row: int | None, rows: Floats) -> int:
+    return -1 if row is None else as_count(row, "row", 0, len(rows) - 1)
+
+
 class TrainingKernel:
     """Needs a C compiler."""
 
     def __init__(self, model: ModelLike, objectives: int) -> None:
         self.model = load_model(model)
-        if self.model.features != "cover":
-            raise ValueError(
-                f"only a cover model has cells, and {self.model.name} is a {self.model.features} model"
-            )
         self.objectives = as_count(objectives, "objectives", 1, MAX_OBJECTIVES)
         self.feature_names = self.model.feature_names
         self._engine = CEngine(build.c_library(self.model, self.objectives, training=True))
@@ -50,7 +51,7 @@ class TrainingKernel:
         engine, k, count = self._engine, self.objectives, len(self.feature_names)
         rows, corner = as_points(points, k), as_reference(ref, k)
         options = as_options(k, False, tolerance, budget, 1)
-        inputs = *engine.problem(rows, corner), -1 if row is None else as_count(row, "row", 0, len(rows) - 1)
+        inputs = *engine.problem(rows, corner), _row(row, rows)
         found, out = engine.ffi.new("size_t *"), engine.ffi.new(engine.estimate_type)
         export = engine.library.function("export_cells")
         capacity = 1 << 15
@@ -68,10 +69,20 @@ class TrainingKernel:
         estimate = Estimate(out.value, out.lower, out.upper, out.exact != 0)
         return Cells(features, low[:, 0], gap[:, 0], lower, upper, estimate)
 
+    def export_features(self, points: ArrayLike, row: int | None = None) -> Floats:
+        """A moments model's features of the points, or of all but `row` on the same scale."""
+        engine, k = self._engine, self.objectives
+        rows, features = as_points(points, k), np.empty(len(self.feature_names))
+        space = Block(engine.workspace_size(len(rows), k, engine.ffi.NULL))
+        inputs = *engine.problem(rows, None)[:3], _row(row, rows), space.pointer, space.size
+        if status := engine.library.function("export_features")(*inputs, engine.optional(features)):
+            engine.fail(status, rows, None, Options())
+        return features
+
     def __reduce__(self) -> tuple[object, ...]:
         return TrainingKernel, (self.model, self.objectives)
 
 
 def load_training(model: ModelLike, objectives: int) -> TrainingKernel:
-    """The training build of a cover model, for one number of objectives."""
+    """The training build of a model, for one number of objectives."""
     return TrainingKernel(model, objectives)
