@@ -116,7 +116,11 @@ def evictable(
     rows, worst, measured = _worst_front(points, violation)
     if not measured:
         return worst[-1:]
-    low, high = contribution_intervals(rows[worst], np.asarray(ref))
+    if len(worst) <= RATIONAL_POINTS:
+        parts = rational_contributions(rows[worst], np.asarray(ref))
+        limit = min(parts) * Fraction((1 + 2e-9) * (1 + tolerance))
+        return worst[[part <= limit for part in parts]]
+    low, high = contribution_intervals(*_rescaled(rows[worst], np.asarray(ref, dtype=float))[:2])
     return worst[low <= high.min() * (1 + tolerance)]
 
 

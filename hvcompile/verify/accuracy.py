@@ -1,0 +1,91 @@
+"""How close a kernel's estimates come to exact WFG, on the same fronts every time."""
+
+from __future__ import annotations
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvcompile.face.calls import reference_point
+from hvcompile.optimize.shapes import draw_front
+from hvcompile.verify.properties.truth import Truth
+from hvcompile.verify.targets import Target
+from hvcompile.verify.trial import Trial
+
+SHAPES = ("linear", "convex", "concave", "inverted", "disconnected", "bowl", "mixed", "clustered")
+#: Budgets for the hypervolume and for contributions, per coordinate. They are small, to make the model work.
+BUDGETS = (300, 10_000)
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """One row of the table. Errors are relative, and means are over the fronts."""
+
+    name: str
+    language: str
+    objectives: int
+    points: int
+    #: The sum of the fronts' exact hypervolumes, which tells whether two rows measured the same fronts.
+    fronts: float
+    mean_error: float
+    worst_error: float
+    bounds_width: float
+    #: The summed error of the contributions, over their sum.
+    contribution_error: float
+    least_right: float
+
+
+def front_size(k: int) -> int:
+    """As many points as the oracle measures in a fraction of a second."""
+    return 100 if k <= 6 else 60 if k <= 8 else 40 if k <= 10 else 20
+
+
+@functools.cache
+def fronts(k: int) -> list[Truth]:
+    """The table's fronts with their exact answers. Their reference is the one that moments models know."""
+    truths = []
+    for seed, shape in enumerate(SHAPES):
+        points = draw_front(shape, front_size(k), k, seed)
+        truths.append(
+            Truth(Trial(points, reference_point(points), budget=BUDGETS[-1] * points.size)).solved()
+        )
+    return truths
+
+
+def questions(truth: Truth) -> list[Trial]:
+    """The trial for the hypervolume, and the one for contributions and the least contributor."""
+    return [truth.trial.but(budget=budget * truth.points.size) for budget in BUDGETS]
+
+
+def measure(target: Target, truths: list[Truth]) -> Accuracy:
+    kernel = target.kernel
+    errors, widths, part_errors, right = [], [], [], []
+    for truth in truths:
+        for_whole, for_parts = questions(truth)
+        whole = kernel.hypervolume(truth.points, truth.ref, **for_whole.options)
+        parts = kernel.contributions(truth.points, truth.ref, **for_parts.options)
+        least = kernel.least_contributor(truth.points, truth.ref, details=True, **for_parts.options)
+        if target.kind == "cover":
+            truth.check_hypervolume(whole)
+            truth.check_contributions(parts)
+            truth.check_least(least.index, least.proven)
+        total, (low, high) = truth.hypervolume, truth.contributions
+        errors.append(abs(whole.value - total) / total)
+        widths.append((whole.upper - whole.lower) / total)
+        part_errors.append(np.abs(parts.value - np.clip(parts.value, low, high)).sum() / high.sum())
+        right.append(low[least.index] <= high.min())
+    n, k = truths[0].points.shape
+    return Accuracy(
+        target.name,
+        target.language,
+        k,
+        n,
+        fronts=math.fsum(truth.hypervolume for truth in truths),
+        mean_error=float(np.mean(errors)),
+        worst_error=float(np.max(errors)),
+        bounds_width=float(np.mean(widths)),
+        contribution_error=float(np.mean(part_errors)),
+        least_right=float(np.mean(right)),
+    )

@@ -1,0 +1,131 @@
+"""The promises that a kernel is held to, each with the inputs that put it to the test."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hypothesis import strategies as st
+
+from hvcompile.verify import strategies as draw
+from hvcompile.verify.properties import agreement, formula, incremental, measuring, selecting
+from hvcompile.verify.targets import Target
+from hvcompile.verify.trial import Trial
+
+Trials = st.SearchStrategy[Trial]
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    promise: str
+    check: Callable[[Target, Trial], None]
+    #: The inputs, for a target and an objective count.
+    trials: Callable[[Target, int], Trials]
+    applies: Callable[[Target], bool] = lambda target: target.kind == "cover"
+    #: Its share of the examples asked for. Properties that make many calls in a trial take fewer.
+    share: float = 1.0
+
+
+def _fronts(target: Target, k: int) -> Trials:
+    return draw.fronts(k) if target.kind == "cover" else draw.moments_fronts(k)
+
+
+def _limited(target: Target, k: int) -> Trials:
+    return draw.with_limits(draw.fronts(k)) if target.kind == "cover" else draw.moments_fronts(k)
+
+
+def _populations(target: Target, k: int) -> Trials:
+    return draw.populations(_limited(target, k))
+
+
+def _always(target: Target) -> bool:
+    return True
+
+
+def _is_moments(target: Target) -> bool:
+    return target.kind == "moments"
+
+
+PROPERTIES = {
+    each.name: each
+    for each in (
+        Property(
+            "formula",
+            "predict gives the model's formula as written",
+            formula.predicts,
+            lambda target, k: draw.feature_rows(len(target.feature_names)),
+            applies=lambda target: target.model is not None or target.twin is not None,
+            share=0.25,
+        ),
+        Property("exact", "with no budget, results equal exact WFG", measuring.measures, _fronts),
+        Property(
+            "bounds",
+            "at any budget or tolerance, bounds hold and nothing is falsely called exact or proven",
+            measuring.measures,
+            _limited,
+        ),
+        Property(
+            "moments",
+            "results are the formula on moments recomputed for each point left out",
+            measuring.measures,
+            _fronts,
+            applies=_is_moments,
+        ),
+        Property(
+            "refusals",
+            "NaN and infinity on the good side are errors that name the row",
+            measuring.refusals,
+            lambda target, k: draw.histories(_fronts(target, k)),
+            applies=_always,
+            share=0.1,
+        ),
+        Property(
+            "front",
+            "after any adds and removes, a Front answers as a fresh call does",
+            incremental.answers,
+            lambda target, k: draw.histories(_limited(target, k)),
+            applies=_always,
+            share=0.5,
+        ),
+        Property(
+            "select",
+            "select evicts by SMS-EMOA's rule",
+            selecting.select,
+            _populations,
+            applies=_always,
+            share=0.5,
+        ),
+        Property(
+            "selector",
+            "Selector evicts by SMS-EMOA's rule, and keeps its ranks and reference",
+            selecting.selector,
+            _populations,
+            applies=_always,
+            share=0.5,
+        ),
+        Property(
+            "ties",
+            "among equals, the last goes",
+            selecting.ties,
+            lambda target, k: draw.lattices(k),
+            share=0.5,
+        ),
+        Property(
+            "threads",
+            "results do not depend on the number of threads",
+            agreement.threads,
+            lambda target, k: draw.large_fronts(k),
+            applies=lambda target: target.kind == "cover" and target.language == "c",
+            share=0.2,
+        ),
+        Property(
+            "agreement",
+            "C and NumPy give the same estimates",
+            agreement.targets,
+            lambda target, k: draw.with_limits(draw.smooth_fronts(k, 2 * draw.most_points(k))),
+            applies=lambda target: target.kind == "cover" and target.twin is not None,
+            share=0.25,
+        ),
+    )
+}

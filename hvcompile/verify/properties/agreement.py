@@ -1,0 +1,50 @@
+"""Answers that must be the same: on every run, on any number of threads, and in C and NumPy."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from hvcompile.verify.properties.truth import ROUNDING, require
+from hvcompile.verify.targets import Target
+from hvcompile.verify.trial import Trial
+
+
+def threads(target: Target, trial: Trial) -> None:
+    """Not one bit of a result depends on the number of threads."""
+    kernel, keep = target.kernel, max(1, len(trial.points) - 3)
+
+    def answers(count: int) -> dict[str, Any]:
+        options = trial.options | {"threads": count}
+        return {
+            "hypervolume": kernel.hypervolume(trial.points, trial.ref, **options),
+            "contributions": kernel.contributions(trial.points, trial.ref, **options),
+            "least_contributor": kernel.least_contributor(trial.points, trial.ref, details=True, **options)[
+                :2
+            ],
+            "select": kernel.select(trial.points, keep, trial.ref, **options).tolist(),
+        }
+
+    count = 2 + len(trial.points) % 3
+    alone, together = answers(1), answers(count)
+    for call, answer in alone.items():
+        require(answer == together[call], f"{call} gave {answer} on 1 thread and {together[call]} on {count}")
+
+
+def targets(target: Target, trial: Trial) -> None:
+    """C and NumPy stop at the same cells, so even their estimates and bounds agree."""
+    kernels = target.kernel, target.twin
+    totals = [kernel.hypervolume(trial.points, trial.ref, **trial.options) for kernel in kernels]
+    parts = [kernel.contributions(trial.points, trial.ref, **trial.options) for kernel in kernels]
+    slack = ROUNDING * totals[0].upper
+    for call, (ours, theirs) in (("hypervolume", totals), ("contributions", parts)):
+        if ours.exact != theirs.exact:  # each language knows its own sizes at which exact is cheap
+            continue
+        for field in ("value", "lower", "upper"):
+            one, other = np.ravel(getattr(ours, field)), np.ravel(getattr(theirs, field))
+            at = int(np.abs(one - other).argmax())
+            require(
+                abs(one[at] - other[at]) <= slack,
+                f"{call}.{field}{[at] if len(one) > 1 else ''} is {one[at]} in C and {other[at]} in NumPy",
+            )

@@ -1,0 +1,130 @@
+"""Finds and loads the kernels to check: a model's, or generated files as they lie on disk."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from hvcompile.model import BUNDLED, Model, load_model
+from hvcompile.runtime.kernels import ModelLike, load
+from hvcompile.runtime.vendored import load_c, load_numpy
+
+LANGUAGES = ("c", "numpy")
+#: How the manual tells people to compile vendored files.
+FLAGS = ("-O2",)
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """One kernel in one language."""
+
+    name: str
+    language: str
+    kernel: Any
+    kind: str
+    objectives: int | None
+    feature_names: tuple[str, ...]
+    #: The model that it should compute, if that is known.
+    model: Model | None = None
+    #: For C, the same kernel in NumPy, if that is being checked too.
+    twin: Any = None
+
+
+def load_targets(
+    subject: ModelLike,
+    *,
+    targets: Collection[str] = LANGUAGES,
+    model: ModelLike | None = None,
+    compiler: str | None = None,
+    flags: Sequence[str] | None = None,
+) -> list[Target]:
+    """The kernels of a model as `hvcompile.load` builds them, or those in generated files.
+
+    Args:
+        subject: A bundled name, a model or its path, a directory of generated files, or one such file.
+        targets: "c", "numpy" or both.
+        model: For files, the model that they should compute.
+        compiler: For files, the C compiler's command; by default `CC`, or `cc`.
+        flags: For files, its flags; by default `-O2`.
+    """
+    if not targets or not set(targets) <= set(LANGUAGES):
+        raise ValueError(f"targets must be among {', '.join(LANGUAGES)}, not {targets!r}")
+    if isinstance(subject, Model) or not _is_files(subject):
+        if model or compiler or flags:
+            raise ValueError("a model to compare with, a compiler and flags are only for generated files")
+        found = [_built(load_model(subject), language) for language in LANGUAGES if language in targets]
+    else:
+        expected = None if model is None else load_model(model)
+        flags = FLAGS if flags is None else flags
+        found = [_vendored(path, expected, compiler, flags) for path in _sources(Path(subject), targets)]
+    twins = {target.name: target.kernel for target in found if target.language == "numpy"}
+    return [replace(each, twin=twins.get(each.name)) if each.language == "c" else each for each in found]
+
+
+def _is_files(subject: str | os.PathLike[str]) -> bool:
+    return subject not in BUNDLED and (Path(subject).is_dir() or Path(subject).suffix in (".h", ".c", ".py"))
+
+
+def _built(model: Model, language: Any) -> Target:
+    kernel = load(model, backend=language)
+    return Target(model.name, language, kernel, model.features, model.objectives, model.feature_names, model)
+
+
+def _sources(path: Path, targets: Collection[str]) -> list[Path]:
+    """The C and Python sources of each kernel. One file with its banner is enough to give a kernel away."""
+    suffixes = [suffix for suffix, language in ((".c", "c"), (".py", "numpy")) if language in targets]
+    if not path.is_dir():
+        path.stat()
+        sources = [path.with_suffix(".c") if path.suffix == ".h" else path]
+    else:
+        files = sorted(
+            file for file in path.iterdir() if file.suffix in (".h", ".c", ".py") and file.is_file()
+        )
+        stems = {file.stem for file in files if _banner(file)}
+        sources = sorted(
+            {file.with_suffix(".c") if file.suffix == ".h" else file for file in files if file.stem in stems}
+        )
+    if not (sources := [source for source in sources if source.suffix in suffixes]):
+        raise ValueError(f"{path} holds no {' or '.join(suffixes)} file from `hvcompile build`")
+    return sources
+
+
+def _banner(path: Path) -> tuple[str, int | None, tuple[str, ...]] | None:
+    """The kind, objective count and features that a generated file declares."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    patterns = ("Kind: (cover|moments)", r"Objectives: (any|\d+)", r"Features: ([\w ]+)")
+    fields = [
+        found[1] for each in patterns if (found := re.search(rf"^[ \t]*[*#] {each}", text, re.MULTILINE))
+    ]
+    if len(fields) < len(patterns):
+        return None
+    kind, objectives, features = fields
+    return kind, None if objectives == "any" else int(objectives), tuple(features.split())
+
+
+def _vendored(path: Path, model: Model | None, compiler: str | None, flags: Sequence[str]) -> Target:
+    banner = _banner(path)
+    if banner is None:
+        raise ValueError(
+            f"{path} lacks the Kind, Objectives and Features lines that `hvcompile build` writes"
+        )
+    kind, objectives, features = banner
+    if model is not None and features != model.feature_names:
+        raise ValueError(f"{path} has other features than the model {model.name}, so was not built from it")
+    kernel: Any
+    try:
+        if path.suffix == ".c":
+            kernel = load_c(
+                path, kind=kind, feature_names=features, objectives=objectives, flags=flags, compiler=compiler
+            )
+        else:
+            kernel = load_numpy(path)
+    except Exception as error:  # an edited Python file can raise anything
+        raise ValueError(f"{path} does not load: {error}") from error
+    return Target(
+        path.stem, "c" if path.suffix == ".c" else "numpy", kernel, kind, objectives, features, model
+    )
