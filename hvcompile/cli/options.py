@@ -164,15 +164,18 @@ reading = combine(
     maximize,
     group_by,
     click.option(
+        "--violation",
+        metavar="COLUMNS",
+        help="Constraints: a row is infeasible where one is above 0. Give none to ignore Optuna's.",
+    ),
+    click.option(
         "--header/--no-header", default=None, help="Whether the first row names the columns, if unclear."
     ),
     click.option(
         "--delimiter", metavar="CHAR", help="What parts the cells, if unclear: a character, tab or space."
     ),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if unclear."),
-    click.option(
-        "--skip-lines", type=click.IntRange(min=0), default=0, metavar="N", help="Ignore the first N lines."
-    ),
+    click.option("--ignore-lines", metavar="LINES", help="Read as if these lines were not there: 1-3,40."),
     click.option(
         "--skip-missing", is_flag=True, help="Leave out rows in which an objective is empty or NaN."
     ),

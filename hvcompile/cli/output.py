@@ -2,14 +2,18 @@
 
 import contextlib
 import csv
+import importlib
 import io
 import numbers
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from typing import IO
+from pathlib import Path
+from typing import IO, Any
 
 import click
+
+COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -55,17 +59,32 @@ def csv_line(cells: Iterable[str], delimiter: str = ",") -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
+def compressor(path: str | PathLike[str]) -> Any:
+    """The standard module that packs files with this name's suffix, or None."""
+    module = COMPRESSORS.get(Path(path).suffix.lower())
+    return importlib.import_module(module) if module else None
+
+
 @contextlib.contextmanager
 def open_output(path: str | PathLike[str] | None) -> Iterator[IO[bytes]]:
-    """Standard output for None or "-", and else a file that appears, whole, when the block ends well."""
+    """Standard output for None or "-", and else a file that appears, whole, when the block ends well.
+
+    A name that ends in .gz, .xz or .bz2 gets a compressed file.
+    """
     if path is None or path == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer
     else:
         from hvcompile.files import open_atomic
 
+        module = compressor(path)
         with open_atomic(path) as stream:
-            yield stream
+            if module is None:
+                yield stream
+            else:
+                plain = io.BytesIO()
+                yield plain
+                stream.write(module.compress(plain.getvalue()))
 
 
 def write_lines(path: str | PathLike[str] | None, lines: Iterable[str]) -> None:
@@ -85,3 +104,15 @@ def write_csv(
             yield csv_line(map(format_cell, row))
 
     write_lines(path, lines())
+
+
+def write_json(
+    path: str | PathLike[str] | None, header: Sequence[str], rows: Iterable[Iterable[object]]
+) -> None:
+    """Writes a table as a JSON list with one object, on one line, for each row."""
+    import json
+
+    objects = ",\n".join(
+        f"  {json.dumps(dict(zip(header, row, strict=True)), allow_nan=False)}" for row in rows
+    )
+    write_lines(path, ["[", objects, "]"])

@@ -1,0 +1,132 @@
+"""Writes a file's rows out again, whole and in its own format, for `select` and `contributions --rows`."""
+
+import io
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from hvcompile.cli.output import as_text, count, csv_line, note, open_output
+from hvcompile.cli.points import source
+from hvcompile.cli.points.arrays import ArrayTable
+from hvcompile.cli.points.cells import SPACE, looks_numeric, split
+from hvcompile.cli.points.reader import PointFile
+from hvcompile.cli.points.table import Floats, Rows
+from hvcompile.cli.points.text import TextTable
+
+_MAYBE_FORMULA = re.compile(r"[-+=@]")
+
+
+class _Rewriter:
+    """Leaves a row as it was, unless it gains cells or holds text that a spreadsheet would run."""
+
+    def __init__(self, table: TextTable, verbatim: bool) -> None:
+        self.table = table
+        self.guard = not verbatim
+        self.guarded = 0
+
+    def __call__(self, record: str, extra: Sequence[str]) -> str:
+        delimiter = self.table.delimiter
+        if delimiter == SPACE and not self.table.is_csv:
+            return " ".join([record.rstrip(), *(cell or '""' for cell in extra)]) if extra else record
+        if not extra and not (self.guard and _MAYBE_FORMULA.search(record)):
+            return record
+        cells = split(record, delimiter)
+        safe = [cell if not self.guard or looks_numeric(cell) else as_text(cell) for cell in cells]
+        self.guarded += sum(a != b for a, b in zip(cells, safe, strict=True))
+        if extra:
+            width = self.table.width
+            return csv_line([*(safe + [""] * width)[:width], *extra], delimiter)
+        return record if safe == cells else csv_line(safe, delimiter)
+
+
+def _new_set(breaks: Rows, rows: Rows) -> list[bool]:
+    """For each of these rows, whether a blank line goes before it."""
+    sets = np.searchsorted(breaks, rows, side="right")
+    return (np.diff(sets, prepend=sets[:1]) > 0).tolist()
+
+
+def _text_lines(
+    table: TextTable, rows: Rows, extra: Mapping[str, Floats], union: bool, verbatim: bool
+) -> Iterator[str]:
+    rewrite = _Rewriter(table, verbatim)
+    for names, record in zip(table.aliases, table.header_records, strict=True):
+        yield rewrite(record, [name if names is table.names else "" for name in extra])
+    columns = [values.tolist() for values in extra.values()]
+    for i, (row, starts) in enumerate(zip(rows.tolist(), _new_set(table.breaks, rows), strict=True)):
+        if starts and not union:
+            yield ""
+        yield rewrite(table.records[row], [repr(values[i]).replace(".", table.decimal) for values in columns])
+    if rewrite.guarded:
+        note(
+            f"Put an apostrophe before {count(rewrite.guarded, 'cell')} that a spreadsheet would run as a "
+            "formula. --verbatim leaves them as they are."
+        )
+
+
+def _array_lines(
+    table: ArrayTable, rows: Rows, extra: Mapping[str, Floats], union: bool, delimiter: str
+) -> Iterator[str]:
+    starts = _new_set(table.breaks, rows)
+    for i, cells in enumerate(table.cells(rows.tolist())):
+        if starts[i] and not union:
+            yield ""
+        yield delimiter.join([*cells, *(repr(float(values[i])) for values in extra.values())])
+
+
+def _array_bytes(table: ArrayTable, rows: Rows, extra: Mapping[str, Floats], union: bool) -> bytes:
+    array = np.column_stack([table.array[rows], *extra.values()])
+    if len(table.breaks) and not union:
+        sizes = np.bincount(
+            np.searchsorted(table.breaks, rows, side="right"), minlength=len(table.breaks) + 1
+        )
+        if sizes.min() != sizes.max():
+            raise ValueError("the sets now differ in size, so they fit no .npy array. Write a text file.")
+        array = array.reshape(len(sizes), sizes[0], array.shape[1])
+    stream = io.BytesIO()
+    np.save(stream, array)
+    return stream.getvalue()
+
+
+def check_output(path: str | None, files: Sequence[PointFile]) -> None:
+    """Refuses, before the work, an output that would lose something."""
+    if path is None or path == "-":
+        return
+    if source.suffix(path) == ".npy" and not isinstance(files[0].table, ArrayTable):
+        raise ValueError(f"{path}: only the rows of a .npy file can be written as .npy")
+    inputs = [file.name for file in files if os.path.isfile(file.name)]
+    if os.path.isfile(path) and any(os.path.samefile(path, name) for name in inputs):
+        raise ValueError(f"{path} is the input, which would be lost. Write to another file.")
+
+
+def write_rows(
+    path: str | None,
+    file: PointFile,
+    points: Rows,
+    extra: Mapping[str, Floats],
+    *,
+    union: bool,
+    verbatim: bool,
+    encoding: str,
+) -> None:
+    """Writes the header and the rows of these points, each followed by its values in the `extra` columns."""
+    table, rows = file.table, file.rows[points]
+    path = None if path == "-" else path
+    suffix = source.suffix(path or "")
+    if isinstance(table, ArrayTable) and suffix == ".npy":
+        content = _array_bytes(table, rows, extra, union)
+    elif isinstance(table, ArrayTable):
+        lines = _array_lines(table, rows, extra, union, {".csv": ",", ".tsv": "\t"}.get(suffix, " "))
+        content = "".join(f"{line}\n" for line in lines).encode()
+    else:
+        assert isinstance(table, TextTable)
+        # A file keeps its encoding, and the mark by which Excel knows it. A terminal or a pipe gets UTF-8.
+        text = "\ufeff" if path and table.byte_order_mark else ""
+        text += "".join(f"{line}\n" for line in _text_lines(table, rows, extra, union, verbatim))
+        content = text.encode(encoding if path else "utf-8", errors="surrogateescape")
+    with open_output(path) as stream:
+        # A pipe may take part of a write.
+        view = memoryview(content)
+        while view:
+            view = view[stream.write(view) :]

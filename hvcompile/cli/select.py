@@ -1,0 +1,89 @@
+"""`hvcompile select`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+import numpy as np
+
+from hvcompile.cli import measuring, options
+from hvcompile.cli.measuring import Frame
+from hvcompile.cli.output import count, note
+from hvcompile.cli.points import PointFile, read_files
+from hvcompile.cli.points.writer import check_output, write_rows
+
+
+def _report_outsiders(file: PointFile, frame: Frame) -> None:
+    finite = np.isfinite(file.points).all(axis=1)
+    if not finite.all():
+        note(f"{file.name}: ranked last {count(int((~finite).sum()), 'point')} with NaN or an infinity.")
+    if file.violation is not None and (infeasible := int((~(file.violation <= 0)).sum())):
+        note(f"{file.name}: ranked {count(infeasible, 'infeasible point')} behind the feasible ones.")
+    measuring.report_beyond(file, int((finite & ~frame.inside(file.points)).sum()))
+
+
+@click.command("select")
+@click.argument("path", required=False, metavar="[FILE]")
+@click.option(
+    "--keep", type=click.IntRange(min=1), required=True, metavar="N", help="Points to keep of each set."
+)
+@options.ref
+@measuring.union_option
+@measuring.output_options
+@options.kernel
+@options.reading
+def command(
+    path: str | None,
+    keep: int,
+    ref: Sequence[float] | None,
+    union: bool,
+    output: str | None,
+    verbatim: bool,
+    exact: bool,
+    tolerance: float,
+    budget: float | str | None,
+    model: str,
+    threads: int,
+    **reading: Any,
+) -> None:
+    """Keep the best N points of each set, and print their rows whole, under the file's header.
+
+    The rule is that of SMS-EMOA: the worst non-dominated front loses its least contributor, one at a time.
+
+    \b
+      hvcompile select front.txt --keep 10
+      hvcompile select designs.csv --columns cost,range --maximize range --keep 5 -o shortlist.csv
+    """
+    measuring.refuse_together(union=union, group_by=reading["group_by"])
+    settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
+    paths = measuring.input_paths([] if path is None else [path], reading["maximize"])
+    (file,) = read_files(paths, keep_tables=True, selecting=True, **reading)
+    check_output(output, [file])
+    kernel = measuring.load_kernel(model, file, exact)
+    frame = Frame(None if ref is None else measuring.as_point(ref, "--ref", file), file.maximize)
+    _report_outsiders(file, frame)
+
+    sets = measuring.sets_of(file, union)
+    survivors, proven = [], True
+    for each in sets:
+        where = measuring.describe_set(file, each, len(sets))
+        if len(each.rows) <= keep:
+            if len(each.rows) < keep:
+                note(f"{where}: has only {count(len(each.rows), 'point')}, so all are kept.")
+            survivors.append(each.rows)
+            continue
+        violation = None if file.violation is None else file.violation[each.rows]
+        chosen = kernel.select(
+            each.points, keep, frame.ref, violation, maximize=file.maximize, details=True, **settings
+        )
+        survivors.append(each.rows[chosen.survivors])
+        if ref is None and kernel.kind != "moments" and np.isfinite(chosen.ref).all():
+            note(f"{where}: no --ref given, so selected against {measuring.spell_point(chosen.ref)}.")
+        if not chosen.proven:
+            note(f"{where}: some points were dropped on estimates, not proven to contribute least.")
+            proven = False
+
+    kept = np.sort(np.concatenate(survivors))
+    write_rows(output, file, kept, {}, union=union, verbatim=verbatim, encoding=reading["encoding"])
+    if not proven:
+        note(measuring.how_to_be_exact(kernel.kind))
