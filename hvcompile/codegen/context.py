@@ -3,9 +3,10 @@
 from typing import Any
 
 from hvcompile.codegen import banner
-from hvcompile.codegen.lower import Program, lower_features, lower_formula
+from hvcompile.codegen.lower import lower_features, lower_formula
+from hvcompile.codegen.moments import moments_context
 from hvcompile.codegen.names import check_name
-from hvcompile.codegen.printers import CPrinter, NumPyPrinter, Printer
+from hvcompile.codegen.printers import CPrinter, NumPyPrinter
 from hvcompile.features import MAX_OBJECTIVES
 from hvcompile.model import Model
 
@@ -18,7 +19,7 @@ def build_context(
     formula = lower_formula(model)
     features = lower_features(model.feature_set, model.feature_names if training else formula.inputs)
     accumulators = model.feature_set.accumulators
-    return {
+    context = {
         "name": name,
         "NAME": name.upper(),
         "kind": model.features,
@@ -32,19 +33,14 @@ def build_context(
         "commands": {target: banner.command(model, name, objectives, target) for target in ("c", "numpy")},
         "description": banner.describe(model, objectives),
         "example": banner.example(objectives),
-        "c_formula": _printed(formula, CPrinter(name)),
-        "c_features": _printed(features, CPrinter(name, {key: f"s->{key}" for key in accumulators})),
-        "numpy_formula": _printed(formula, NumPyPrinter()),
-        "numpy_features": _printed(features, NumPyPrinter({key: f"s.{key}" for key in accumulators})),
+        "c_formula": CPrinter(name).program(formula),
+        "c_features": CPrinter(name, {key: f"s->{key}" for key in accumulators}).program(features),
+        "numpy_formula": NumPyPrinter().program(formula),
+        "numpy_features": NumPyPrinter({key: f"s.{key}" for key in accumulators}).program(features),
     }
-
-
-def _printed(program: Program, printer: Printer) -> dict[str, Any]:
-    return {
-        "inputs": program.inputs,
-        "statements": printer.statements(program),
-        "outputs": {name: printer.expression(tree) for name, tree in program.outputs.items()},
-    }
+    if model.objectives is not None:
+        context |= moments_context(name, model.objectives, formula, features)
+    return context
 
 
 def _check_objectives(model: Model, objectives: int | None) -> int | None:

@@ -1,7 +1,8 @@
-"""Prints a lowered program as C99 or as NumPy. Doubles round-trip, and brackets keep the order of rounding."""
+"""Prints a lowered program as C99 or NumPy. Doubles round-trip, and brackets keep the order of rounding."""
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from hvcompile.codegen.lower import RESULT, Program
 from hvcompile.model import OPERATORS, Call, Operator, Tree
@@ -9,11 +10,18 @@ from hvcompile.model.operators import ATOM, POWER, SIGN
 from hvcompile.model.tree import infix
 
 
+class Printed(NamedTuple):
+    inputs: tuple[str, ...]
+    statements: list[str]
+    outputs: dict[str, str]
+
+
 class Printer:
     """What the languages share. `names` gives the spelling of variables that are not plain locals."""
 
     infinity: str
     nan: str
+    only_calls = False  # whether even + and * are spelt as functions
 
     def __init__(self, names: Mapping[str, str] | None = None) -> None:
         self.names = names or {}
@@ -28,7 +36,7 @@ class Printer:
     def expression(self, tree: Tree) -> str:
         return self.part(tree)[0]
 
-    def statements(self, program: Program) -> list[str]:
+    def program(self, program: Program) -> Printed:
         last = {name: index for index, (name, _) in enumerate(program.steps)}
         lines = []
         for index, (name, tree) in enumerate(program.steps):
@@ -36,7 +44,8 @@ class Printer:
             if isinstance(tree, Call) and tree.args[0] == name:
                 sign, tree = self.spelling(OPERATORS[tree.operator]), tree.args[1]
             lines.append(self.assign(name, sign, self.expression(tree), index < last[name]))
-        return lines
+        outputs = {name: self.expression(tree) for name, tree in program.outputs.items()}
+        return Printed(program.inputs, lines, outputs)
 
     def part(self, tree: Tree) -> tuple[str, int]:
         if isinstance(tree, str):
@@ -45,7 +54,7 @@ class Printer:
             return self.number(tree)
         operator = OPERATORS[tree.operator]
         parts = [self.part(arg) for arg in tree.args]
-        if operator.precedence >= POWER:
+        if operator.precedence >= POWER or self.only_calls:
             return f"{self.spelling(operator)}({', '.join(text for text, _ in parts)})", ATOM
         return infix(self.spelling(operator), operator.precedence, parts)
 
@@ -71,6 +80,26 @@ class CPrinter(Printer):
     def assign(self, name: str, sign: str, value: str, changes: bool) -> str:
         declaration = "" if sign else f"{self.type} " if changes else f"const {self.type} "
         return f"{declaration}{name} {sign}= {value};"
+
+
+class VectorPrinter(CPrinter):
+    """C on the vectors of templates/c/simd.c, with the functions of templates/c/moments/."""
+
+    only_calls = True
+
+    def __init__(self, prefix: str, names: Mapping[str, str] | None = None) -> None:
+        super().__init__(prefix, names)
+        self.type = f"{prefix}_vec"
+
+    def spelling(self, operator: Operator) -> str:
+        # The vectors' own min and max drop a NaN.
+        return f"{self.prefix}_v{'op_' * (operator.name in ('min', 'max'))}{operator.name}"
+
+    def number(self, value: float) -> tuple[str, int]:
+        return f"{self.prefix}_vsplat({super().number(value)[0]})", ATOM
+
+    def assign(self, name: str, sign: str, value: str, changes: bool) -> str:
+        return f"{name} = {sign}({name}, {value});" if sign else super().assign(name, sign, value, changes)
 
 
 class NumPyPrinter(Printer):

@@ -1,5 +1,6 @@
 """Finds the templates and renders them."""
 
+import hashlib
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -38,4 +39,5 @@ def render(template: str, context: Mapping[str, Any]) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters["digest"] = lambda text: hashlib.sha256(text.encode()).hexdigest()[:32]
     return environment.get_template(template).render(context)

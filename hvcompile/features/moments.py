@@ -6,8 +6,10 @@ ones, kurtosis is not excess, and quartiles are Hazen's.
 
 from hvcompile.features.base import Feature, FeatureSet
 
-# Each quantile's share of the way through the sorted column.
-QUANTILES = {"q1": 0.25, "median": 0.5, "q3": 0.75}
+QUANTILES = ("q1", "median", "q3")
+
+# In the paper's selection, a smaller change of the model's value counts as none.
+NEGLIGIBLE = 0.0015
 
 # Central sums from power sums about any shift. `{j}` stands for the objective.
 _D = "(sum1_{j} * share)"

@@ -9,7 +9,8 @@
  *     #include <stdlib.h>
  *     #include "{{ name }}.h"
  *
- *     int main(void) {
+ *     int main(void)
+ *     {
  *         const double points[] = {
 {% for row in example.rows %}
  *             {{ row }},

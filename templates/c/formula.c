@@ -11,7 +11,8 @@ static inline double hv_op_max(double a, double b) { return a > b || a != a ? a 
 {% endif %}
 
 /* The raw value for one row of features. It is NaN or infinite where the formula is undefined. */
-static inline double hv_model(const double *f) {
+static inline double hv_model(const double *f)
+{
 {% for feature in c_formula.inputs %}
     const double {{ feature }} = f[{{ position[feature] }}];
 {% else %}
@@ -23,7 +24,8 @@ static inline double hv_model(const double *f) {
     return y;
 }
 
-int hv_predict(const double *features, size_t rows, double *out) {
+int hv_predict(const double *features, size_t rows, double *out)
+{
     if (rows > 0 && (!features || !out)) return HV_ERROR_ARGUMENT;
     for (size_t row = 0; row < rows; row++) out[row] = hv_model(features + row * HV_FEATURES);
     return HV_OK;
@@ -39,7 +41,8 @@ typedef struct hv_stats {
 {% if c_features.outputs %}
 
 /* Writes {{ "every feature" if training else "the features that the formula uses" }}. */
-static inline void hv_features(const hv_stats *s, double *out) {
+static inline void hv_features(const hv_stats *s, double *out)
+{
 {% for statement in c_features.statements %}
     {{ statement }}
 {% endfor %}
@@ -49,7 +52,8 @@ static inline void hv_features(const hv_stats *s, double *out) {
 }
 {% endif %}
 
-static inline double hv_formula(const hv_stats *s) {
+static inline double hv_formula(const hv_stats *s)
+{
     double f[HV_FEATURES] = {0};
 {% if c_features.outputs %}
     hv_features(s, f);

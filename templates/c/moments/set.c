@@ -1,0 +1,11 @@
+{% include "c/moments/lanes.c" %}
+
+{% include "c/moments/functions.c" %}
+
+{% include "c/moments/formula.c" %}
+
+{% include "c/moments/columns.c" %}
+
+{% include "c/moments/without.c" %}
+
+{% include "c/moments/answers.c" %}
