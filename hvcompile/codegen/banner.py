@@ -7,9 +7,9 @@ import shlex
 import textwrap
 from typing import Any
 
-from hvcompile.model import Model, unparse
+from hvcompile.model import Model
+from hvcompile.model.text import WIDTH, explain
 
-_WIDTH = 100
 # What could end a comment, open one, form a trigraph, join two lines, or address a Python tool.
 _UNSAFE = re.compile(r"[^ -~]|(?<=\*)/|/(?=\*)|(?<=\?)\?|\\$|(?<=coding)[:=]|(?<=\btype):|#")
 
@@ -42,16 +42,6 @@ def command(model: Model, name: str, objectives: int | None, target: str) -> str
     return " ".join([*words, f"--target {target}"])
 
 
-def formula_lines(model: Model) -> list[str]:
-    """The formula as the file has it, a term to a line."""
-    left = "t" if model.features == "cover" else "hypervolume"
-    lines = [f"{left} = {model.bias!r}"]
-    for term, tree in zip(model.terms, model.trees, strict=True):
-        sign = "-" if term.weight < 0 else "+"
-        lines.append(f"{' ' * len(left)} {sign} {abs(term.weight)!r} * {unparse(tree, factor=True)}")
-    return lines
-
-
 def describe(model: Model, objectives: int | None) -> list[str]:
     """The lines about the model and the licence. `verify` reads the first three."""
     lines = [
@@ -60,20 +50,7 @@ def describe(model: Model, objectives: int | None) -> list[str]:
         f"Features: {' '.join(model.feature_names)}",
         "",
     ]
-    if model.features == "cover":
-        lines.append(
-            "Where the splitting stops, a cell's covered volume is low + t * (high - low), for t in [0, 1]:"
-        )
-    else:
-        lines.append("On points scaled to [0, 1], against the reference (1.1, ..., 1.1):")
-    lines += _wrap(formula_lines(model))
-    if model.used_features:
-        features = model.feature_set.features
-        lines += ["where", *_wrap([f"{name}: {features[name].meaning}" for name in model.used_features])]
-    if model.provenance:
-        entries = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in model.provenance.items()]
-        lines += ["", "Provenance:", *_wrap(entries)]
-    return [inert(line) for line in [*lines, "", *textwrap.wrap(_LICENCE, _WIDTH)]]
+    return [inert(line) for line in [*lines, *explain(model), "", *textwrap.wrap(_LICENCE, WIDTH)]]
 
 
 def example(objectives: int | None) -> dict[str, Any]:
@@ -82,11 +59,6 @@ def example(objectives: int | None) -> dict[str, Any]:
     columns = [(0.1, 0.4, 0.6, 0.9), (0.8, 0.5, 0.4, 0.1), (0.7, 0.2, 0.9, 0.3), (0.3, 0.9, 0.1, 0.6)]
     rows = [", ".join(str(columns[j % 4][i]) for j in range(k)) for i in range(4)]
     return {"k": k, "rows": rows, "ref": ", ".join(["1.0"] * k)}
-
-
-def _wrap(lines: list[str]) -> list[str]:
-    wrapper = textwrap.TextWrapper(_WIDTH, "    ", " " * 20, break_on_hyphens=False)
-    return [piece for line in lines for piece in wrapper.wrap(line)]
 
 
 def _shell_word(word: str) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 import sympy
 
 from hvcompile.model import OPERATORS, Call, Tree, evaluate
+from hvcompile.model.tree import walk
 
 _RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin"}
 _TRANSCENDENTAL = {"pow": sympy.Pow} | {
@@ -39,7 +40,12 @@ def simplify(tree: Tree) -> Any:
     """The tree as an opaque sympy expression, with its constants folded and its cheap powers unrolled."""
     if not isinstance(tree, Call):
         return to_sympy(tree)
-    return _apply(tree.operator, *map(simplify, tree.args))
+    args = [simplify(arg) for arg in tree.args]
+    exponent = _number(args[-1]) if tree.operator == "pow" and _number(args[0]) is None else None
+    # Unrolling a power of a power would multiply the depth of the tree, and its rounding.
+    if exponent is not None and (exponent == 0.5 or not _has_power(tree.args[0])):
+        return _power(args[0], exponent)
+    return _apply(tree.operator, *args)
 
 
 def collect(bias: float, terms: Iterable[tuple[float, Tree]]) -> tuple[float, list[tuple[float, Any]]]:
@@ -86,8 +92,6 @@ def _apply(name: str, *args: Any) -> Any:
         return args[1] if _number(first) == 1 else _apply("neg", args[1])
     if name == "div" and last is not None and abs(math.frexp(last)[0]) == 0.5 and 1e-300 < abs(last) < 1e300:
         return _apply("mul", to_sympy(1 / last), first)
-    if name == "pow" and last is not None:
-        return _power(first, last)
     return _OPAQUE[name](*args)
 
 
@@ -102,6 +106,10 @@ class _Order:
         while a != b and a.name == b.name:
             a, b = next((x, y) for x, y in zip(a.args, b.args, strict=True) if x != y)
         return a.name < b.name
+
+
+def _has_power(tree: Tree) -> bool:
+    return any(isinstance(node, Call) and node.operator == "pow" for node in walk(tree))
 
 
 def _power(base: Any, exponent: float) -> Any:

@@ -17,7 +17,7 @@ from hvcompile.files import write_atomic
 from hvcompile.model import limits
 from hvcompile.model.errors import ModelError, quote, suggest
 from hvcompile.model.parser import parse
-from hvcompile.model.tree import Tree, evaluate, variables, walk
+from hvcompile.model.tree import Call, Tree, evaluate, unparse, variables, walk
 
 FORMAT = 1
 
@@ -89,6 +89,19 @@ class Model:
             for term, tree in zip(self.terms, self.trees, strict=True):
                 total += term.weight * evaluate(tree, columns)
         return total
+
+    def rounded(self, digits: int) -> "Model":
+        """The same with its numbers cut to so many significant digits, for reading."""
+
+        def cut(tree: Any) -> Any:
+            if isinstance(tree, Call):
+                return Call(tree.operator, tuple(map(cut, tree.args)))
+            return tree if isinstance(tree, str) else float(f"{tree:.{digits}g}")
+
+        terms = [
+            (cut(term.weight), unparse(cut(tree))) for term, tree in zip(self.terms, self.trees, strict=True)
+        ]
+        return Model(self.name, self.features, cut(self.bias), terms, self.objectives, self.provenance)
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = {"format": FORMAT, "name": self.name, "features": self.features}

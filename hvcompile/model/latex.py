@@ -1,0 +1,53 @@
+"""A model's formula as LaTeX, exactly as the file has it. sympy's printer would rearrange it."""
+
+from hvcompile.model.model import Model
+from hvcompile.model.operators import ATOM, OPERATORS, POWER, PRODUCT, SIGN, SUM
+from hvcompile.model.tree import Call, Tree
+
+_COMMANDS = {"asin": "arcsin", "acos": "arccos", "log": "ln"}
+
+
+def latex(model: Model) -> str:
+    """An amsmath `align*` with one term to a line."""
+    left = "t" if model.features == "cover" else r"\mathrm{HV}"
+    lines = [f"{left} ={{}}& {_part(model.bias)[0]}"]
+    for term, tree in zip(model.terms, model.trees, strict=True):
+        product = _part(Call("mul", (abs(term.weight), tree)))[0]
+        lines.append(f"& {'-' if term.weight < 0 else '+'} {product}")
+    return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
+
+
+def _bracket(tree: Tree, needed: int) -> str:
+    text, precedence = _part(tree)
+    return text if precedence >= needed else rf"\left({text}\right)"
+
+
+def _part(tree: Tree) -> tuple[str, int]:
+    """The text and its precedence. Whatever starts with a minus sign counts as a sum."""
+    if isinstance(tree, str):
+        stem, _, index = tree.rpartition("_")
+        if index.isdigit():
+            return rf"\mathrm{{{stem}}}_{{{index}}}", ATOM
+        return r"\mathrm{" + tree.replace("_", r"\_") + "}", ATOM
+    if not isinstance(tree, Call):
+        digits, _, exponent = repr(tree).removesuffix(".0").partition("e")
+        text = rf"{digits} \times 10^{{{int(exponent)}}}" if exponent else digits
+        return text, SUM if text.startswith("-") else PRODUCT if exponent else ATOM
+    a, b = tree.args[0], tree.args[-1]
+    match tree.operator:
+        case "add" | "sub":
+            return f"{_part(a)[0]} {OPERATORS[tree.operator].symbol} {_bracket(b, PRODUCT)}", SUM
+        case "neg":
+            return f"-{_bracket(a, PRODUCT)}", SUM
+        case "mul":
+            return rf"{_bracket(a, PRODUCT)} \cdot {_bracket(b, PRODUCT)}", PRODUCT
+        case "div":
+            return rf"\frac{{{_part(a)[0]}}}{{{_part(b)[0]}}}", SIGN
+        case "pow":
+            return f"{_bracket(a, ATOM)}^{{{_part(b)[0]}}}", POWER
+        case "sqrt":
+            return rf"\sqrt{{{_part(a)[0]}}}", POWER
+        case "abs":
+            return rf"\left|{_part(a)[0]}\right|", ATOM
+    arguments = ", ".join(_part(arg)[0] for arg in tree.args)
+    return rf"\{_COMMANDS.get(tree.operator, tree.operator)}\left({arguments}\right)", POWER
