@@ -1,0 +1,69 @@
+"""From what the searches found to the front of held-out error against cost."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hvcompile.search.dataset import Dataset
+from hvcompile.search.evolution import Evolution, State
+from hvcompile.search.fitness import Fit, Scorer
+from hvcompile.search.genes import Genome
+from hvcompile.search.sample import Sample
+
+SLACK = 0.01  # the default choice is the cheapest within this share of the least error
+
+
+class Candidate(NamedTuple):
+    cost: int
+    held_out: float
+    fitted: float
+    genome: Genome
+    fit: Fit
+
+
+def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> list[Candidate]:
+    """By rising cost and falling held-out error. The first is a constant."""
+    genomes: set[Genome] = {()}
+    for state in states:
+        archive = dict(state.archive)
+        _prune(evolution, archive)
+        genomes.update(genome for _, genome in archive.values())
+
+    scorer, judge = evolution.scorer, Scorer(Sample(held, evolution.settings.symmetric), 1)
+    ordered = sorted(genomes)
+    scored = []
+    for genome, fit in zip(ordered, scorer.fit(ordered), strict=True):
+        genome, fit = _without_idle_genes(genome, fit)
+        scored.append((evolution.price(genome), judge.sample.error(judge.predict(genome, fit)), genome, fit))
+    judge.close()
+
+    front: list[Candidate] = []
+    for cost, error, genome, fit in sorted(scored):
+        if error < (front[-1].held_out - scorer.resolution if front else math.inf):
+            front.append(
+                Candidate(cost, error, scorer.sample.error(scorer.predict(genome, fit)), genome, fit)
+            )
+    return front
+
+
+def default_choice(front: Sequence[Candidate]) -> int:
+    return next(i for i, member in enumerate(front) if member.held_out <= front[-1].held_out * (1 + SLACK))
+
+
+def _prune(evolution: Evolution, archive: dict[int, tuple[float, Genome]]) -> None:
+    """Adds what is left of each leading genome as it loses its least useful gene, again and again.
+
+    The search only ever asks for less error, so its cheap genomes are its early, poor ones.
+    """
+    least = math.inf
+    for _, (error, genome) in sorted(archive.items()):
+        if error < least:
+            least = error
+            while len(genome) > 1:
+                scores = evolution.score([genome[:i] + genome[i + 1 :] for i in range(len(genome))], archive)
+                genome = min(scores, key=scores.__getitem__)
+
+
+def _without_idle_genes(genome: Genome, fit: Fit) -> tuple[Genome, Fit]:
+    kept = [i for i, weight in enumerate(fit.weights) if weight]
+    return tuple(genome[i] for i in kept), fit._replace(weights=tuple(fit.weights[i] for i in kept))

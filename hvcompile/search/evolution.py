@@ -1,0 +1,81 @@
+"""One search, a generation at a time."""
+
+import math
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from hvcompile.features import feature_set
+from hvcompile.search.cost import Pricer
+from hvcompile.search.dataset import Dataset
+from hvcompile.search.fitness import Scorer
+from hvcompile.search.genes import Genome
+from hvcompile.search.sample import Sample
+from hvcompile.search.settings import Settings
+from hvcompile.search.variation import Breeder
+
+PARSIMONY = 1e-5  # a cost of 1,000 must lower the error by 1%
+
+
+@dataclass(frozen=True)
+class State:
+    """All that a search needs to go on."""
+
+    random: tuple[Any, ...]
+    generation: int = -1  # the first population is generation 0
+    population: tuple[Genome, ...] = ()  # best first
+    archive: dict[int, tuple[float, Genome]] = field(default_factory=dict)  # the least error at each cost
+
+    @classmethod
+    def start(cls, seed: int, search: int) -> "State":
+        return cls(random.Random(f"{seed}/{search}").getstate())
+
+    @property
+    def error(self) -> float:
+        return min((error for error, _ in self.archive.values()), default=math.inf)
+
+
+class Evolution:
+    """Holds the caches for one set of rows. They change the time that a step takes, and nothing else."""
+
+    def __init__(self, rows: Dataset, settings: Settings) -> None:
+        self.settings = settings
+        self.sample = Sample(rows, settings.symmetric)
+        self.scorer = Scorer(self.sample, settings.genes)
+        self.price = Pricer(feature_set(rows.kind, rows.objectives), len(self.sample.views))
+
+    def __enter__(self) -> "Evolution":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.scorer.close()
+
+    def advance(self, state: State, generations: int) -> State:
+        """The state after this many more generations, or after the last one."""
+        rng = random.Random()
+        rng.setstate(state.random)
+        breeder = Breeder(self.settings, rng)
+        population, archive = list(state.population), dict(state.archive)
+        last = min(max(state.generation, 0) + generations, self.settings.generations)
+        for generation in range(state.generation + 1, last + 1):
+            if generation:
+                population = self.scorer.admit(breeder.next_generation(population))
+            else:
+                population = breeder.first_generation()
+            scores = self.score(population, archive)
+            population.sort(key=scores.__getitem__)
+        return State(rng.getstate(), last, tuple(population), archive)
+
+    def score(
+        self, genomes: Iterable[Genome], archive: dict[int, tuple[float, Genome]]
+    ) -> dict[Genome, float]:
+        """Each genome's error, with a charge for its cost. One that is the best of its cost goes into the archive."""
+        distinct = list(dict.fromkeys(genomes))
+        scores = {}
+        for genome, fit in zip(distinct, self.scorer.fit(distinct), strict=True):
+            cost = self.price(genome)
+            scores[genome] = fit.error * (1.0 + PARSIMONY * cost / len(self.sample.views))
+            if fit.error < archive.get(cost, (math.inf,))[0]:
+                archive[cost] = fit.error, genome
+        return scores

@@ -1,0 +1,87 @@
+"""What a search is told to do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
+from typing import Any
+
+from hvcompile.model import OPERATORS
+from hvcompile.search.dataset import Dataset
+
+# fmt: off
+PAPER_FUNCTIONS = (
+    "add", "sub", "mul", "div", "sqrt", "abs", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "pow",
+    "exp", "log",
+)
+# fmt: on
+
+_WHOLE = {
+    "population": (2, 100_000),
+    "generations": (0, 1_000_000),
+    "tournament": (1, 100_000),
+    "genes": (1, 50),
+    "depth": (1, 10),
+    "searches": (1, 1_000),
+}
+_REAL = {"crossover": (0, 1), "elite": (0, 1), "constants": (0, 1e6)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are Table 5 of Sandoval et al. (2022)."""
+
+    population: int = 250
+    generations: int = 250
+    crossover: float = 0.95  # the other children are mutants
+    tournament: int = 20
+    genes: int = 10
+    elite: float = 0.05
+    depth: int = 7  # a lone feature has depth 1
+    constants: float = 10.0  # new ones are uniform between this and its negative
+    functions: tuple[str, ...] = PAPER_FUNCTIONS
+    features: tuple[str, ...] = ()
+    symmetric: bool = False
+    searches: int = 1
+
+    @property
+    def elites(self) -> int:
+        return round(self.elite * self.population)
+
+
+# A cover formula runs on every cell, also on cells unlike any in training. So it has no poles.
+COVER = Settings(genes=8, depth=4, constants=1.0, functions=("add", "sub", "mul", "min", "max"))
+
+
+def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
+    """The defaults for this kind of data, with the options that are not None."""
+    known = [field.name for field in fields(Settings)]
+    given = {key: value for key, value in options.items() if value is not None}
+    for key, value in given.items():
+        if key not in known:
+            raise TypeError(f"unknown setting {key!r}; the settings are {', '.join(known)}")
+        if key in _WHOLE or key in _REAL:
+            (low, high), whole = (_WHOLE | _REAL)[key], key in _WHOLE
+            if not isinstance(value, Integral if whole else Real) or not low <= float(value) <= high:
+                noun = "a whole number" if whole else "a number"
+                raise ValueError(f"{key} must be {noun} from {low} to {high:,.0f}, not {value!r}")
+            given[key] = int(float(value)) if whole else float(value)
+    settings = replace(COVER if dataset.kind == "cover" else Settings(), **given)
+    settings = replace(
+        settings,
+        functions=_choose("function", settings.functions, tuple(OPERATORS)),
+        features=_choose("feature", given.get("features", dataset.names), dataset.names),
+        symmetric=bool(settings.symmetric),
+    )
+    if settings.elites >= settings.population:
+        raise ValueError(f"an elite of {settings.elite} leaves no room for children")
+    if settings.symmetric and dataset.kind == "cover":
+        raise ValueError("symmetric is for moments models; a cell's features name no objective")
+    return settings
+
+
+def _choose(noun: str, chosen: str | Sequence[str], known: tuple[str, ...]) -> tuple[str, ...]:
+    names = chosen.replace(",", " ").split() if isinstance(chosen, str) else list(chosen)
+    for name in names or [""]:
+        if name not in known:
+            raise ValueError(f"unknown {noun} {name!r}; choose from {', '.join(known)}")
+    return tuple(name for name in known if name in names)
