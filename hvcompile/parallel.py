@@ -22,7 +22,7 @@ class Workers:
     """
 
     def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
-        if not isinstance(jobs, Integral) or (jobs < 1 and jobs != -1):
+        if not isinstance(jobs, int | Integral) or (jobs < 1 and jobs != -1):
             raise ValueError(f"jobs must be a positive whole number, or -1 for every core; got {jobs!r}")
         self.jobs = int(jobs)
         self.scheduler = scheduler
@@ -65,8 +65,8 @@ class Workers:
         if self._client is not None:
             from distributed import as_completed
 
-            futures = as_completed([self._client.submit(task, pure=False) for task in tasks])
-            return (future.result() for future in futures)
+            futures = [self._client.submit(task, pure=False) for task in tasks]
+            return (future.result() for future in as_completed(futures, loop=self._client.loop))
         if self._pool is not None:
             return self._pool((task, (), {}) for task in tasks)
         return (task() for task in tasks)

@@ -138,7 +138,7 @@ def _open_checkpoint(path: checkpoints.Path | None, resume: bool) -> tuple[dict[
     return checkpoints.load(path)
 
 
-def _as_limit(evaluations: int, anchor: Anchor) -> int:
+def _as_limit(evaluations: float, anchor: Anchor) -> int:
     if isinstance(evaluations, float) and evaluations.is_integer():
         evaluations = int(evaluations)
     limit = as_count(evaluations, "evaluations", 0)

@@ -68,7 +68,7 @@ class Run:
         callback: Callable[[Run], Any] | None,
         report: Callable[[Anchor], None],
     ) -> None:
-        """Goes on to `limit` evaluations. `report` is called a few times a second, or after slow evaluations."""
+        """Goes on to `limit` evaluations. `report` is called a few times a second at most."""
         log_ends = self.evaluations
         while log_ends in self._log:
             log_ends += 1

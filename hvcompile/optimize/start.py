@@ -40,7 +40,7 @@ def first_anchor(settings: Settings, initial: ArrayLike | Solutions | Result | N
     lower, upper = settings.lower, settings.upper
     if isinstance(initial, Result):
         initial = initial.population
-    rows = initial.x if isinstance(initial, Solutions) else [] if initial is None else initial
+    rows: ArrayLike = initial.x if isinstance(initial, Solutions) else [] if initial is None else initial
     x = as_rows(rows, "initial", len(lower)).copy()
     outside = np.argwhere(~((lower <= x) & (x <= upper)))
     if len(outside):

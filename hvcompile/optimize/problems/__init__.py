@@ -60,7 +60,7 @@ def get_problem(name: str, objectives: int) -> Problem:
         raise ValueError(
             f"there is no problem called {name!r}; the names are dtlz1 to dtlz7 and wfg1 to wfg9"
         )
-    if not isinstance(objectives, Integral) or not 2 <= objectives <= MAX_OBJECTIVES:
+    if not isinstance(objectives, int | Integral) or not 2 <= objectives <= MAX_OBJECTIVES:
         raise ValueError(f"{key} takes 2 to {MAX_OBJECTIVES} objectives; got {objectives!r}")
     family = dtlz if key in dtlz.FUNCTIONS else wfg
     upper = family.upper_bounds(key, objectives)
