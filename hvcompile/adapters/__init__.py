@@ -1,0 +1,1 @@
+"""Hypervolume selection inside pymoo, DEAP, pygmo and Optuna: one module for each."""
