@@ -1,5 +1,7 @@
 """The `hvcompile` command: finds the subcommand, and turns every way that it can end into an exit status."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -97,3 +99,4 @@ def _discard_output() -> None:
 @click.version_option(package_name="hvcompile", message="%(prog)s %(version)s")
 def main() -> None:
     """Measure and select by hypervolume, and compile hypervolume models to standalone C and NumPy."""
+    atexit.register(gc.freeze)  # Python's last search for garbage would be a tenth of a short command.

@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 from hvcompile.cli import measuring, options
-from hvcompile.cli.curves import Curve, Measured, extend_archive, line_up, plot_curves
+from hvcompile.cli.curves import Curve, Measured, extend_archive, line_up
 from hvcompile.cli.measuring import Corner, Frame
 from hvcompile.cli.output import note, write_csv, write_json
 from hvcompile.cli.points import read_files
@@ -24,6 +24,12 @@ def _each_set(curve: Curve, frame: Frame, measure: Measure) -> Iterator[Measured
         yield Measured(step, len(step.set.points), measure(frame.place(step.set.points)))
 
 
+def _no_less_than(earlier: Estimate[float], estimate: Estimate[float]) -> Estimate[float]:
+    """An archive's hypervolume never falls, so nor need its estimate and its lower bound."""
+    value = min(max(estimate.value, earlier.value), estimate.upper)
+    return Estimate(value, min(max(estimate.lower, earlier.lower), value), estimate.upper, False)
+
+
 def _so_far(curve: Curve, frame: Frame, measure: Measure) -> Iterator[Measured]:
     signs = np.where(frame.maximize, -1.0, 1.0)
     archive, seen, estimate = np.empty((0, len(signs))), 0, None
@@ -32,7 +38,9 @@ def _so_far(curve: Curve, frame: Frame, measure: Measure) -> Iterator[Measured]:
         seen += len(points)
         extended = extend_archive(archive, points[frame.inside(points)] * signs)
         if estimate is None or extended is not archive:
-            archive, estimate = extended, measure(extended * signs)
+            archive, earlier, estimate = extended, estimate, measure(extended * signs)
+            if earlier is not None and not estimate.exact and frame.ref is not None:
+                estimate = _no_less_than(earlier, estimate)
         yield Measured(step, seen, estimate)
 
 
@@ -119,12 +127,14 @@ def command(
             if not (table or as_json):
                 _print_value(measured, named=along != "file")
 
+    if plot:
+        from hvcompile.cli.curve_plot import plot_curves
+
+        quantity = "hypervolume" + " so far" * cumulative + " (normalised)" * (frame.span is not None)
+        plot_curves(plot, curves, results, along, quantity)
     every = [measured for own in results for measured in own]
     if table or as_json:
         _print_table(every, inputs[0].group_names, as_json)
     if estimates := sum(not measured.estimate.exact for measured in every):
         told = f"Estimates: {estimates:,} of {len(every):,} values. " if table or as_json else ""
         note(told + measuring.how_to_be_exact(kernel.kind))
-    if plot:
-        quantity = "hypervolume" + " so far" * cumulative + " (normalised)" * (frame.span is not None)
-        plot_curves(plot, curves, results, along, quantity)

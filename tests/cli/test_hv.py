@@ -116,6 +116,17 @@ def test_cumulative_equals_each_union(run, write, monkeypatch, pairwise):
     assert values(run("hv", name, "--ref", "7 1 7", "--maximize", "2", "--cumulative")) == truth
 
 
+def test_an_estimated_archive_never_shrinks_and_keeps_its_bounds(run, write):
+    points = sphere(120, 5)
+    name = write("\n".join(map(text_of, points.reshape(-1, 4, 5))), "a.txt")
+    records = json.loads(run("hv", name, "--ref", "1", "--budget", "3000", "--cumulative", "--json").stdout)
+    assert not records[-1]["exact"]
+    assert np.diff([[each["value"], each["lower"]] for each in records], axis=0).min() >= 0
+    for each in records:
+        truth = oracle.hypervolume(points[: each["points"]], np.ones(5))
+        assert each["lower"] - 1e-12 <= truth <= each["upper"] + 1e-12
+
+
 def test_a_generation_with_no_feasible_point_measures_zero(run, write):
     name = write("gen,a,b,g\n1,1,1,0.5\n2,2,2,-1\n2,0,0,3\n")
     assert values(run("hv", name, "--group-by", "gen", "--violation", "g", "--ref", "4")) == [0, 4]
@@ -177,7 +188,7 @@ def test_plot_draws_each_curve(run, write, tmp_path, monkeypatch):
     run("hv", name, "--ref", "4", "--group-by", "run,gen", "--cumulative", "--plot", "curves.png")
     (axes,) = drawn[0].axes
     assert [line.get_xydata().tolist() for line in axes.lines] == [[[2, 3], [10, 5]], [[2, 4], [10, 4]]]
-    assert (axes.get_xlabel(), len(axes.get_legend().texts)) == ("gen", 2)
+    assert (axes.get_xlabel(), len(drawn[0].legends[0].texts)) == ("gen", 2)
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -38,6 +38,7 @@ HEADED = {
     "space after separator": quoted(CLEAN, ",").replace(",", ", "),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "trailing separators in the data": "cost,mass,drag\n" + ROWS.replace("\n", ",\n"),
+    "trailing tabs in the data": "cost\tmass\tdrag\n" + ROWS.replace(",", "\t").replace("\n", "\t\n"),
     "one trailing separator": CLEAN.replace("3.125", "3.125,"),
     "leading empty column": "," + CLEAN.replace("\n", "\n,"),
     "empty rows": CLEAN.replace("3.125\n", '3.125\n\n,,\n  \n"","",""\n') + ",,\n",
@@ -81,6 +82,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, form):
         ROWS.replace("\n", ",\n"),
         "My front\n" + ROWS,
         "The front of run 3\n" + ROWS.replace(",", " "),
+        "Front number 3\n" + ROWS.replace(",", " "),
         "# cost,mass,drag\n" + ROWS,
     ],
 )
@@ -100,6 +102,10 @@ def test_numpy_savetxt_header_names_the_columns(write, read):
 def test_labels_do_not_disturb_the_numbers(read, label):
     text = "name,cost,mass,drag\n" + "".join(f"{label},{row}\n" for row in ROWS.splitlines())
     assert read(text, columns="2-4").points.tolist() == POINTS
+
+
+def test_a_trailing_tab_is_no_column_of_row_numbers(read):
+    assert read("layers\tloss\n1\t0.5\t\n2\t0.25\t\n", columns="layers").points.tolist() == [[1], [2]]
 
 
 def test_lines_count_past_a_quoted_line_break(read):

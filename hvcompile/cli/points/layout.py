@@ -113,9 +113,10 @@ def _merit(rows: list[Row]) -> tuple[bool, int, int]:
     body = _body(rows)
     if not body or len(body[0].cells) < 2:
         return (False, 0, 0)
+    width = max(len(trimmed(row.cells)) for row in body)
     return (
         2 * sum(_all_numbers(row) and len(row.numeric) > 1 for row in body) > len(body),
-        sum(len(row.cells) == len(body[0].cells) for row in rows),
+        sum(len(trimmed(row.cells)) <= len(body[0].cells) and len(row.cells) >= width for row in rows),
         sum(len(row.numeric) for row in body),
     )
 
@@ -131,6 +132,10 @@ def _choose_delimiter(lines: list[str]) -> tuple[str, list[Row]]:
             except PointFileError as fault:
                 faults.append(fault)
     merits = {delimiter: _merit(rows) for delimiter, rows in samples.items()}
+    if len(merits) > 1 and any(
+        lines[row.line].count('"') % 2 for row in samples.get(SPACE, []) if row.numeric
+    ):
+        del merits[SPACE]  # Only a delimited file has cells that span lines.
     best = max(merits, key=merits.__getitem__, default=SPACE)
     if faults and (best not in merits or (best == SPACE and not merits[best][0])):
         raise faults[0]
@@ -189,7 +194,7 @@ def _numbered_header(row: Row, rest: list[Row], layout: Layout) -> bool:
     if any(int(b) - int(a) != 1 for a, b in itertools.pairwise(cells)):
         return False
     from_zero = cells[0] == "0"
-    if from_zero and (not row.cells[0] or (len(row.cells) == len(rest[0].cells) - 1 and _counts_rows(rest))):
+    if from_zero and (not row.cells[0] or (len(row.cells) == layout.width - 1 and _counts_rows(rest))):
         return True
     if layout.delimiter == SPACE:
         return False
@@ -212,7 +217,7 @@ def _find_headers(rows: list[Row], body: list[Row], layout: Layout) -> list[Row]
     width = len(body[0].cells)
     headers: list[Row] = []
     for row in reversed(above):
-        if len(row.cells) == width - 1 and layout.delimiter in " \t" and _counts_rows(body):
+        if len(row.cells) == layout.width - 1 and layout.delimiter in " \t" and _counts_rows(body):
             row = _row(row.line, ["", *row.cells])  # R and pandas print no name over the row numbers
         fits = len(row.cells) == width or (layout.delimiter != SPACE and not headers)
         if fits and _names_columns(row, layout.numeric) and (not headers or headers[0].line == row.line + 1):
@@ -225,7 +230,7 @@ def _find_headers(rows: list[Row], body: list[Row], layout: Layout) -> list[Row]
     else:
         first = next(row for row in rows if row.numeric)
         if _numbered_header(first, [row for row in body if row.line > first.line], layout):
-            return [first if len(first.cells) >= width else _row(first.line, ["", *first.cells])]
+            return [first if len(first.cells) >= layout.width else _row(first.line, ["", *first.cells])]
     return headers
 
 
@@ -233,8 +238,11 @@ def _is_title(row: Row, layout: Layout) -> bool:
     """For a file with no header: whether a row above the first whole point is words, not a damaged point."""
     if layout.delimiter == SPACE and len(row.cells) != layout.width:
         return 2 * len(row.numeric) <= len(row.cells) and 0 not in row.numeric
-    damaged = is_missing(row.cells[0]) or _DAMAGED_NUMBER.match(row.cells[0])
-    return sum(map(bool, row.cells)) == 1 and not damaged
+    if 0 in row.numeric or is_missing(row.cells[0]) or _DAMAGED_NUMBER.match(row.cells[0]):
+        return False
+    if layout.delimiter == SPACE and 0 in layout.numeric:
+        return 2 * len(row.numeric) < len(layout.numeric)
+    return sum(map(bool, row.cells)) == 1
 
 
 def _commented_header(lines: list[str], layout: Layout) -> Row | None:

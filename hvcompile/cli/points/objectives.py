@@ -8,7 +8,7 @@ import numpy as np
 from hvcompile.cli.points.cells import is_missing, quote, to_number_or_nan
 from hvcompile.cli.points.columns import fold, spell
 from hvcompile.cli.points.layout import SAMPLE_ROWS
-from hvcompile.cli.points.source import PointFileError
+from hvcompile.cli.points.source import MAX_OBJECTIVES, PointFileError
 from hvcompile.cli.points.table import Floats, Rows, Table
 
 # Names of whole-number columns that label rows, and of columns that are no objective, whole or not.
@@ -80,6 +80,8 @@ def assume_objectives(table: Table, taken: Collection[int]) -> list[int]:
             table.notes.append(f"took column {column + 1} as a row index, not an objective")
 
     numeric = [column for column in columns if column in table.numeric]
+    if len(numeric) > 2 * MAX_OBJECTIVES:
+        return numeric  # Too many, whichever of them are ids.
     values = np.array([[to_number_or_nan(cells[column]) for column in numeric] for cells in sample])
     faults = {}
     for column in columns:

@@ -30,13 +30,14 @@ def _too_large() -> PointFileError:
     return PointFileError(f"holds more than {MAX_BYTES // 2**20} MiB, the limit for a point file. Split it.")
 
 
-def _read_limited(stream: IO[bytes]) -> bytes:
-    data = io.BytesIO()
-    while chunk := stream.read(2**20):
-        data.write(chunk)
-        if data.tell() > MAX_BYTES:
+def _read_limited(stream: IO[bytes], expected: int = 0) -> bytes:
+    chunks, size = [], 0
+    while chunk := stream.read(max(expected - size, 2**20)):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_BYTES:
             raise _too_large()
-    return data.getvalue()
+    return b"".join(chunks)
 
 
 def read_bytes(path: str) -> bytes:
@@ -44,11 +45,12 @@ def read_bytes(path: str) -> bytes:
     if path == "-":
         return _read_limited(sys.stdin.buffer)
     with open(path, "rb") as stream:
-        if Path(path).stat().st_size > MAX_BYTES:
+        size = Path(path).stat().st_size
+        if size > MAX_BYTES:
             raise _too_large()
         module = compressor(path)
         if module is None:
-            return _read_limited(stream)
+            return _read_limited(stream, size)
 
         import lzma
         import zlib

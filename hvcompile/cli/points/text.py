@@ -1,8 +1,11 @@
 """A text file as a table. NumPy's parser reads clean files; csv reads the rest, and finds the faults."""
 
 import csv
+import itertools
 import math
+import string
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +23,8 @@ from hvcompile.cli.points.cells import (
 from hvcompile.cli.points.layout import find_layout, is_blank, join_quoted
 from hvcompile.cli.points.source import PointFileError, split_lines
 from hvcompile.cli.points.table import Floats, Rows, Table
+
+_PLAIN = frozenset(string.ascii_letters + string.digits + "-")
 
 
 class TextTable(Table):
@@ -76,9 +81,10 @@ class TextTable(Table):
         kept[list(ignored)] = False
         dividers = np.zeros(len(lines), dtype=bool)
 
-        # Nearly every line of a large file starts with a digit, and needs no closer look.
-        plain = "0123456789-"
-        suspects = [i for i, line in enumerate(lines) if not line or line[0] not in plain]
+        # Nearly every line of a large file starts with a number or a word, and needs no closer look.
+        suspects = [i for i, line in enumerate(lines) if not line or line[0] not in _PLAIN]
+        padding = ' \t"' + self.delimiter
+        suspects = [i for i in suspects if lines[i].lstrip(padding)[:1] not in _PLAIN]
         if self._has_quotes:
             suspects = sorted({*suspects, *(i for i, line in enumerate(lines) if line.count('"') % 2)})
         for i in suspects:
@@ -92,7 +98,7 @@ class TextTable(Table):
                 kept[i + 1 : i + taken] = False
 
         positions = np.flatnonzero(kept)
-        self.records = [lines[i] for i in positions.tolist()]
+        self.records = list(itertools.compress(lines, kept.tolist()))
         self.lines = positions + 1
         gaps = np.flatnonzero(np.diff(np.cumsum(dividers)[positions])) + 1
         self._gaps = len(gaps) > 0
@@ -158,20 +164,19 @@ class TextTable(Table):
             "mark than other cells. Name the file's mark with --decimal . or --decimal ,"
         )
 
-    def parse_with_numpy(self, columns: Sequence[int], rows: Sequence[int], decimal: str) -> Floats | None:
-        """The values, or None if any row is out of the ordinary."""
-        if not (rows and self._numpy_agrees) or decimal == self.delimiter:
+    def _load(
+        self, records: Iterable[str], count: int, columns: Sequence[int], kind: str
+    ) -> list[Any] | None:
+        """These columns by NumPy's parser, or None if any row is out of the ordinary."""
+        if not (count and self._numpy_agrees):
             return None
-        records: Iterable[str] = self.records if len(rows) == len(self) else (self.records[i] for i in rows)
-        if decimal == ",":
-            records = (record.replace(".", "_").replace(",", ".") for record in records)
         try:
             # A field for every cell, so that NumPy checks each row's length.
-            length = max(self.width, len(split(self.records[rows[0]], self.delimiter)))
-            fields = [(str(i), "f8" if i in columns else "U1") for i in range(length)]
+            length = max(self.width, len(split(self.records[0], self.delimiter)))
+            wanted = set(columns)
             table = np.loadtxt(
                 records,
-                dtype=fields,
+                dtype=[(str(i), kind if i in wanted else "U1") for i in range(length)],
                 delimiter=None if self.delimiter == SPACE else self.delimiter,
                 comments=None,
                 quotechar='"',
@@ -179,9 +184,24 @@ class TextTable(Table):
             )
         except (ValueError, csv.Error):
             return None
-        if len(table) != len(rows) or any((table[str(i)] != "").any() for i in range(self.width, length)):
+        if len(table) != count or any((table[str(i)] != "").any() for i in range(self.width, length)):
             return None
-        return np.column_stack([table[str(column)] for column in columns])
+        return [table[str(column)] for column in columns]
+
+    def texts(self, columns: Sequence[int]) -> list[tuple[str, ...]]:
+        found = self._load(self.records, len(self), columns, "O")
+        if found is None:
+            return super().texts(columns)
+        return list(zip(*(map(str.strip, cells.tolist()) for cells in found), strict=True))
+
+    def parse_with_numpy(self, columns: Sequence[int], rows: Sequence[int], decimal: str) -> Floats | None:
+        if decimal == self.delimiter:
+            return None
+        records: Iterable[str] = self.records if len(rows) == len(self) else (self.records[i] for i in rows)
+        if decimal == ",":
+            records = (record.replace(".", "_").replace(",", ".") for record in records)
+        found = self._load(records, len(rows), columns, "f8")
+        return None if found is None else np.column_stack(found)
 
     def parse_with_csv(
         self, columns: Sequence[int], rows: Sequence[int], decimal: str, missing: bool
