@@ -13,7 +13,10 @@ typedef struct hv_windows {
 HV_INLINE double hv_between(double a, double b, double share) { return a + share * (b - a); }
 
 /* Hazen's rule: the quantile q of n values lies at n q - 1/2 in their order, counting from 0. */
-HV_INLINE double hv_quantile_place(size_t n, size_t quantile) { return hv_greater((double)n * 0.25 * (double)(quantile + 1) - 0.5, 0); }
+HV_INLINE double hv_quantile_place(size_t n, size_t quantile)
+{
+    return n > 1 ? (double)n * 0.25 * (double)(quantile + 1) - 0.5 : 0;
+}
 
 static void hv_open_windows(const hv_set *set, hv_windows *windows)
 {
