@@ -66,7 +66,7 @@ HV_INLINE void hv_close_gap(void *items, size_t item_size, size_t n, size_t inde
     if (index + 1 < n) memmove(gap, gap + item_size, (n - 1 - index) * item_size);
 }
 
-/* The position of the highest set bit; bits is not 0. */
+/* The positions of the highest and the lowest set bit; bits is not 0. */
 HV_INLINE unsigned hv_top_bit(uint64_t bits)
 {
 #if defined(__GNUC__)
@@ -76,6 +76,15 @@ HV_INLINE unsigned hv_top_bit(uint64_t bits)
     for (unsigned step = 32; step; step /= 2)
         if (bits >> (position + step)) position += step;
     return position;
+#endif
+}
+
+HV_INLINE unsigned hv_low_bit(uint64_t bits)
+{
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctzll(bits);
+#else
+    return hv_top_bit(bits & (0 - bits));
 #endif
 }
 

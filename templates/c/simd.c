@@ -1,7 +1,8 @@
 /* ---- Vectors of doubles, as wide as the compiler's target allows; -DHV_SCALAR turns them off ----
  *
  * hv_vmin and hv_vmax give their second argument for a NaN. hv_vpack() writes a whole vector, which starts
- * with the lanes named by `bits`. hv_vleast(), hv_vmost() and hv_vsum() fold the lanes into one number. */
+ * with the lanes named by `bits`. hv_vleast(), hv_vmost() and hv_vsum() fold the lanes into one number.
+ * hv_vkeeps_bits() names the lanes in which word - less has all of `bits`, which leave out the sign. */
 
 #if !defined(HV_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
 {% include "c/simd/avx512.c" %}
@@ -16,6 +17,13 @@
 #endif
 
 enum { HV_LANES = 1 << HV_LANE_BITS, HV_ALL_LANES = (1 << HV_LANES) - 1 };
+
+/* Adds 1 in the masked lanes. */
+HV_INLINE hv_vec hv_vcount(hv_vec counts, hv_mask where)
+{
+    if (HV_LANES == 8) return hv_vchoose(where, hv_vadd(counts, hv_vsplat(1)), counts);
+    return hv_vadd(counts, hv_vchoose(where, hv_vsplat(1), hv_vsplat(0)));
+}
 
 /* How many lanes `bits` names. */
 HV_INLINE size_t hv_count_lanes(unsigned bits)

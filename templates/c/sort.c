@@ -5,7 +5,7 @@ typedef struct hv_item {
     size_t index;
 } hv_item;
 
-enum { HV_SORT_SMALL = 24, HV_SORT_BUCKETS = 1 << 13, HV_SORT_DEPTH = 4 };
+enum { HV_SORT_COUNTED = 8 * HV_LANES, HV_SORT_SMALL = 24, HV_SORT_BUCKETS = 1 << 13, HV_SORT_DEPTH = 4 };
 
 HV_INLINE size_t hv_sort_buckets(size_t n) { return 2 * n < HV_SORT_BUCKETS ? 2 * n : (size_t)HV_SORT_BUCKETS; }
 
@@ -81,20 +81,49 @@ static void hv_spread(hv_item *from, hv_item *to, size_t n, double least, double
     job->unused = mark;
 }
 
+/* With no branch to mispredict: a key's place is the number of smaller ones, and equal keys queue behind it. */
+static void hv_counting_sort(const double *keys, size_t n, hv_item *sorted)
+{
+    unsigned char queued[HV_SORT_COUNTED] = {0};
+    double places[HV_SORT_COUNTED];
+    for (size_t i = 0; i < n; i += 2 * HV_LANES) {
+        const size_t second = i + HV_LANES < n ? i + HV_LANES : i;
+        const hv_vec a = hv_vload(keys + i), b = hv_vload(keys + second);
+        hv_vec below_a = hv_vsplat(0), below_b = below_a;
+        for (size_t other = 0; other < n; other++) {
+            below_a = hv_vcount(below_a, hv_vless(hv_vsplat(keys[other]), a));
+            below_b = hv_vcount(below_b, hv_vless(hv_vsplat(keys[other]), b));
+        }
+        hv_vstore(places + i, below_a);
+        hv_vstore(places + second, below_b);
+    }
+    for (size_t i = 0; i < n; i++) {
+        const int32_t place = (int32_t)places[i];
+        hv_item *item = &sorted[place + queued[place]++];
+        item->key = keys[i];
+        item->index = i;
+    }
+}
+
 /* Writes the keys, none of them NaN, with their positions, in ascending order. */
 static void hv_sort(const double *keys, size_t n, hv_item *sorted, hv_job *job)
 {
+    if (n <= HV_SORT_COUNTED) {
+        double padded[HV_SORT_COUNTED + HV_LANES];
+        for (size_t i = 0; i < n; i++) padded[i] = keys[i];
+        hv_vstore(padded + n, hv_vsplat(0));
+        hv_counting_sort(padded, n, sorted);
+        return;
+    }
     unsigned char *mark = job->unused;
-    hv_item *items = n <= HV_SORT_SMALL ? sorted : (hv_item *)hv_take(job, n * sizeof *items);
+    hv_item *items = (hv_item *)hv_take(job, n * sizeof *items);
+    double least, greatest;
     for (size_t i = 0; i < n; i++) {
         items[i].key = keys[i];
         items[i].index = i;
     }
-    if (n > HV_SORT_SMALL) {
-        double least, greatest;
-        hv_range(keys, n, &least, &greatest);
-        hv_spread(items, sorted, n, least, greatest, 0, job);
-    }
+    hv_range(keys, n, &least, &greatest);
+    hv_spread(items, sorted, n, least, greatest, 0, job);
     hv_insertion_sort(sorted, n);
     job->unused = mark;
 }

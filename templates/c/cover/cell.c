@@ -2,7 +2,7 @@
  *
  * Coordinates are only ever compared, and subtracted from each other, so close neighbours keep their digits. */
 
-/* Points by column. Whole vectors may be read from it. */
+/* Points by column. The last vector is filled up with points that cover nothing. */
 typedef struct hv_block {
     const double *columns;
     size_t stride, count;
@@ -11,10 +11,9 @@ typedef struct hv_block {
 
 HV_INLINE hv_vec hv_column(hv_block block, size_t j, size_t i) { return hv_vload(block.columns + j * block.stride + i); }
 
-HV_INLINE hv_mask hv_rows_at(hv_block block, size_t i)
+HV_INLINE unsigned hv_without_skipped(hv_block block, size_t i, unsigned bits)
 {
-    const unsigned skipped = block.skip - i < HV_LANES ? 1u << (block.skip - i) : 0;
-    return hv_vmask(hv_lanes_within(i, block.count) & ~skipped);
+    return block.skip - i < HV_LANES ? bits & ~(1u << (block.skip - i)) : bits;
 }
 
 HV_INLINE double hv_volume(const double *lo, const double *hi, size_t k)
@@ -43,27 +42,24 @@ enum { HV_SAME_SIZE, HV_SHRUNK, HV_ALL_COVERED };
 /* A point that exceeds lo on one axis only covers a whole slab. Writes the upper corner of what they leave. */
 HV_INLINE int hv_shrink(hv_block from, const double *lo, const double *hi, double *shrunk, size_t k)
 {
-    hv_vec limit[HV_AXES];
-    unsigned any = 0;
+    hv_vec bottom[HV_AXES], limit[HV_AXES];
+    int any = k <= 4; /* with few axes, a branch for each vector would be a coin toss */
     HV_EACH_AXIS
-    for (size_t j = 0; j < k; j++) limit[j] = hv_vsplat(hi[j]);
+    for (size_t j = 0; j < k; j++) bottom[j] = hv_vsplat(lo[j]), limit[j] = hv_vsplat(hi[j]);
     for (size_t i = 0; i < from.count; i += HV_LANES) {
-        hv_mask once = hv_vmask(0), twice = once;
+        hv_mask within[HV_AXES], all = within[0] = hv_vat_most(hv_column(from, 0, i), bottom[0]), slabs = hv_vmask(HV_ALL_LANES);
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) {
-            const hv_mask beyond = hv_vless(hv_vsplat(lo[j]), hv_column(from, j, i));
-            twice = hv_veither(twice, hv_vboth(once, beyond));
-            once = hv_veither(once, beyond);
+        for (size_t j = 1; j < k; j++) {
+            within[j] = hv_vat_most(hv_column(from, j, i), bottom[j]);
+            slabs = hv_veither(all, j == 1 ? within[j] : hv_vboth(slabs, within[j]));
+            all = hv_vboth(all, within[j]);
         }
-        const hv_mask slabs = hv_vunless(hv_rows_at(from, i), twice);
-        if (k > 4 && !hv_vbits(slabs)) continue; /* with few axes the branch would be a coin toss */
-        if (hv_vbits(hv_vunless(slabs, once))) return HV_ALL_COVERED;
-        any |= hv_vbits(slabs);
+        if (k > 4 && !hv_vbits(slabs)) continue;
+        if (hv_vbits(all) && hv_without_skipped(from, i, hv_vbits(all))) return HV_ALL_COVERED;
+        any = 1;
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) {
-            const hv_vec p = hv_column(from, j, i);
-            limit[j] = hv_vchoose(hv_vboth(slabs, hv_vless(hv_vsplat(lo[j]), p)), hv_vmin(limit[j], p), limit[j]);
-        }
+        for (size_t j = 0; j < k; j++)
+            limit[j] = hv_vchoose(hv_vunless(slabs, within[j]), hv_vmin(limit[j], hv_column(from, j, i)), limit[j]);
     }
     if (!any) {
         HV_EACH_AXIS
@@ -79,19 +75,33 @@ HV_INLINE int hv_shrink(hv_block from, const double *lo, const double *hi, doubl
  * nothing. Returns how many reach in. */
 HV_INLINE size_t hv_clip(hv_block from, const double *lo, const double *hi, double *to, size_t stride, size_t k)
 {
+    hv_vec bottom[HV_AXES], top[HV_AXES];
     size_t count = 0;
-    for (size_t i = 0; i < from.count; i += HV_LANES) {
-        hv_mask inside = hv_rows_at(from, i);
-        HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) inside = hv_vboth(inside, hv_vless(hv_column(from, j, i), hv_vsplat(hi[j])));
-        const unsigned bits = hv_vbits(inside);
-        if (from.count > 32 && !bits) continue;
-        HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) hv_vpack(to + j * stride + count, bits, hv_vmax(hv_column(from, j, i), hv_vsplat(lo[j])));
-        count += hv_count_lanes(bits);
+    HV_EACH_AXIS
+    for (size_t j = 0; j < k; j++) bottom[j] = hv_vsplat(lo[j]), top[j] = hv_vsplat(hi[j]);
+    for (size_t start = 0; start < from.count; start += 64 * HV_LANES) {
+        /* In a long block few vectors hold anything, and looking for those first saves mispredicted branches. */
+        const size_t vectors = from.count - start >= 64 * HV_LANES ? 64 : (from.count - start + HV_LANES - 1) / HV_LANES;
+        unsigned char inside[64], busy[64];
+        size_t found = 0;
+        for (size_t v = 0; v < vectors; v++) {
+            hv_mask mask = hv_vless(hv_column(from, 0, start + v * HV_LANES), top[0]);
+            HV_EACH_AXIS
+            for (size_t j = 1; j < k; j++) mask = hv_vboth(mask, hv_vless(hv_column(from, j, start + v * HV_LANES), top[j]));
+            inside[found] = (unsigned char)hv_vbits(mask);
+            busy[found] = (unsigned char)v;
+            found += hv_vbits(mask) != 0 || vectors * HV_LANES <= 32;
+        }
+        for (size_t v = 0; v < found; v++) {
+            const size_t i = start + (size_t)busy[v] * HV_LANES;
+            const unsigned bits = hv_without_skipped(from, i, inside[v]);
+            HV_EACH_AXIS
+            for (size_t j = 0; j < k; j++) hv_vpack(to + j * stride + count, bits, hv_vmax(hv_column(from, j, i), bottom[j]));
+            count += hv_count_lanes(bits);
+        }
     }
     HV_EACH_AXIS
-    for (size_t j = 0; j < k; j++) hv_vstore(to + j * stride + count, hv_vsplat(hi[j]));
+    for (size_t j = 0; j < k; j++) hv_vstore(to + j * stride + count, top[j]);
     return count;
 }
 
@@ -109,7 +119,7 @@ HV_INLINE size_t hv_find_pivot(hv_block points, const double *hi, double *volume
     most = hv_vsplat(hv_vmost(most));
     for (size_t i = 0;; i += HV_LANES) {
         const unsigned bits = hv_vbits(hv_vat_most(most, hv_vload(volumes + i)));
-        if (bits) return i + hv_top_bit(bits & (0 - bits));
+        if (bits) return i + hv_low_bit(bits);
     }
 }
 

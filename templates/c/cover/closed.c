@@ -66,8 +66,8 @@ HV_INLINE double hv_closed_form(hv_block points, const double *lo, const double 
         /* In binary order, a subset is its lowest point joined to the latest subset that started higher. */
         hv_vec joined[HV_MOST_CLOSED][HV_AXES], empty;
         for (unsigned subset = 1; subset < 1u << (rest - HV_REGISTER_POINTS); subset++) {
-            const unsigned others = subset & (subset - 1), lowest = hv_top_bit(subset ^ others);
-            const hv_vec *parent = others ? joined[hv_top_bit(others & (0 - others))] : base;
+            const unsigned others = subset & (subset - 1), lowest = hv_low_bit(subset);
+            const hv_vec *parent = others ? joined[hv_low_bit(others)] : base;
             HV_EACH_AXIS
             for (size_t j = 0; j < k; j++)
                 joined[lowest][j] = hv_vmin(parent[j], hv_vsplat(sides[j * HV_MOST_CLOSED + HV_REGISTER_POINTS + lowest]));

@@ -30,7 +30,7 @@ int hv_export_cells(const double *points, size_t n, size_t k, const double *ref,
     if (status || n == 0) return status ? status : HV_ERROR_EMPTY;
     job.threads = 1;
     hv_take_walkers(&job, n, crew);
-    const hv_question q = row < 0 ? hv_about_all(set, crew) : hv_about_point(set, (size_t)row, n, crew[0]);
+    const hv_question q = row < 0 ? hv_about_all(set, crew) : hv_about_point(set, (size_t)row, crew[0]);
     double threshold;
     const hv_tally tally = hv_answer(&q, hv_cap(&job, n, 0) / (row < 0 ? 1 : (double)n), &threshold);
     hv_export to = {set, cells, capacity, 0};

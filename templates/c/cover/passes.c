@@ -6,6 +6,7 @@ typedef struct hv_question {
     hv_block points;
     hv_box box;
     int uncovered;
+    double enough; /* as in a pass */
 } hv_question;
 
 typedef struct hv_shared_pass {
@@ -55,7 +56,7 @@ static hv_tally hv_run_pass(const hv_question *q, double threshold, double cap, 
     hv_walker *w = q->walker;
     hv_job *job = w->job;
     const size_t k = hv_axes(job->k);
-    const hv_pass pass = {q->uncovered, threshold, cap};
+    const hv_pass pass = {q->uncovered, threshold, cap, q->enough};
     hv_tally tally = hv_no_tally();
     if (!q->crew || likely < 1e6 + 16.0 * (double)(k * k * k) * (double)q->points.count) {
         hv_walk(w, &pass, q->points, &q->box, &tally);

@@ -44,7 +44,7 @@ HV_INLINE void hv_probe(hv_block points, const double *hi, const double *pivot, 
             hv_mask covers = hv_vmask(HV_ALL_LANES);
             HV_EACH_AXIS
             for (size_t j = 0; j < k; j++) covers = hv_vboth(covers, hv_vat_most(hv_vsplat(points.columns[j * points.stride + i]), x[j]));
-            count = hv_vchoose(covers, hv_vadd(count, whole), count);
+            count = hv_vcount(count, covers);
         }
         hv_vstore(depth + probe, count);
     }
@@ -64,7 +64,7 @@ HV_INLINE double hv_probe_points(hv_block points, const double *hi, const double
         double sum = 0;
         for (size_t i = 0; i + 1 < points.count; i++) {
             sum += extra[i];
-            passed = hv_vchoose(hv_vat_most(hv_vsplat(sum), hv_vload(marks + probe)), hv_vadd(passed, hv_vsplat(1)), passed);
+            passed = hv_vcount(passed, hv_vat_most(hv_vsplat(sum), hv_vload(marks + probe)));
         }
         hv_vstore(chosen + probe, passed);
     }

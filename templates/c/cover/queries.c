@@ -3,7 +3,7 @@
 static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
 {
     const size_t walking = threads * hv_walker_scratch(n, k) + hv_shared_pass_scratch(k);
-    return hv_aligned(n * sizeof(hv_estimate)) + walking + (k <= 3 ? hv_sweep_scratch(n) : hv_slices_scratch(n, k));
+    return hv_aligned(n * sizeof(hv_estimate)) + walking + (k <= 3 ? hv_sweep_scratch(n) : 0);
 }
 
 /* Releases the scratch that was taken since `mark`, and gives the query's status. */
@@ -30,20 +30,32 @@ HV_INLINE int hv_unscale(const hv_set *set, hv_estimate *e)
     return hv_finite(e->value) ? HV_OK : HV_ERROR_RANGE;
 }
 
-/* The exact hypervolume with no cap. A few new points each add what the earlier ones leave of their box. */
+/* What the earlier points leave of point i's box. The later ones in its vector step aside meanwhile. */
+static double hv_added_by(hv_set *set, size_t i, hv_walker *walker)
+{
+    const size_t k = hv_axes(set->k);
+    hv_question q = hv_about_point(set, i, walker);
+    hv_vec aside[HV_AXES];
+    q.points.count = i;
+    for (size_t j = 0; j < k; j++) {
+        aside[j] = hv_vload(hv_axis(set, j) + i);
+        hv_vstore(hv_axis(set, j) + i, hv_vsplat(set->ref[j]));
+    }
+    const double added = hv_run_pass(&q, 0, HUGE_VAL, 0).sure;
+    for (size_t j = 0; j < k; j++) hv_vstore(hv_axis(set, j) + i, aside[j]);
+    return added;
+}
+
+/* The exact hypervolume with no cap. If few points have come since it was last known, it is brought up to date. */
 static double hv_exact_volume(hv_set *set, hv_walker **crew, hv_job *job)
 {
     const size_t k = hv_axes(set->k), n = set->count;
     double volume = set->volume, threshold;
     if (set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0)) {
-        for (size_t i = set->measured; i < n; i++) {
-            const hv_question q = hv_about_point(set, i, i, crew[0]);
-            volume += hv_run_pass(&q, 0, HUGE_VAL, 0).sure;
-        }
+        for (size_t i = set->measured; i < n; i++) volume += hv_added_by(set, i, crew[0]);
         return volume;
     }
     if (k <= 3) return hv_sweep(hv_all_points(set), set->ref, NULL, job);
-    if (TUNE_SLICE) return hv_slice(hv_all_points(set), set->ref, crew, job);
     const hv_question q = hv_about_all(set, crew);
     return hv_answer(&q, HUGE_VAL, &threshold).sure;
 }
@@ -85,7 +97,7 @@ static void hv_survey_point(void *context, size_t worker, size_t i)
         survey->results[i] = hv_exactly(hv_fact(set, HV_HIGH)[i]);
         return;
     }
-    const hv_question q = hv_about_point(set, i, set->count, survey->crew[worker]);
+    const hv_question q = hv_about_point(set, i, survey->crew[worker]);
     double threshold;
     const hv_tally tally = hv_answer(&q, survey->cap / (double)set->count, &threshold);
     survey->results[i] = hv_total(&tally);
@@ -94,8 +106,10 @@ static void hv_survey_point(void *context, size_t worker, size_t i)
 
 static void hv_start_tracking(hv_set *set)
 {
-    if (!set->tracking) hv_forget(set, 0);
+    if (set->tracking) return;
     set->tracking = 1;
+    hv_forget(set, 0);
+    hv_pad(set);
 }
 
 static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double *lower, double *upper, int *exact)
@@ -132,7 +146,9 @@ static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
     unsigned char *mark = job->unused;
     hv_walker *crew[HV_MAX_THREADS];
     const double cap = hv_cap(job, n, set->unknown);
-    hv_race race = {set, crew, hv_direct(job, cap), cap};
+    double best[HV_MAX_THREADS];
+    hv_race race = {set, crew, hv_direct(job, cap), cap, best};
+    for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hv_start_tracking(set);
     if (k <= 3 && set->unknown == n) {
         hv_sweep(hv_all_points(set), set->ref, hv_fact(set, HV_LOW), job);

@@ -4,7 +4,8 @@ typedef struct hv_race {
     hv_set *set;
     hv_walker **crew;
     int direct;
-    double left; /* of the budget */
+    double left;  /* of the budget */
+    double *best; /* the least exact contribution that each worker has found */
 } hv_race;
 
 /* Contributions within this relative distance of the least are equal, and the last of them goes. */
@@ -33,24 +34,42 @@ static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *
 
 HV_INLINE int hv_known(hv_set *set, size_t i) { return hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i] == hv_fact(set, HV_HIGH)[i]; }
 
+/* An exact pass about point i that gives up once the point is well clear of the best that this worker has seen. */
+static void hv_try_exactly(hv_race *race, size_t i, size_t worker)
+{
+    hv_question q = hv_about_point(race->set, i, race->crew[worker]);
+    q.enough = race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
+    hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
+    if (q.walker->cancelled) return;
+    if (tally.sure > q.enough) tally.stopped = 1, tally.high = HUGE_VAL;
+    else race->best[worker] = hv_lesser(race->best[worker], tally.sure);
+    hv_learn(race->set, i, q.walker, &tally, 0);
+}
+
 /* The first look at a point always runs, and costs the budget nothing. */
 static void hv_first_look(void *context, size_t worker, size_t index)
 {
-    const hv_race *race = (const hv_race *)context;
-    hv_set *set = race->set;
-    const size_t i = set->count - 1 - index;
-    const hv_question q = hv_about_point(set, i, set->count, race->crew[worker]);
-    const double threshold = race->direct && TUNE_DIRECT ? 0 : HUGE_VAL;
-    const hv_tally tally = hv_run_pass(&q, threshold, HUGE_VAL, 0);
-    if (!q.walker->cancelled) hv_learn(set, i, q.walker, &tally, threshold);
+    hv_race *race = (hv_race *)context;
+    const size_t i = race->set->count - 1 - index;
+    if (race->direct) {
+        hv_try_exactly(race, i, worker);
+        return;
+    }
+    const hv_question q = hv_about_point(race->set, i, race->crew[worker]);
+    const hv_tally tally = hv_run_pass(&q, HUGE_VAL, HUGE_VAL, 0);
+    if (!q.walker->cancelled) hv_learn(race->set, i, q.walker, &tally, HUGE_VAL);
 }
 
 /* One more pass about point i. Returns 0 if it did not fit, and then its next attempt will be a coarser one. */
 static int hv_refine(hv_race *race, size_t i)
 {
     hv_set *set = race->set;
-    hv_question q = hv_about_point(set, i, set->count, race->crew[0]);
-    const double threshold = race->direct ? 0 : hv_fact(set, HV_NEXT)[i];
+    if (race->direct) {
+        hv_try_exactly(race, i, 0);
+        return !race->crew[0]->cancelled;
+    }
+    hv_question q = hv_about_point(set, i, race->crew[0]);
+    const double threshold = hv_fact(set, HV_NEXT)[i];
     q.crew = race->crew;
     const hv_tally tally = hv_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hv_fact(set, HV_LOW)[i] / threshold : 0);
     if (q.walker->cancelled) return 0;
@@ -67,10 +86,7 @@ static double hv_lowest(hv_set *set, size_t fact)
 {
     const double *values = hv_fact(set, fact), *kept = hv_fact(set, HV_KEPT);
     hv_vec least = hv_vsplat(HUGE_VAL);
-    for (size_t i = 0; i < set->count; i += HV_LANES) {
-        const hv_vec value = hv_vmul(hv_vload(values + i), hv_vload(kept + i));
-        least = hv_vchoose(hv_vmask(hv_lanes_within(i, set->count)), hv_vmin(least, value), least);
-    }
+    for (size_t i = 0; i < set->count; i += HV_LANES) least = hv_vmin(least, hv_vmul(hv_vload(values + i), hv_vload(kept + i)));
     return hv_vleast(least);
 }
 
@@ -82,8 +98,8 @@ static size_t hv_last_within(hv_set *set, size_t fact, double bar, size_t skip)
     for (size_t end = (set->count + HV_LANES - 1) / HV_LANES * HV_LANES; end > 0; end -= HV_LANES) {
         const size_t i = end - HV_LANES;
         const hv_vec value = hv_vmul(hv_column(values, 0, i), hv_vload(kept + i));
-        const unsigned bits = hv_vbits(hv_vboth(hv_rows_at(values, i), hv_vat_most(value, hv_vsplat(bar))));
-        if (bits) return i + hv_top_bit(bits);
+        const unsigned bits = hv_vbits(hv_vat_most(value, hv_vsplat(bar)));
+        if (bits && hv_without_skipped(values, i, bits)) return i + hv_top_bit(hv_without_skipped(values, i, bits));
     }
     return SIZE_MAX;
 }

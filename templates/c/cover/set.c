@@ -6,6 +6,8 @@
 
 {% include "c/cover/closed.c" %}
 
+{% include "c/cover/corners.c" %}
+
 {% include "c/cover/bounds.c" %}
 {% if "sampled" in uses or "hits" in uses %}
 
@@ -21,8 +23,6 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
 {% include "c/cover/passes.c" %}
 
 {% include "c/cover/sweeps.c" %}
-
-{% include "c/cover/slices.c" %}
 
 {% include "c/cover/state.c" %}
 

@@ -95,13 +95,22 @@ static int hv_spans_suffice(hv_set *set)
     return 1;
 }
 
-/* Starts the facts about points from `first` on: nothing is known. */
+/* Fills the vector after the last point with points that cover nothing, touch nothing and never lead a race. */
+HV_INLINE void hv_pad(hv_set *set)
+{
+    const size_t k = hv_axes(set->k), n = set->count;
+    for (size_t j = 0; j < k; j++) hv_vstore(hv_axis(set, j) + n, hv_vsplat(set->ref[j]));
+    if (!set->tracking) return;
+    for (size_t j = 0; j < k; j++) hv_vstore(hv_reach(set, j) + n, hv_vsplat(-HUGE_VAL));
+    for (size_t fact = 0; fact < HV_FACTS; fact++) hv_vstore(hv_fact(set, fact) + n, hv_vsplat(fact == HV_KEPT ? 1 : HUGE_VAL));
+}
+
+/* Starts the facts about the points from `first` on: nothing is known. */
 static void hv_forget(hv_set *set, size_t first)
 {
-    const size_t k = hv_axes(set->k);
+    const size_t k = hv_axes(set->k), n = set->count;
     const double nothing[HV_FACTS] = {0, HUGE_VAL, 0, HUGE_VAL, 0, 1, HUGE_VAL, HUGE_VAL};
-    for (size_t i = first; i < set->count + 7; i += HV_LANES) {
-        if (i >= set->count && i + HV_LANES > set->stride) break;
+    for (size_t i = first; i < n; i += HV_LANES) {
         for (size_t j = 0; j < k; j++) hv_vstore(hv_reach(set, j) + i, hv_vsplat(set->ref[j]));
         for (size_t fact = 0; fact < HV_FACTS; fact++) hv_vstore(hv_fact(set, fact) + i, hv_vsplat(nothing[fact]));
     }
@@ -114,29 +123,30 @@ HV_INLINE void hv_update(double *column, hv_mask where, hv_vec value) { hv_vstor
  * into the lower bounds only when the next point comes, since most newcomers are the next to leave. */
 static void hv_note_coming(hv_set *set, const double *point)
 {
-    const size_t k = hv_axes(set->k);
+    const size_t k = hv_axes(set->k), n = set->count, stride = set->stride;
+    double *const reaches = hv_reach(set, 0), *const facts = hv_fact(set, 0);
     const hv_vec one = hv_vsplat(1);
-    for (size_t i = 0; i < set->count; i += HV_LANES) {
-        const hv_vec kept = hv_vload(hv_fact(set, HV_KEPT) + i);
+    for (size_t i = 0; i < n; i += HV_LANES) {
+        const hv_vec kept = hv_vload(facts + HV_KEPT * stride + i);
         const hv_mask pending = hv_vless(kept, one);
-        hv_mask touched = hv_vmask(hv_lanes_within(i, set->count));
+        hv_mask touched = hv_vmask(HV_ALL_LANES);
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) touched = hv_vboth(touched, hv_vless(hv_vsplat(point[j]), hv_vload(hv_reach(set, j) + i)));
+        for (size_t j = 0; j < k; j++) touched = hv_vboth(touched, hv_vless(hv_vsplat(point[j]), hv_vload(reaches + j * stride + i)));
         if (!hv_vbits(hv_veither(touched, pending))) continue;
-        double *low = hv_fact(set, HV_LOW) + i, *likely = hv_fact(set, HV_LIKELY_LOW) + i;
+        double *low = facts + HV_LOW * stride + i, *likely = facts + HV_LIKELY_LOW * stride + i;
         hv_vstore(low, hv_vmul(hv_vload(low), kept));
         hv_vstore(likely, hv_vmul(hv_vload(likely), kept));
         hv_vec taken = one, whole = one;
         HV_EACH_AXIS
         for (size_t j = 0; j < k; j++) {
-            const hv_vec p = hv_vload(hv_axis(set, j) + i), reach = hv_vload(hv_reach(set, j) + i);
+            const hv_vec p = hv_vload(hv_axis(set, j) + i), reach = hv_vload(reaches + j * stride + i);
             taken = hv_vmul(taken, hv_vsub(reach, hv_vmax(p, hv_vsplat(point[j]))));
             whole = hv_vmul(whole, hv_vsub(reach, p));
         }
         const hv_vec share = hv_vdiv(hv_vadd(taken, hv_vsplat(DBL_MIN)), hv_vmax(whole, hv_vsplat(DBL_MIN)));
         const hv_vec left = hv_vmax(hv_vsub(hv_vsplat(1 - 128 * DBL_EPSILON), share), hv_vsplat(0));
-        hv_vstore(hv_fact(set, HV_KEPT) + i, hv_vchoose(touched, left, one));
-        hv_update(hv_fact(set, HV_NEXT) + i, touched, hv_vload(hv_fact(set, HV_AGAIN) + i));
+        hv_vstore(facts + HV_KEPT * stride + i, hv_vchoose(touched, left, one));
+        hv_update(facts + HV_NEXT * stride + i, touched, hv_vload(facts + HV_AGAIN * stride + i));
     }
     set->newest = 1;
 }
@@ -144,19 +154,20 @@ static void hv_note_coming(hv_set *set, const double *point)
 /* A point's going only raises the others' contributions, and only if it touched their reach. */
 static void hv_note_going(hv_set *set, size_t index)
 {
-    const size_t k = hv_axes(set->k);
+    const size_t k = hv_axes(set->k), n = set->count, stride = set->stride;
+    double *const reaches = hv_reach(set, 0), *const facts = hv_fact(set, 0);
     const int undo = set->newest && index + 1 == set->count;
     double point[HV_AXES];
     for (size_t j = 0; j < k; j++) point[j] = hv_axis(set, j)[index];
-    for (size_t i = 0; i < set->count; i += HV_LANES) {
-        hv_mask touched = hv_vmask(hv_lanes_within(i, set->count));
+    for (size_t i = 0; i < n; i += HV_LANES) {
+        hv_mask touched = hv_vmask(HV_ALL_LANES);
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) touched = hv_vboth(touched, hv_vat_most(hv_vsplat(point[j]), hv_vload(hv_reach(set, j) + i)));
+        for (size_t j = 0; j < k; j++) touched = hv_vboth(touched, hv_vat_most(hv_vsplat(point[j]), hv_vload(reaches + j * stride + i)));
         if (!hv_vbits(touched)) continue;
-        hv_update(hv_fact(set, HV_HIGH) + i, touched, hv_vsplat(HUGE_VAL));
-        hv_update(hv_fact(set, HV_LIKELY_HIGH) + i, touched, hv_vsplat(HUGE_VAL));
-        hv_update(hv_fact(set, HV_NEXT) + i, touched, hv_vload(hv_fact(set, HV_AGAIN) + i));
-        if (undo) hv_vstore(hv_fact(set, HV_KEPT) + i, hv_vsplat(1));
+        hv_update(facts + HV_HIGH * stride + i, touched, hv_vsplat(HUGE_VAL));
+        hv_update(facts + HV_LIKELY_HIGH * stride + i, touched, hv_vsplat(HUGE_VAL));
+        hv_update(facts + HV_NEXT * stride + i, touched, hv_vload(facts + HV_AGAIN * stride + i));
+        if (undo) hv_vstore(facts + HV_KEPT * stride + i, hv_vsplat(1));
     }
     if (undo) set->newest = 0;
 }
@@ -169,12 +180,13 @@ static int hv_set_append(hv_set *set, const double *row)
     for (size_t j = 0; j < k; j++) {
         point[j] = set->shift[j] ? ldexp(hv_axis(set, j)[n], -set->shift[j]) : hv_axis(set, j)[n];
         if (set->ref[j] - point[j] > hv_widest_span(k)) return 0;
-        hv_vstore(hv_axis(set, j) + n, hv_vsplat(point[j]));
+        hv_axis(set, j)[n] = point[j];
     }
     if (set->tracking) hv_note_coming(set, point);
     set->count++;
     set->unknown++;
     if (set->tracking) hv_forget(set, n);
+    hv_pad(set);
     return hv_spans_suffice(set);
 }
 
@@ -186,21 +198,23 @@ static int hv_set_erase(hv_set *set, size_t index)
         hv_close_gap(hv_axis(set, column), sizeof(double), set->count, index);
     set->unknown -= index >= set->count - set->unknown;
     set->count--;
+    hv_pad(set);
     if (index < set->measured) set->measured = 0, set->volume = 0;
     return hv_spans_suffice(set);
 }
 
-/* The question of what point i alone covers, among the first `among` points. */
-HV_INLINE hv_question hv_about_point(hv_set *set, size_t i, size_t among, hv_walker *walker)
+/* The question of what point i alone covers. */
+HV_INLINE hv_question hv_about_point(hv_set *set, size_t i, hv_walker *walker)
 {
     hv_question q;
     q.walker = walker;
     q.crew = NULL;
     q.points = hv_all_points(set);
-    q.points.count = q.box.among = among;
+    q.box.among = set->count;
     q.points.skip = i;
     q.box.seed = 0;
     q.uncovered = 1;
+    q.enough = HUGE_VAL;
     for (size_t j = 0; j < hv_axes(set->k); j++) {
         q.box.lo[j] = hv_axis(set, j)[i];
         q.box.hi[j] = set->ref[j];
@@ -211,7 +225,7 @@ HV_INLINE hv_question hv_about_point(hv_set *set, size_t i, size_t among, hv_wal
 /* The question of what all the points cover, in the box between their ideal point and the reference. */
 static hv_question hv_about_all(hv_set *set, hv_walker **crew)
 {
-    hv_question q = hv_about_point(set, 0, set->count, crew[0]);
+    hv_question q = hv_about_point(set, 0, crew[0]);
     double greatest;
     q.crew = crew;
     q.points.skip = SIZE_MAX;

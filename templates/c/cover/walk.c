@@ -7,6 +7,7 @@ typedef struct hv_pass {
     int uncovered;    /* add up what the points leave, not what they cover; the other way round cancels digits */
     double threshold; /* stop at cells whose bounds are closer than this */
     double cap;       /* give up beyond this much work */
+    double enough;    /* give up once the solved cells add up to more than this */
 } hv_pass;
 
 /* `sure` comes from solved cells, and the next three from the `stopped` ones. `noise` adds up their squared gaps. */
@@ -37,6 +38,7 @@ typedef struct hv_walker {
     double *clipped; /* k columns for the open cell, then its points' volumes, then their c */
     double *store, *store_end, *corners;
     hv_frame *frames;
+    hv_corner_sweep sweep;
     double root_hi[HV_AXES]; /* the first cell's upper corner after shrinking */
     hv_box *deferred;        /* if set, grandchildren are listed here instead of being opened */
     size_t deferrals;
@@ -49,7 +51,7 @@ HV_INLINE size_t hv_store_length(size_t n, size_t k) { return k * (6 * hv_stride
 static size_t hv_walker_scratch(size_t n, size_t k)
 {
     return hv_aligned(sizeof(hv_walker)) + ((k + 2) * hv_stride(n) + hv_store_length(n, k)) * sizeof(double) +
-           hv_aligned((n + 1) * 3 * k * sizeof(double)) + hv_aligned((n + 1) * sizeof(hv_frame));
+           hv_aligned((n + 1) * 3 * k * sizeof(double)) + hv_aligned((n + 1) * sizeof(hv_frame)) + hv_corner_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -67,6 +69,7 @@ static void hv_take_walkers(hv_job *job, size_t n, hv_walker **walkers)
         w->store_end = w->store + hv_store_length(n, k);
         w->corners = (double *)hv_take(job, (n + 1) * 3 * k * sizeof(double));
         w->frames = (hv_frame *)hv_take(job, (n + 1) * sizeof(hv_frame));
+        hv_take_corner_sweep(&w->sweep, job, n);
         w->deferred = NULL;
         w->unchecked = worker == 0 ? job->unchecked : 0;
         w->cancelled = 0;
@@ -99,12 +102,25 @@ HV_INLINE void hv_keep_points(const hv_walker *w, hv_block points, hv_frame *fra
     frame->store += k * stride;
 }
 
+/* Solves the open cell by a sweep, if that works. */
+HV_OUTLINE int hv_solve(hv_walker *w, hv_block points, const double *corners, hv_tally *tally)
+{
+    const size_t k = hv_axes(w->job->k);
+    size_t work = 0;
+    const double volume = hv_sweep_corners(&w->sweep, points, corners, corners + k, &work, k);
+    hv_charge(w, tally, work);
+    if (volume >= 0) tally->sure += volume;
+    return volume >= 0;
+}
+
 /* Opens the cell whose box is in `corners`, and whose points are among the frame's. Returns 1 if it must be split,
  * with the frame ready for that. */
-HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, size_t closed, hv_frame *frame, double *corners,
+HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double *corners,
                       const double *outer, hv_tally *tally, size_t k)
 {
     double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
+    const int any_cells = pass->threshold == 0 && pass->cap == HUGE_VAL;
+    const size_t closed = any_cells ? hv_fastest_closed(k) : (size_t)HV_CLOSED;
     hv_charge(w, tally, k * (frame->count + HV_CELL_WORK));
     const int shrunk = hv_shrink(frame->points, lo, outer, hi, k);
     if (shrunk == HV_ALL_COVERED) {
@@ -122,6 +138,7 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, size_t closed, hv_frame
             return 0;
         }
     }
+    if (any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally)) return 0;
 
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HV_EACH_AXIS
@@ -139,9 +156,9 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, size_t closed, hv_frame
 }
 
 /* Adds one box to the tally. Each child lies below the pivot on its own axis, and beyond it on the earlier ones. */
-HV_INLINE void hv_walk_axes(hv_walker *w, const hv_pass *pass, hv_block points, const hv_box *box, hv_tally *tally, size_t k)
+HV_OUTLINE void hv_walk(hv_walker *w, const hv_pass *pass, hv_block points, const hv_box *box, hv_tally *tally)
 {
-    const size_t closed = pass->threshold > 0 || pass->cap < HUGE_VAL ? (size_t)HV_CLOSED : hv_fastest_closed(k);
+    const size_t k = hv_axes(w->job->k);
     double outer[HV_AXES];
     hv_frame *frame = w->frames;
     double *corners = w->corners;
@@ -160,10 +177,10 @@ HV_INLINE void hv_walk_axes(hv_walker *w, const hv_pass *pass, hv_block points, 
             later->seed = frame->seed;
             later->among = frame->count;
         } else {
-            split = hv_open(w, pass, closed, frame, corners, outer, tally, k);
+            split = hv_open(w, pass, frame, corners, outer, tally, k);
         }
         if (frame == w->frames) memcpy(w->root_hi, corners + k, k * sizeof *corners);
-        if (w->cancelled || tally->work > pass->cap) return;
+        if (w->cancelled || tally->work > pass->cap || tally->sure > pass->enough) return;
         for (; !split || frame->next == frame->active; split = 1) {
             if (frame == w->frames) return;
             frame--;
@@ -183,9 +200,4 @@ HV_INLINE void hv_walk_axes(hv_walker *w, const hv_pass *pass, hv_block points, 
         frame++;
         corners += 3 * k;
     }
-}
-
-HV_OUTLINE void hv_walk(hv_walker *w, const hv_pass *pass, hv_block points, const hv_box *box, hv_tally *tally)
-{
-    hv_walk_axes(w, pass, points, box, tally, hv_axes(w->job->k));
 }

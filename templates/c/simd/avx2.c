@@ -48,3 +48,9 @@ HV_INLINE double hv_vsum(hv_vec a)
     a = hv_vadd(a, hv_vswap_halves(a));
     return hv_vfirst(hv_vadd(a, _mm256_unpackhi_pd(a, a)));
 }
+HV_INLINE unsigned hv_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
+{
+    const __m256i rest = _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
+    const __m256i wanted = _mm256_set1_epi64x((int64_t)bits);
+    return hv_vbits(_mm256_castsi256_pd(_mm256_cmpeq_epi64(_mm256_and_si256(rest, wanted), wanted)));
+}

@@ -31,3 +31,8 @@ HV_INLINE void hv_vpack(double *p, unsigned bits, hv_vec a) { hv_vstore(p, _mm51
 HV_INLINE double hv_vleast(hv_vec a) { return _mm512_reduce_min_pd(a); }
 HV_INLINE double hv_vmost(hv_vec a) { return _mm512_reduce_max_pd(a); }
 HV_INLINE double hv_vsum(hv_vec a) { return _mm512_reduce_add_pd(a); }
+HV_INLINE unsigned hv_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
+{
+    const __m512i rest = _mm512_sub_epi64(_mm512_set1_epi64((int64_t)(less - 1)), _mm512_loadu_si512(words));
+    return _mm512_testn_epi64_mask(rest, _mm512_set1_epi64((int64_t)bits)); /* less - 1 - word is ~(word - less) */
+}

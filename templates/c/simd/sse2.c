@@ -27,3 +27,9 @@ HV_INLINE void hv_vpack(double *p, unsigned bits, hv_vec a)
 HV_INLINE double hv_vleast(hv_vec a) { return _mm_cvtsd_f64(hv_vmin(a, _mm_unpackhi_pd(a, a))); }
 HV_INLINE double hv_vmost(hv_vec a) { return _mm_cvtsd_f64(hv_vmax(a, _mm_unpackhi_pd(a, a))); }
 HV_INLINE double hv_vsum(hv_vec a) { return _mm_cvtsd_f64(hv_vadd(a, _mm_unpackhi_pd(a, a))); }
+HV_INLINE unsigned hv_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
+{
+    const __m128i rest = _mm_sub_epi64(_mm_loadu_si128((const __m128i *)words), _mm_set1_epi64x((int64_t)less));
+    const __m128i lost = _mm_andnot_si128(rest, _mm_set1_epi64x((int64_t)bits));
+    return hv_vbits(_mm_castsi128_pd(_mm_sub_epi64(lost, _mm_set1_epi64x(1))));
+}
