@@ -10,16 +10,16 @@ from numpy.typing import ArrayLike
 from hvcompile.face.checks import (
     Budget,
     Flags,
+    as_call,
     as_count,
     as_options,
     as_points,
-    as_problem,
     as_vector,
     check_points,
     signs_of,
 )
 from hvcompile.face.dominance import front_ranks
-from hvcompile.face.engine import Backend, Options
+from hvcompile.face.engine import Options
 from hvcompile.face.results import Choice, Estimate, Floats, Integers, Selection
 
 
@@ -45,11 +45,9 @@ def hypervolume(
             wherever that is cheap, and None lifts the cap.
         threads: How many the C back end may use. The result does not depend on it.
     """
-    backend = Backend.find(model)
-    rows, corner = as_problem(backend, points, ref)
-    k = rows.shape[1]
-    options = as_options(k, maximize, tolerance, budget, threads)
-    return Estimate(*backend.engine(k).hypervolume(rows, corner, options))
+    engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
+    value, lower, upper, exact = engine.hypervolume(rows, corner, options)
+    return Estimate(value, lower, upper, exact)
 
 
 def contributions(
@@ -63,11 +61,9 @@ def contributions(
     threads: int = 1,
 ) -> Estimate[Floats]:
     """What the hypervolume loses without each row. The arguments are those of `hypervolume`."""
-    backend = Backend.find(model)
-    rows, corner = as_problem(backend, points, ref)
-    k = rows.shape[1]
-    options = as_options(k, maximize, tolerance, budget, threads)
-    return Estimate(*backend.engine(k).contributions(rows, corner, options))
+    engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
+    value, lower, upper, exact = engine.contributions(rows, corner, options)
+    return Estimate(value, lower, upper, exact)
 
 
 @overload
@@ -93,11 +89,8 @@ def least_contributor(  # type: ignore[misc]
 
     It contributes at most `1 + tolerance` times the least. The other arguments are those of `hypervolume`.
     """
-    backend = Backend.find(model)
-    rows, corner = as_problem(backend, points, ref)
-    k = rows.shape[1]
-    options = as_options(k, maximize, tolerance, budget, threads)
-    index, proven = backend.engine(k).least_contributor(rows, corner, options)
+    engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
+    index, proven = engine.least_contributor(rows, corner, options)
     return Choice(index, proven, reference_used(rows, corner, options)) if details else index
 
 
@@ -140,16 +133,11 @@ def select(  # type: ignore[misc]
     worst front's least contributor, one at a time. With no `ref`, one is set beyond the nadir. The budget
     is for each eviction. The other arguments are those of `hypervolume`.
     """
-    backend = Backend.find(model)
-    rows, corner = as_problem(backend, points, ref, need_ref=False)
-    n, k = rows.shape
-    if not n and ref is None and not np.shape(points)[1:] and np.ndim(maximize):
-        k = np.size(maximize)
-        rows = as_points(np.empty((0, k)))
-    options = as_options(k, maximize, tolerance, budget, threads)
+    engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads, True)
+    n = len(rows)
     keep = min(as_count(keep, "keep", 0), n)
     excess = None if violation is None else as_vector(violation, "violation", n, "points")
-    chosen = backend.engine(k).select(rows, corner, excess, keep, options)
+    chosen = engine.select(rows, corner, excess, keep, options)
     return Selection(*chosen) if details else chosen[0]
 
 

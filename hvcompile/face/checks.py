@@ -12,20 +12,21 @@ from typing import Any, Literal, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hvcompile.face.engine import AUTO_BUDGET, MAX_OBJECTIVES, MAX_POINTS, NO_BUDGET, Backend, Options
+from hvcompile.face.engine import AUTO_BUDGET, MAX_OBJECTIVES, MAX_POINTS, NO_BUDGET, Backend, Engine, Options
 from hvcompile.face.results import Floats
 
 Flags = bool | Sequence[bool] | NDArray[np.bool_]
 Budget = float | Literal["auto"] | None
 
 DOUBLE = np.dtype(np.float64)
+_ARRAY, _AUTO, _ONE, _DEFAULTS = np.ndarray, "auto", 1, Options()
 
 
 def _as_array(values: Any, what: str) -> NDArray[Any]:
     """Any array-like as an array, of whatever type, without copying one that is already."""
-    if type(values) is np.ndarray:
+    if type(values) is _ARRAY:
         return values
-    if isinstance(values, list | tuple) and len(values) > MAX_POINTS:
+    if type(values) is list and len(values) > MAX_POINTS:
         refuse_count(len(values))
     try:
         array = np.asarray(values)
@@ -35,6 +36,8 @@ def _as_array(values: Any, what: str) -> NDArray[Any]:
         if row is None:
             raise ValueError(f"{what} must hold numbers, but some cells are sequences") from None
         raise ValueError(f"row {row} of {what} has {widths[row]} values, but row 0 has {widths[0]}") from None
+    if array.dtype is DOUBLE and type(values) is list:
+        return array
     if array.dtype.kind in "US":  # One text cell turns every number into text, and hides where it was.
         return np.asarray(values, object)
     if isinstance(values, np.ndarray) and hasattr(values, "mask"):
@@ -96,16 +99,12 @@ def as_rows(values: ArrayLike, what: str, width: int | None = None, limit: int |
 
 def as_points(points: Any, k: int | None = None) -> Floats:
     """One row per point, within the limits."""
-    if type(points) is np.ndarray and points.dtype is DOUBLE and points.ndim == 2 and points.flags.carray:
-        n, width = points.shape
-        if n <= MAX_POINTS and 0 < width <= MAX_OBJECTIVES and (k is None or k == width):
-            return points
     return as_rows(points, "points", k, MAX_OBJECTIVES)
 
 
 def as_vector(values: Any, what: str, length: int, unit: str = "objectives") -> Floats:
     """Exactly `length` doubles."""
-    array = values if type(values) is np.ndarray else _as_array(values, what)
+    array = _as_array(values, what)
     if array.shape != (length,):
         if array.ndim != 1 and array.shape not in ((1, length), (length, 1)):
             if array.ndim == 0 and length == 1:
@@ -120,28 +119,57 @@ def as_vector(values: Any, what: str, length: int, unit: str = "objectives") -> 
 
 def as_reference(ref: Any, k: int) -> Floats:
     """One value per objective; a lone number serves for all."""
-    if type(ref) is np.ndarray:
-        if ref.dtype is DOUBLE and ref.shape == (k,) and ref.flags.carray:
-            return ref
-    elif type(ref) is not list and isinstance(ref, numbers.Real):
+    if isinstance(ref, float):
+        return np.array([ref] * k)
+    if type(ref) is not list and isinstance(ref, numbers.Real):
         ref = [ref] * k
     return as_vector(ref, "ref", k)
 
 
-def as_problem(
-    backend: Backend, points: Any, ref: Any, need_ref: bool = True
-) -> tuple[Floats, Floats | None]:
-    """Points and their reference. An empty list takes its number of objectives from `ref` or the model."""
-    points = as_points(points)
-    k = points.shape[1]
-    if not k:
-        k = np.size(ref) if np.ndim(ref) else backend.objectives or 1
-        points = as_points(np.empty((0, as_count(k, "the length of ref", 1, MAX_OBJECTIVES))))
-    if ref is not None:
-        return points, as_reference(ref, k)
-    if need_ref and backend.kind != "moments":
-        raise ValueError("ref is needed; reference_point(points) gives a usual one")
-    return points, None
+def as_call(
+    model: Any,
+    points: Any,
+    ref: Any,
+    maximize: Any,
+    tolerance: Any,
+    budget: Any,
+    threads: Any,
+    own: bool = False,
+) -> tuple[Engine, Floats, Floats | None, Options]:
+    """The engine for a call, and its arguments. With `own`, the call can choose its own reference.
+
+    On small sets these checks cost more than the answer, so the usual case calls as little as it can.
+    """
+    backend = model if isinstance(model, Backend) else Backend.find(model)
+    if (
+        type(points) is not _ARRAY
+        or points.dtype is not DOUBLE
+        or points.ndim != 2
+        or not points.flags.carray
+    ):
+        points = as_points(points)
+    n, k = points.shape
+    if n > MAX_POINTS or not 0 < k <= MAX_OBJECTIVES:
+        points = as_points(points)
+        # That let only an empty list through, which takes its objectives from the other arguments.
+        k = next((np.size(values) for values in (ref, maximize) if np.ndim(values)), backend.objectives or 1)
+        points = np.empty((0, as_count(k, "the number of objectives", 1, MAX_OBJECTIVES)))
+    if ref is None:
+        if not own and backend.kind != "moments":
+            raise ValueError("ref is needed; reference_point(points) gives a usual one")
+    elif type(ref) is not _ARRAY or ref.dtype is not DOUBLE or ref.shape != (k,) or not ref.flags.carray:
+        ref = as_reference(ref, k)
+    if (
+        maximize is False
+        and threads is _ONE
+        and type(tolerance) is float
+        and not tolerance
+        and budget is _AUTO
+    ):
+        options = _DEFAULTS
+    else:
+        options = as_options(k, maximize, tolerance, budget, threads)
+    return backend.engines.get(k) or backend.engine(k), points, ref, options
 
 
 def as_count(value: Any, what: str, least: int, most: int | None = None) -> int:

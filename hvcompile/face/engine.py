@@ -110,14 +110,14 @@ class Backend:
         self.objectives = objectives
         self.feature_names = feature_names
         self._make_engine = make_engine
-        self._engines: dict[int, Engine] = {}
+        self.engines: dict[int, Engine] = {}
 
     def engine(self, k: int) -> Engine:
         """The engine for `k` objectives."""
         try:
-            return self._engines[k]
+            return self.engines[k]
         except KeyError:
             pass
         if self.objectives not in (None, k):
             raise ValueError(f"{self.name} was built for {self.objectives} objectives, not {k}")
-        return self._engines.setdefault(k, self._make_engine(k))
+        return self.engines.setdefault(k, self._make_engine(k))

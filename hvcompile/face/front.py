@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hvcompile.face.calls import reference_used
-from hvcompile.face.checks import Budget, Flags, as_options, as_points, as_problem, as_vector, refuse_count
+from hvcompile.face.checks import Budget, Flags, as_call, as_points, as_vector, refuse_count
 from hvcompile.face.engine import MAX_POINTS, Backend
 from hvcompile.face.results import Choice, Estimate, Floats, Integers
 from hvcompile.face.saving import add_snapshot, resume_snapshot, save_settings, saved_settings
@@ -36,11 +36,11 @@ class Front:
         threads: int = 1,
     ) -> None:
         self._backend = Backend.find(model)
-        rows, corner = as_problem(self._backend, points, ref)
+        self._engine, rows, corner, self._options = as_call(
+            self._backend, points, ref, maximize, tolerance, budget, threads
+        )
         self.objectives: int = rows.shape[1]
         self._ref = None if corner is None else corner.copy()
-        self._options = as_options(self.objectives, maximize, tolerance, budget, threads)
-        self._engine = self._backend.engine(self.objectives)
         self._state = self._engine.front(self.objectives, self._ref, self._options)
         self._lock = threading.RLock()
         self._slots: dict[int, int] = {}  # by id, in the order of adding

@@ -47,7 +47,7 @@ class Kernel(Backend):
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""
         rows = as_rows(features, "features", len(self.feature_names))
-        return self.engine(self.objectives or next(iter(self._engines), 3)).predict(rows)
+        return self.engine(self.objectives or next(iter(self.engines), 3)).predict(rows)
 
     def Front(self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any) -> Front:
         """A set of points that changes."""

@@ -10,8 +10,9 @@ import numpy as np
 from hvcompile.face import checks
 from hvcompile.face.engine import FrontState, Options, SelectorState
 from hvcompile.face.results import Floats, Integers
-from hvcompile.runtime import interrupts, workspace
+from hvcompile.runtime import interrupts
 from hvcompile.runtime.library import Library
+from hvcompile.runtime.workspace import KEPT, Block, idle
 
 # The status codes of the C header.
 WORKSPACE, POINT, REFERENCE, EMPTY, RANGE, CANCELLED = 4, 5, 6, 7, 10, 11
@@ -24,7 +25,7 @@ class CEngine:
         self.library = library
         self.identity = library.identity
         self.ffi = ffi = library.ffi
-        self.view = ffi.from_buffer
+        self.view, self.new = ffi.from_buffer, ffi.new
         self.doubles, self.sizes, self.int64s = map(ffi.typeof, ("double[]", "size_t[]", "int64_t[]"))
         self.flag_type = ffi.typeof("int *")
         self.estimate_type = library.pointer_type("estimate")
@@ -57,15 +58,15 @@ class CEngine:
         structs = self._structs.get(options) or self.structs(options)
         struct = structs[get_ident() != interrupts.main_thread]
         try:
-            space = workspace.idle.pop()
+            space = idle.pop()
         except IndexError:
-            space = workspace.Block(self.workspace_size(n, k, struct))
-        status: int = function(*inputs, struct, space.pointer, space.size, *outputs)
+            space = Block(self.workspace_size(n, k, struct))
+        status: int = function(*inputs + (struct, space.pointer, space.size) + outputs)  # noqa: RUF005 (faster)
         if status == WORKSPACE:
-            space = workspace.Block(self.workspace_size(n, k, struct))
+            space = Block(self.workspace_size(n, k, struct))
             status = function(*inputs, struct, space.pointer, space.size, *outputs)
-        if space.size <= workspace.KEPT_BYTES and len(workspace.idle) < workspace.KEPT:
-            workspace.idle.append(space)
+        if space.worth_keeping and len(idle) < KEPT:
+            idle.append(space)
         return status
 
     def fail(self, status: int, points: Floats | None, ref: Floats | None, options: Options) -> NoReturn:
@@ -99,13 +100,13 @@ class CEngine:
         """Arrays for contributions and their bounds, and the arguments through which C fills them."""
         value, lower, upper = np.empty(n), np.empty(n), np.empty(n)
         view, doubles = self.view, self.doubles
-        exact = self.ffi.new(self.flag_type)
+        exact = self.new(self.flag_type)
         return value, lower, upper, (view(doubles, value), view(doubles, lower), view(doubles, upper), exact)
 
     def hypervolume(
         self, points: Floats, ref: Floats | None, options: Options
     ) -> tuple[float, float, float, bool]:
-        inputs, out = self.problem(points, ref), self.ffi.new(self.estimate_type)
+        inputs, out = self.problem(points, ref), self.new(self.estimate_type)
         if status := self.run(self._hypervolume, inputs[1], inputs[2], options, inputs, (out,)):
             self.fail(status, points, ref, options)
         return out.value, out.lower, out.upper, out.exact != 0
@@ -120,7 +121,7 @@ class CEngine:
         return value, lower, upper, outputs[3][0] != 0
 
     def least_contributor(self, points: Floats, ref: Floats | None, options: Options) -> tuple[int, bool]:
-        inputs, out = self.problem(points, ref), self.ffi.new(self.choice_type)
+        inputs, out = self.problem(points, ref), self.new(self.choice_type)
         if status := self.run(self._least_contributor, inputs[1], inputs[2], options, inputs, (out,)):
             self.fail(status, points, ref, options)
         return out.index, out.proven != 0
@@ -129,7 +130,7 @@ class CEngine:
         self, points: Floats, ref: Floats | None, violation: Floats | None, keep: int, options: Options
     ) -> tuple[Integers, bool, Floats]:
         n, k = points.shape
-        survivors, used, proven = np.empty(keep, np.intp), np.empty(k), self.ffi.new(self.flag_type)
+        survivors, used, proven = np.empty(keep, np.intp), np.empty(k), self.new(self.flag_type)
         inputs = *self.problem(points, ref), self.optional(violation), keep
         outputs = self.view(self.sizes, survivors), self.view(self.doubles, used), proven
         if status := self.run(self._select, n, k, options, inputs, outputs):

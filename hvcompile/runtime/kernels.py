@@ -37,9 +37,9 @@ class Kernel(face.Kernel):
 
     def _build(self, k: int) -> Engine:
         with _building:
-            if k in self._engines:  # Another thread built it while this one waited.
-                return self._engines[k]
-            return self._engines.setdefault(k, self._choose(k))
+            if k in self.engines:  # Another thread built it while this one waited.
+                return self.engines[k]
+            return self.engines.setdefault(k, self._choose(k))
 
     def _choose(self, k: int) -> Engine:
         if self.backend != "numpy":
@@ -110,8 +110,11 @@ def _read_file(path: str, stamp: tuple[int, ...]) -> Model:
 
 
 def _find(model: Any) -> Backend:
-    if type(model) is str and model in BUNDLED:
-        return _bundled.get(model) or _bundled.setdefault(model, load(model))
+    if type(model) is str:
+        if model in _bundled:
+            return _bundled[model]
+        if model in BUNDLED:
+            return _bundled.setdefault(model, load(model))
     return model if isinstance(model, Backend) else load(model)
 
 

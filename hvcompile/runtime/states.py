@@ -22,13 +22,16 @@ class _Buffered:
     ) -> None:
         self._kind, self._engine, self._k, self._ref, self._options = kind, engine, k, ref, options
         self._structs = engine.structs(options)
+        self._functions: dict[str, Any] = {}
         self._busy = False
         self._held = self._allocate(capacity)
         _, block, _ = self._held
         self._call("init", block.size, capacity, k, engine.optional(ref), self._structs[0])
 
     def _function(self, name: str) -> Any:
-        return self._engine.library.function(f"{self._kind}_{name}")
+        if name not in self._functions:
+            self._functions[name] = self._engine.library.function(f"{self._kind}_{name}")
+        return self._functions[name]
 
     def _allocate(self, capacity: int) -> tuple[Any, Block, int]:
         block = Block(self._function("size")(capacity, self._k))

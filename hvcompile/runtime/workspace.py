@@ -17,7 +17,7 @@ KEPT_BYTES = 32 << 20
 class Block:
     """Zeroed bytes on a cache line's boundary. The system hands over each page only when it is touched."""
 
-    __slots__ = ("array", "pointer", "size")
+    __slots__ = ("array", "pointer", "size", "worth_keeping")
 
     def __init__(self, size: int) -> None:
         memory = np.zeros(size + _ALIGNMENT, np.uint8)
@@ -25,6 +25,7 @@ class Block:
         self.array = memory[start : start + size]
         self.pointer = _ffi.from_buffer(_BYTES, self.array)
         self.size = size
+        self.worth_keeping = size <= KEPT_BYTES
 
 
 # A call pops one and appends it when done. Both are atomic, so threads and signal handlers never share one.

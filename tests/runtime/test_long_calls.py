@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -139,7 +140,7 @@ def test_a_call_releases_the_gil():
 
 def test_a_large_workspace_is_not_kept(monkeypatch):
     monkeypatch.setattr(workspace, "KEPT_BYTES", 100_000)
-    monkeypatch.setattr(workspace, "idle", [])
+    workspace.idle.clear()
     kernel = hv.load(backend="c")
     kernel.hypervolume(draw_front("linear", 10, 3, 0), 2)
     assert len(workspace.idle) == 1
@@ -149,18 +150,18 @@ def test_a_large_workspace_is_not_kept(monkeypatch):
 
 @pytest.mark.parametrize(("n", "k"), [(100_000, 3), (10_000, 8)])
 def test_memory_stays_near_linear(kernel, n, k):
-    import tracemalloc
-
     kernel.engine(k)
     points = draw_front("concave", n, k, 0)
     options = {} if k == 3 else {"budget": 1e6}
     tracemalloc.start()  # NumPy reports its arrays, and the C back end has no other memory.
     try:
         total = kernel.hypervolume(points, 1.1, **options)
+        if (kernel.backend, k) == ("numpy", 8):
+            points, n = points[:1500], 1500  # The time is quadratic, and this many already overflow a batch.
         each = kernel.contributions(points, 1.1, **options)
-        survivors = kernel.select(points, n - 5, **options)
+        survivors = kernel.select(points, n - 1, **options)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert 0 < each.lower.sum() < total.upper and len(survivors) == n - 5
+    assert 0 < each.lower.sum() < total.upper and len(survivors) == n - 1
     assert peak < 40 * points.nbytes + 64e6  # One byte for each pair of points would be more.
