@@ -89,7 +89,7 @@ def command(
         raise click.UsageError("--rows takes one file. For several, give --table.")
     settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
     inputs = read_files(measuring.input_paths(files, reading["maximize"]), keep_tables=rows, **reading)
-    check_output(output, inputs)
+    check_output(output, inputs, union)
     kernel = measuring.load_kernel(model, inputs[0], exact)
     frame = measuring.choose_frame(inputs, kernel.kind, ref, ideal, nadir)
 

@@ -58,7 +58,7 @@ def command(
     settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
     paths = measuring.input_paths([] if path is None else [path], reading["maximize"])
     (file,) = read_files(paths, keep_tables=True, selecting=True, **reading)
-    check_output(output, [file])
+    check_output(output, [file], union)
     kernel = measuring.load_kernel(model, file, exact)
     frame = Frame(None if ref is None else measuring.as_point(ref, "--ref", file), file.maximize)
     _report_outsiders(file, frame)

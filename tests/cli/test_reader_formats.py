@@ -97,7 +97,17 @@ def test_numpy_savetxt_header_names_the_columns(write, read):
 
 
 @pytest.mark.parametrize(
-    "label", ['"a, b"', '"two\n\nlines"', '5" pipe', "#1", "a;1;2;3;4;5", "x 1 2 3 4 5", "a\tb"]
+    "label",
+    [
+        '"a, b"',
+        '"two\n\nlines"',
+        '"x\n1 2\n3 4\n5 6\ny"',
+        '5" pipe',
+        "#1",
+        "a;1;2;3;4;5",
+        "x 1 2 3 4 5",
+        "a\tb",
+    ],
 )
 def test_labels_do_not_disturb_the_numbers(read, label):
     text = "name,cost,mass,drag\n" + "".join(f"{label},{row}\n" for row in ROWS.splitlines())

@@ -111,6 +111,7 @@ def test_an_unclear_file_is_refused_until_an_option_settles_it(read, text, messa
         ("a,a\n1,2\n", {"columns": "a"}, "columns 1 and 2 are each called 'a'"),
         ("a,b,c\n1,2,3\n", {"columns": "b,c", "maximize": "1"}, "not among the objectives"),
         ("a,b\n1,inf\n", {"maximize": "b"}, "infinite"),
+        ("n,a,b,c\nx,1,2,\ny,err,err,\nz,3,4,5\nw,3,4,5\n", {"columns": "2,3"}, "line 3.*'err'"),
         ("a,b,note\n1,2,x\n3,4\n", {"columns": "a,b"}, "line 3 has 2 cells"),
         ('a,b,note\n1,2,"x\n3,4,y\n5,6,"z\n', {"columns": "a,b"}, "line 2 opens a quote"),
         (

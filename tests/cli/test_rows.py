@@ -96,6 +96,21 @@ def test_an_output_file_keeps_its_encoding(run, write, tmp_path, saved, flags):
     assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()) == DESIGNS.encode(saved)
 
 
+def test_an_output_called_csv_is_csv(run, write, tmp_path):
+    arguments = [
+        "select",
+        write("# name a b\n=x 1 1\n\ny 2 2\n", "a.txt"),
+        *READING,
+        "--keep",
+        "2",
+        "-o",
+        "b.csv",
+    ]
+    assert "give --union" in run(*arguments, status=2).stderr
+    run(*arguments, "--union")
+    assert (tmp_path / "b.csv").read_text() == "name,a,b\n'=x,1,1\ny,2,2\n"
+
+
 def test_arrays_in_and_out(run, write):
     np.save(write("", "a.npy"), np.array([[[1, 1], [2, 2]], [[4, 4], [3, 3]]], dtype=np.int16))
     assert run("select", "a.npy", "--keep", "1").stdout == "1 1\n\n3 3\n"

@@ -121,6 +121,10 @@ def _merit(rows: list[Row]) -> tuple[bool, int, int]:
     )
 
 
+def _spans_lines(rows: list[Row]) -> bool:
+    return any("\n" in cell for row in rows for cell in row.cells)
+
+
 def _choose_delimiter(lines: list[str]) -> tuple[str, list[Row]]:
     filled = (line for line in lines if line and not line.lstrip().startswith("# "))
     head = "".join(itertools.islice(filled, SAMPLE_ROWS))
@@ -132,10 +136,8 @@ def _choose_delimiter(lines: list[str]) -> tuple[str, list[Row]]:
             except PointFileError as fault:
                 faults.append(fault)
     merits = {delimiter: _merit(rows) for delimiter, rows in samples.items()}
-    if len(merits) > 1 and any(
-        lines[row.line].count('"') % 2 for row in samples.get(SPACE, []) if row.numeric
-    ):
-        del merits[SPACE]  # Only a delimited file has cells that span lines.
+    if any(any(merits[each]) and _spans_lines(rows) for each, rows in samples.items()):
+        merits.pop(SPACE, None)  # It would take the lines within a quoted cell for rows.
     best = max(merits, key=merits.__getitem__, default=SPACE)
     if faults and (best not in merits or (best == SPACE and not merits[best][0])):
         raise faults[0]
@@ -173,7 +175,11 @@ def _numbers_subcolumns(row: Row, top: Row) -> bool:
 
 
 def _is_data(row: Row, numeric: frozenset[int]) -> bool:
-    return (bool(numeric) and numeric <= row.numeric) or _all_numbers(row)
+    """Whether a row is a point, perhaps with gaps, and so can be no title."""
+    found = row.numeric & numeric
+    if _all_numbers(row) or (found and found == numeric):
+        return True
+    return len(found) > 1 and all(i < len(row.cells) and is_missing(row.cells[i]) for i in numeric - found)
 
 
 def _counts_rows(body: list[Row]) -> bool:
@@ -225,7 +231,7 @@ def _find_headers(rows: list[Row], body: list[Row], layout: Layout) -> list[Row]
         elif headers:
             break
     if headers:
-        below = [row for row in above if row.line == headers[-1].line + 1]
+        below = [row for row in rows if row.line == headers[-1].line + 1]
         headers += [row for row in below if _numbers_subcolumns(row, headers[-1])]
     else:
         first = next(row for row in rows if row.numeric)

@@ -69,7 +69,7 @@ def load_table(data: bytes, suffix: str, reading: Reading) -> Table:
     del data
     return TextTable(
         text,
-        is_csv=suffix in (".csv", ".tsv", ".tab"),
+        is_csv=suffix in source.CSV_SUFFIXES,
         delimiter=parse_delimiter(reading.delimiter) if reading.delimiter else None,
         decimal=reading.decimal,
         header=reading.header,

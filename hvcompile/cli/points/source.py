@@ -14,6 +14,7 @@ MAX_COLUMNS = 10_000
 MAX_OBJECTIVES = 32
 
 STDIN = "<stdin>"
+CSV_SUFFIXES = (".csv", ".tsv", ".tab")
 
 
 class PointFileError(ValueError):

@@ -47,7 +47,6 @@ class TextTable(Table):
         layout = find_layout(lines, delimiter, header, is_csv)
 
         self.delimiter = layout.delimiter
-        self.is_csv = is_csv
         self.width = layout.width
         self.numeric = layout.numeric
         self.notes = layout.notes

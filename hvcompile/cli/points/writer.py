@@ -18,27 +18,35 @@ from hvcompile.cli.points.text import TextTable
 _MAYBE_FORMULA = re.compile(r"[-+=@]")
 
 
-class _Rewriter:
-    """Leaves a row as it was, unless it gains cells or holds text that a spreadsheet would run."""
+def _delimiter(own: str, suffix: str) -> str:
+    """The input's delimiter, unless the output's name asks for another."""
+    if suffix == ".csv" and own in (SPACE, "\t"):
+        return ","
+    return "\t" if suffix == ".tsv" else own
 
-    def __init__(self, table: TextTable, verbatim: bool) -> None:
+
+class _Rewriter:
+    """Leaves a row as it was, unless it gains cells, changes delimiter or holds what could be a formula."""
+
+    def __init__(self, table: TextTable, suffix: str, verbatim: bool) -> None:
         self.table = table
+        self.delimiter = _delimiter(table.delimiter, suffix)
         self.guard = not verbatim
         self.guarded = 0
 
-    def __call__(self, record: str, extra: Sequence[str]) -> str:
-        delimiter = self.table.delimiter
-        if delimiter == SPACE and not self.table.is_csv:
+    def __call__(self, record: str, extra: Sequence[str], names: list[str] | None = None) -> str:
+        """`names` are the cells of a header row, one for each column."""
+        if self.delimiter == SPACE:
             return " ".join([record.rstrip(), *(cell or '""' for cell in extra)]) if extra else record
-        if not extra and not (self.guard and _MAYBE_FORMULA.search(record)):
+        rebuilt = bool(extra) or self.delimiter != self.table.delimiter
+        if not rebuilt and not (self.guard and _MAYBE_FORMULA.search(record)):
             return record
-        cells = split(record, delimiter)
+        cells = names if rebuilt and names else split(record, self.table.delimiter)
         safe = [cell if not self.guard or looks_numeric(cell) else as_text(cell) for cell in cells]
         self.guarded += sum(a != b for a, b in zip(cells, safe, strict=True))
-        if extra:
-            width = self.table.width
-            return csv_line([*(safe + [""] * width)[:width], *extra], delimiter)
-        return record if safe == cells else csv_line(safe, delimiter)
+        if rebuilt:
+            return csv_line([*safe[: self.table.width], *extra], self.delimiter)
+        return record if safe == cells else csv_line(safe, self.delimiter)
 
 
 def _new_set(breaks: Rows, rows: Rows) -> list[bool]:
@@ -48,11 +56,10 @@ def _new_set(breaks: Rows, rows: Rows) -> list[bool]:
 
 
 def _text_lines(
-    table: TextTable, rows: Rows, extra: Mapping[str, Floats], union: bool, verbatim: bool
+    table: TextTable, rows: Rows, extra: Mapping[str, Floats], union: bool, rewrite: _Rewriter
 ) -> Iterator[str]:
-    rewrite = _Rewriter(table, verbatim)
     for names, record in zip(table.aliases, table.header_records, strict=True):
-        yield rewrite(record, [name if names is table.names else "" for name in extra])
+        yield rewrite(record, [name if names is table.names else "" for name in extra], names)
     columns = [values.tolist() for values in extra.values()]
     for i, (row, starts) in enumerate(zip(rows.tolist(), _new_set(table.breaks, rows), strict=True)):
         if starts and not union:
@@ -89,12 +96,17 @@ def _array_bytes(table: ArrayTable, rows: Rows, extra: Mapping[str, Floats], uni
     return stream.getvalue()
 
 
-def check_output(path: str | None, files: Sequence[PointFile]) -> None:
+def check_output(path: str | None, files: Sequence[PointFile], union: bool) -> None:
     """Refuses, before the work, an output that would lose something."""
     if path is None or path == "-":
         return
     if source.suffix(path) == ".npy" and not isinstance(files[0].table, ArrayTable):
         raise ValueError(f"{path}: only the rows of a .npy file can be written as .npy")
+    table = files[0].table
+    if source.suffix(path) in source.CSV_SUFFIXES and table is not None and len(table.breaks) and not union:
+        raise ValueError(
+            f"{path}: blank lines divide no sets in CSV or TSV. Write a .txt file, or give --union."
+        )
     inputs = [file.name for file in files if os.path.isfile(file.name)]
     if os.path.isfile(path) and any(os.path.samefile(path, name) for name in inputs):
         raise ValueError(f"{path} is the input, which would be lost. Write to another file.")
@@ -117,13 +129,14 @@ def write_rows(
     if isinstance(table, ArrayTable) and suffix == ".npy":
         content = _array_bytes(table, rows, extra, union)
     elif isinstance(table, ArrayTable):
-        lines = _array_lines(table, rows, extra, union, {".csv": ",", ".tsv": "\t"}.get(suffix, " "))
+        lines = _array_lines(table, rows, extra, union, _delimiter(SPACE, suffix))
         content = "".join(f"{line}\n" for line in lines).encode()
     else:
         assert isinstance(table, TextTable)
+        lines = _text_lines(table, rows, extra, union, _Rewriter(table, suffix, verbatim))
         # A file keeps its encoding, and the mark by which Excel knows it. A terminal or a pipe gets UTF-8.
         text = "\ufeff" if path and table.byte_order_mark else ""
-        text += "".join(f"{line}\n" for line in _text_lines(table, rows, extra, union, verbatim))
+        text += "".join(f"{line}\n" for line in lines)
         content = text.encode(encoding if path else "utf-8", errors="surrogateescape")
     with open_output(path) as stream:
         # A pipe may take part of a write.
