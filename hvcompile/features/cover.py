@@ -10,6 +10,7 @@ ACCUMULATORS = {
     "count": "points in the cell",
     "objectives": "number of objectives",
     "active": "axes on which some point passes the pivot",
+    "depth": "splits that led to the cell",
     "cell": "volume of the cell",
     "pivot": "volume that the pivot covers",
     "hull": "volume of the points' common hull",
@@ -19,8 +20,7 @@ ACCUMULATORS = {
     "boxes": "sum of the other points' volumes",
     "low": "lower bound on what the others add to the pivot",
     "high": "upper bound on what the others add to the pivot",
-    "sampled": "Karp-Luby estimate of what the others add",
-    "hits": "estimate of what the others add, from uniform probes of the hull",
+    "sampled": "unbiased estimate of what the others add, from eight rays",
 }
 
 FEATURES = {
@@ -32,6 +32,15 @@ FEATURES = {
     "crowding": Feature("total / (hull - pivot)", "sum of c over the room that the hull leaves"),
     "outside": Feature("total / boxes", "share of the others' volume that lies outside the pivot"),
     "tightness": Feature("low / high", "lower bound over upper bound"),
-    "t_sampled": Feature("(sampled - low) / (high - low)", "where the Karp-Luby estimate lies in the gap"),
-    "t_hits": Feature("(hits - low) / (high - low)", "where the uniform estimate lies in the gap"),
+    "scarcity": Feature("1 / count", "one over the number of points"),
+    "flatness": Feature("1 / max(active, 1)", "one over the number of active axes"),
+    "focus": Feature("squares / (total * total)", "one over the effective number of points"),
+    "level": Feature("squares / (largest * total)", "a typical c as a share of the largest"),
+    "reach": Feature("largest / pivot", "the largest c as a share of the pivot's volume"),
+    "likeness": Feature("boxes / (count * pivot)", "mean volume of a point as a share of the pivot's"),
+    "bulk": Feature("pivot / hull", "the pivot's share of the hull"),
+    "filling": Feature("high / (hull - pivot)", "upper bound over the room that the hull leaves"),
+    "apart": Feature("high / total", "upper bound over the sum of c"),
+    "shallowness": Feature("1 / (1 + depth)", "1 at the root, and less with each split"),
+    "t_sampled": Feature("(sampled - low) / (high - low)", "where the rays' estimate lies in the gap"),
 }

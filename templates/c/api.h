@@ -10,7 +10,7 @@ enum {
     HV_ERROR_EMPTY = 7,      /* there is no point to choose */
     HV_ERROR_FULL = 8,       /* the front is at its capacity */
     HV_ERROR_SLOT = 9,       /* the slot holds no point */
-    HV_ERROR_RANGE = 10,     /* the result is too large for a double */
+    HV_ERROR_RANGE = 10,     /* the hypervolume is too large for a double */
     HV_ERROR_CANCELLED = 11  /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
 };
 

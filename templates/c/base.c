@@ -101,7 +101,7 @@ const char *hv_strerror(int status)
     case HV_ERROR_EMPTY: return "there is no point to choose";
     case HV_ERROR_FULL: return "the front is full";
     case HV_ERROR_SLOT: return "the slot holds no point";
-    case HV_ERROR_RANGE: return "the result is too large for a double; scale the objectives down";
+    case HV_ERROR_RANGE: return "the hypervolume is too large for a double; scale the objectives down";
     case HV_ERROR_CANCELLED: return "the call was cancelled";
     default: return "unknown status";
     }

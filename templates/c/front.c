@@ -123,7 +123,9 @@ int hv_front_least_contributor(hv_front *front, const hv_options *options, void 
     hv_job job;
     if (!out) return HV_ERROR_ARGUMENT;
     int status = hv_front_start(front, &job, options, workspace, workspace_size);
-    if (!status) status = front->count == 0 ? HV_ERROR_EMPTY : hv_set_least(hv_front_set(front), &job, out);
+    if (status || front->count == 0) return status ? status : HV_ERROR_EMPTY;
+    status = hv_set_least(hv_front_set(front), &job, out);
+    front->loaded = !job.set_spent;
     if (!status) out->index = hv_front_slots(front)[out->index];
     return status;
 }

@@ -8,6 +8,7 @@ typedef struct hv_job {
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
     int unproven;     /* an earlier eviction was not proven */
+    int set_spent;    /* the query has left its set fit only to choose and lose more points */
     const hv_options *options;
     unsigned char *unused; /* the rest of the workspace; put an earlier value back to release what came after */
     double unchecked;      /* work since the last look at `cancel` */

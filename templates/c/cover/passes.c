@@ -5,8 +5,8 @@ typedef struct hv_question {
     hv_walker *walker, **crew;
     hv_block points;
     hv_box box;
-    int uncovered;
-    double enough; /* as in a pass */
+    int uncovered, bounds_only; /* these three as in a pass */
+    double enough;
 } hv_question;
 
 typedef struct hv_shared_pass {
@@ -26,7 +26,8 @@ HV_INLINE hv_tally hv_no_tally(void)
 
 HV_INLINE hv_estimate hv_total(const hv_tally *tally)
 {
-    const hv_estimate total = {tally->sure + tally->value, tally->sure + tally->low, tally->sure + tally->high, tally->stopped == 0};
+    const double lower = tally->sure + tally->low, upper = tally->sure + tally->high;
+    const hv_estimate total = {hv_clamp(tally->sure + tally->value, lower, upper), lower, upper, tally->stopped == 0};
     return total;
 }
 
@@ -56,7 +57,7 @@ static hv_tally hv_run_pass(const hv_question *q, double threshold, double cap, 
     hv_walker *w = q->walker;
     hv_job *job = w->job;
     const size_t k = hv_axes(job->k);
-    const hv_pass pass = {q->uncovered, threshold, cap, q->enough};
+    const hv_pass pass = {q->uncovered, q->bounds_only, threshold, cap, q->enough};
     hv_tally tally = hv_no_tally();
     if (!q->crew || likely < 1e6 + 16.0 * (double)(k * k * k) * (double)q->points.count) {
         hv_walk(w, &pass, q->points, &q->box, &tally);

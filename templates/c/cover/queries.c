@@ -3,7 +3,7 @@
 static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
 {
     const size_t walking = threads * hv_walker_scratch(n, k) + hv_shared_pass_scratch(k);
-    return hv_aligned(n * sizeof(hv_estimate)) + walking + (k <= 3 ? hv_sweep_scratch(n) : 0);
+    return hv_aligned(n * sizeof(hv_estimate)) + walking + (k <= 3 ? hv_sweep_scratch(n) : hv_sort_scratch(n));
 }
 
 /* Releases the scratch that was taken since `mark`, and gives the query's status. */
@@ -28,6 +28,16 @@ HV_INLINE int hv_unscale(const hv_set *set, hv_estimate *e)
     e->lower = ldexp(e->lower, set->exponent);
     e->upper = ldexp(e->upper, set->exponent);
     return hv_finite(e->value) ? HV_OK : HV_ERROR_RANGE;
+}
+
+/* Whether one of the points covers more than a double can hold. Small contributions would then underflow. */
+static int hv_out_of_range(hv_set *set)
+{
+    for (size_t i = 0; set->exponent > 0 && i < set->count; i++) {
+        const hv_question q = hv_about_point(set, i, NULL);
+        if (!hv_finite(ldexp(hv_volume(q.box.lo, q.box.hi, hv_axes(set->k)), set->exponent))) return 1;
+    }
+    return 0;
 }
 
 /* What the earlier points leave of point i's box. The later ones in its vector step aside meanwhile. */
@@ -119,6 +129,7 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
     hv_walker *crew[HV_MAX_THREADS];
     hv_survey survey = {set, crew, NULL, hv_cap(job, n, 0)};
     crew[0] = NULL;
+    if (hv_out_of_range(set)) return HV_ERROR_RANGE;
     if (k > 3) {
         survey.results = (hv_estimate *)hv_take(job, n * sizeof(hv_estimate));
         hv_take_walkers(job, n, crew);
@@ -140,7 +151,7 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
     return status;
 }
 
-static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
+static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
 {
     const size_t k = hv_axes(set->k), n = set->count;
     unsigned char *mark = job->unused;
@@ -164,6 +175,19 @@ static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
     if (!job->cancelled) {
         set->unknown = 0;
         hv_find_least(&race, job, out);
+        if (k <= 3 && set->exponent > 0) hv_try_exactly(&race, out->index, 0); /* a sweep does not find the reach */
     }
     return hv_finish(job, mark, crew[0]);
+}
+
+static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
+{
+    int status = hv_choose_least(set, job, out);
+    if (!status && !set->zoomed && hv_underflowed(set, out->index)) {
+        hv_zoom(set, job);
+        status = hv_choose_least(set, job, out);
+    }
+    job->set_spent = set->zoomed;
+    if (!status && (hv_underflowed(set, out->index) || hv_reaches_far(set, out->index))) out->proven = 0;
+    return status;
 }

@@ -55,7 +55,8 @@ static void hv_first_look(void *context, size_t worker, size_t index)
         hv_try_exactly(race, i, worker);
         return;
     }
-    const hv_question q = hv_about_point(race->set, i, race->crew[worker]);
+    hv_question q = hv_about_point(race->set, i, race->crew[worker]);
+    q.bounds_only = race->left == HUGE_VAL;
     const hv_tally tally = hv_run_pass(&q, HUGE_VAL, HUGE_VAL, 0);
     if (!q.walker->cancelled) hv_learn(race->set, i, q.walker, &tally, HUGE_VAL);
 }
@@ -71,6 +72,7 @@ static int hv_refine(hv_race *race, size_t i)
     hv_question q = hv_about_point(set, i, race->crew[0]);
     const double threshold = hv_fact(set, HV_NEXT)[i];
     q.crew = race->crew;
+    q.bounds_only = race->left == HUGE_VAL;
     const hv_tally tally = hv_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hv_fact(set, HV_LOW)[i] / threshold : 0);
     if (q.walker->cancelled) return 0;
     if ((race->left -= tally.work) < 0) {

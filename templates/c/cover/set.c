@@ -9,7 +9,7 @@
 {% include "c/cover/corners.c" %}
 
 {% include "c/cover/bounds.c" %}
-{% if "sampled" in uses or "hits" in uses %}
+{% if "sampled" in uses %}
 
 {% include "c/cover/probes.c" %}
 {% endif %}
@@ -27,5 +27,7 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
 {% include "c/cover/state.c" %}
 
 {% include "c/cover/race.c" %}
+
+{% include "c/cover/zoom.c" %}
 
 {% include "c/cover/queries.c" %}

@@ -10,8 +10,9 @@ struct hv_set {
     size_t unknown; /* this many trailing points have never been looked at */
     int tracking;   /* the columns after the coordinates are in use */
     int newest;     /* HV_KEPT holds the effect of the last point's coming */
+    int zoomed;     /* the axes have been shortened beyond `knee` */
     int exponent, shift[HV_MAX_OBJECTIVES];
-    double ref[HV_MAX_OBJECTIVES], unscaled_ref[HV_MAX_OBJECTIVES];
+    double ref[HV_MAX_OBJECTIVES], unscaled_ref[HV_MAX_OBJECTIVES], knee[HV_MAX_OBJECTIVES];
 };
 
 /* After the k coordinates come the k of each point's reach: the upper corner of a box in which it alone covers at
@@ -74,7 +75,7 @@ static int hv_set_load(hv_set *set, size_t capacity, const double *rows, size_t 
         const double span = ref[j] - least;
         set->shift[j] = 0;
         if (span > hv_widest_span(k) || (span > 0 && span * hv_widest_span(k) < 1)) {
-            set->exponent += set->shift[j] = hv_finite(span) ? ilogb(span) : DBL_MAX_EXP;
+            set->exponent += set->shift[j] = (hv_finite(span) ? ilogb(span) : DBL_MAX_EXP) - (int)(400 / k - 4);
             set->ref[j] = ldexp(ref[j], -set->shift[j]);
             for (size_t i = 0; i < n; i++) column[i] = ldexp(column[i], -set->shift[j]);
         }
@@ -176,6 +177,7 @@ static int hv_set_append(hv_set *set, const double *row)
 {
     const size_t k = hv_axes(set->k), n = set->count;
     double point[HV_AXES];
+    if (set->zoomed) return 0;
     hv_put_point(set, n, row, k);
     for (size_t j = 0; j < k; j++) {
         point[j] = set->shift[j] ? ldexp(hv_axis(set, j)[n], -set->shift[j]) : hv_axis(set, j)[n];
@@ -212,8 +214,9 @@ HV_INLINE hv_question hv_about_point(hv_set *set, size_t i, hv_walker *walker)
     q.points = hv_all_points(set);
     q.box.among = set->count;
     q.points.skip = i;
-    q.box.seed = 0;
+    q.box.seed = q.box.depth = 0;
     q.uncovered = 1;
+    q.bounds_only = 0;
     q.enough = HUGE_VAL;
     for (size_t j = 0; j < hv_axes(set->k); j++) {
         q.box.lo[j] = hv_axis(set, j)[i];

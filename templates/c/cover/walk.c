@@ -5,6 +5,7 @@
 
 typedef struct hv_pass {
     int uncovered;    /* add up what the points leave, not what they cover; the other way round cancels digits */
+    int bounds_only;  /* the model's opinion is not needed */
     double threshold; /* stop at cells whose bounds are closer than this */
     double cap;       /* give up beyond this much work */
     double enough;    /* give up once the solved cells add up to more than this */
@@ -19,7 +20,7 @@ typedef struct hv_tally {
 typedef struct hv_box {
     double lo[HV_AXES], hi[HV_AXES];
     uint64_t seed;
-    size_t among;
+    size_t among, depth;
 } hv_box;
 
 /* A cell that is being split. Its lower corner, upper corner and pivot are in the walker's `corners`. */
@@ -27,7 +28,7 @@ typedef struct hv_frame {
     hv_block points; /* its own points or, when the store is short of room, an ancestor's */
     double *store;   /* the first free place in the store */
     uint64_t seed;
-    uint32_t count;
+    uint32_t count, depth;
     unsigned char next, active, order[HV_AXES];
 } hv_frame;
 
@@ -143,7 +144,7 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) pivot[j] = points.columns[j * points.stride + row];
-    if (pass->threshold > 0 && points.count > closed && hv_stop(w, pass, points, corners, frame->seed, tally)) return 0;
+    if (pass->threshold > 0 && points.count > closed && hv_stop(w, pass, points, corners, frame, tally)) return 0;
 
     double start[HV_AXES];
     frame->active = (unsigned char)hv_order_axes(points, lo, pivot, frame->order, start, k);
@@ -166,6 +167,7 @@ HV_OUTLINE void hv_walk(hv_walker *w, const hv_pass *pass, hv_block points, cons
     frame->store = w->store;
     frame->seed = box->seed;
     frame->count = (uint32_t)box->among;
+    frame->depth = (uint32_t)box->depth;
     memcpy(corners, box->lo, k * sizeof *corners);
     memcpy(outer, box->hi, k * sizeof *outer);
     for (;;) {
@@ -176,6 +178,7 @@ HV_OUTLINE void hv_walk(hv_walker *w, const hv_pass *pass, hv_block points, cons
             memcpy(later->hi, outer, k * sizeof *outer);
             later->seed = frame->seed;
             later->among = frame->count;
+            later->depth = frame->depth;
         } else {
             split = hv_open(w, pass, frame, corners, outer, tally, k);
         }
@@ -197,6 +200,7 @@ HV_OUTLINE void hv_walk(hv_walker *w, const hv_pass *pass, hv_block points, cons
         frame[1].store = frame->store;
         frame[1].seed = frame->seed * 0x5851F42D4C957F2Du + axis + 1;
         frame[1].count = frame->count;
+        frame[1].depth = frame->depth + 1;
         frame++;
         corners += 3 * k;
     }
