@@ -1,5 +1,6 @@
 """The one form that both printers read: assignments in order, with common subexpressions named."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -49,6 +50,31 @@ def lower_features(features: FeatureSet, names: Sequence[str]) -> Program:
     steps, trees = _share([simplify(tree) for tree in parsed])
     inputs = _inputs(features.accumulators, [tree for _, tree in steps] + trees)
     return Program(inputs, tuple(steps), dict(zip(names, trees, strict=True)))
+
+
+def shorten(program: Program, most: int) -> Program:
+    """The same program with parts named, so that no step holds more than `most` operators."""
+    steps: list[tuple[str, Tree]] = []
+    names = (f"u{number}" for number in itertools.count())
+
+    def visit(tree: Tree) -> Tree:
+        if not isinstance(tree, Call):
+            return tree
+        args = [visit(arg) for arg in tree.args]
+        while sum(map(_operators, args)) >= most:
+            longest = max(range(len(args)), key=lambda index: _operators(args[index]))
+            steps.append((next(names), args[longest]))
+            args[longest] = steps[-1][0]
+        return Call(tree.operator, tuple(args))
+
+    for name, tree in program.steps:
+        steps.append((name, visit(tree)))
+    outputs = {name: visit(tree) for name, tree in program.outputs.items()}
+    return Program(program.inputs, tuple(steps), outputs)
+
+
+def _operators(tree: Tree) -> int:
+    return sum(isinstance(node, Call) for node in walk(tree))
 
 
 def _share(expressions: list[Any]) -> tuple[list[tuple[str, Tree]], list[Tree]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from hvcompile.codegen.lower import RESULT, Program
+from hvcompile.codegen.lower import RESULT, Program, shorten
 from hvcompile.model import OPERATORS, Call, Operator, Tree
 from hvcompile.model.operators import ATOM, POWER, SIGN
 from hvcompile.model.tree import infix
@@ -94,6 +94,9 @@ class VectorPrinter(CPrinter):
     def spelling(self, operator: Operator) -> str:
         # The vectors' own min and max drop a NaN.
         return f"{self.prefix}_v{'op_' * (operator.name in ('min', 'max'))}{operator.name}"
+
+    def program(self, program: Program) -> Printed:
+        return super().program(shorten(program, 3))  # calls within calls are soon too long to read
 
     def number(self, value: float) -> tuple[str, int]:
         return f"{self.prefix}_vsplat({super().number(value)[0]})", ATOM

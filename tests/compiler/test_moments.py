@@ -87,6 +87,17 @@ def test_exported_features_equal_recomputed_ones(extractor, points):
     np.testing.assert_allclose(found, expected, rtol=1e-10, atol=1e-12)
 
 
+def test_quantiles_of_a_column_made_to_defeat_quickselect(extractor):
+    column, left = np.zeros(400), list(range(400))
+    while len(left) > 1:  # Two of the three candidates for each pivot are the least values that remain.
+        for place in sorted({len(left) // 4, len(left) // 2}, reverse=True):
+            column[left.pop(place)] = 400 - len(left)
+    points = np.column_stack([column, np.arange(400), np.arange(400) % 3])
+    np.testing.assert_allclose(
+        extractor.export_features(points), plain.features(points), rtol=1e-10, atol=1e-12
+    )
+
+
 @given(points=fronts(2))
 def test_leave_one_out_equals_recomputation(linear, points):
     assert_contributions(LINEAR, points, linear.contributions(points).value)
@@ -107,14 +118,24 @@ def test_incremental_state_equals_a_fresh_one(linear, points, moves):
             np.testing.assert_allclose(front.hypervolume().value, linear.hypervolume(now).value, **slack)
 
 
+def test_an_end_that_leaves_a_tight_cluster_far_from_the_shift(linear):
+    front = linear.Front([[0, 0], [1, 1], [0.9999, 0.9999], [0.9997, 0.9996], [0.5, 0.5]])
+    front.hypervolume()
+    front.remove(4)
+    front.add([0.9998, 0.9998])
+    assert_contributions(LINEAR, front.points, front.contributions().value)
+
+
 def test_sums_do_not_drift_or_remember_an_outlier(linear):
     random = np.random.default_rng(0)
     front = linear.Front([[0, 1], [1, 0], *random.random((20, 2))])
     for step in range(1500):
-        visitor = front.add(random.random(2) * (1e12 if step == 1000 else 1))
+        outlier = step % 250 == 249
+        visitor = front.add(random.random(2) * (1e12 if outlier else 1))
         front.hypervolume()
-        front.remove(visitor if step == 1000 else front.ids[2])
-    assert_contributions(LINEAR, front.points, front.contributions().value)
+        front.remove(visitor if outlier else front.ids[2])
+        if step % 250 >= 248:
+            assert_contributions(LINEAR, front.points, front.contributions().value)
 
 
 @pytest.mark.parametrize("k", [3, 4, 5])

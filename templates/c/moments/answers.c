@@ -61,16 +61,8 @@ static double hv_measure_few(const hv_set *set, const hv_frame *frame, double *o
     return box[0] + own[1];
 }
 
-/* Opens the windows, and returns the model's value for the whole set in every lane. */
-static hv_vec hv_start_estimate(const hv_set *set, hv_windows *windows)
-{
-    hv_open_windows(set, windows);
-    return hv_evaluate(set, windows, 0, 1);
-}
-
 static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
 {
-    (void)job;
     memset(out, 0, sizeof *out);
     if (set->count == 0) return HV_OK;
     hv_refresh(set);
@@ -81,6 +73,7 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
         value = lower = upper = hv_measure_few(set, &frame, own);
     } else {
         hv_windows windows;
+        if (hv_open_windows(set, &windows, job)) return HV_ERROR_CANCELLED;
         hv_vec largest = hv_vsplat(0), total = largest;
         for (size_t i = 0; i < set->count; i += HV_LANES) {
             const hv_vec box = hv_boxes(set, &frame, i);
@@ -90,7 +83,7 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
         for (size_t j = 0; j < HV_AXES; j++) upper *= frame.corner[j];
         lower = hv_vmost(largest);
         upper = hv_lesser(upper, hv_vsum(total));
-        value = hv_clamp(hv_first_lane(hv_start_estimate(set, &windows)), lower, upper);
+        value = hv_clamp(hv_first_lane(hv_evaluate(set, &windows, 0, 1)), lower, upper);
     }
     out->value = value * frame.unit[0] * frame.unit[1];
     out->lower = lower * frame.unit[0] * frame.unit[1];
@@ -125,7 +118,8 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
         return hv_finite(value[0]) && hv_finite(value[n - 1]) ? HV_OK : HV_ERROR_RANGE;
     }
     hv_windows windows;
-    const hv_vec all = hv_start_estimate(set, &windows);
+    if (hv_open_windows(set, &windows, job)) return HV_ERROR_CANCELLED;
+    const hv_vec all = hv_evaluate(set, &windows, 0, 1);
     hv_vec largest = hv_vsplat(0);
     for (size_t i = 0; i < n; i += HV_LANES) {
         if (hv_spend(job, {{ row_cost }}.0 * HV_LANES)) return HV_ERROR_CANCELLED;
@@ -154,7 +148,8 @@ static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
         return HV_OK;
     }
     hv_windows windows;
-    const hv_vec all = hv_start_estimate(set, &windows);
+    if (hv_open_windows(set, &windows, job)) return HV_ERROR_CANCELLED;
+    const hv_vec all = hv_evaluate(set, &windows, 0, 1);
     double least = HUGE_VAL, change[HV_LANES];
     for (size_t i = 0; i < n; i += HV_LANES) {
         if (hv_spend(job, {{ row_cost }}.0 * HV_LANES)) return HV_ERROR_CANCELLED;

@@ -19,6 +19,7 @@ typedef struct hv_column {
 /* The record is followed by three arrays for each objective. */
 struct hv_set {
     size_t capacity, count, updates;
+    int queried, sorted; /* the first query picks its quantiles out, and the second sorts for good */
     hv_column column[HV_AXES];
 };
 
@@ -37,7 +38,7 @@ static size_t hv_set_size(size_t capacity, size_t k)
 static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
 {
     (void)k, (void)threads;
-    return hv_aligned(n * sizeof(hv_item)) + hv_sort_scratch(n);
+    return hv_order_scratch(n);
 }
 
 HV_INLINE double hv_scale(const hv_column *c, double value) { return (value * c->zoom - c->origin) / c->range; }
@@ -120,29 +121,16 @@ static void hv_refresh(hv_set *set)
 static int hv_set_load(hv_set *set, size_t capacity, const double *rows, size_t n, const double *ref, hv_job *job)
 {
     (void)ref;
-    unsigned char *mark = job->unused;
-    hv_item *items = (hv_item *)hv_take(job, n * sizeof *items);
     memset(set, 0, sizeof *set);
     set->capacity = capacity;
     set->count = n;
-    for (size_t j = 0; j < HV_AXES && !hv_spend(job, 16.0 * (double)n); j++) {
-        double *given = hv_values(set, j, HV_GIVEN), *sorted = hv_values(set, j, HV_SORTED);
+    for (size_t j = 0; j < HV_AXES; j++) {
+        double *given = hv_values(set, j, HV_GIVEN);
+        if (hv_spend(job, 8.0 * (double)n)) return HV_ERROR_CANCELLED;
         set->column[j].stale = 1;
         for (size_t i = 0; i < n; i++) given[i] = rows[i * HV_AXES + j];
-        if (!hv_needs_quantiles[j]) continue;
-        hv_sort(given, n, items, job);
-        for (size_t i = 0; i < n; i++) sorted[i] = items[i].key;
     }
-    job->unused = mark;
-    return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
-}
-
-/* How many of n sorted values are below `value`. */
-static size_t hv_count_below(const double *sorted, size_t n, double value)
-{
-    size_t start = 0;
-    for (; n > 1; n -= n / 2) start += sorted[start + n / 2 - 1] < value ? n / 2 : 0;
-    return start + (n == 1 && sorted[start] < value);
+    return HV_OK;
 }
 
 static int hv_set_append(hv_set *set, const double *row)
@@ -152,7 +140,7 @@ static int hv_set_append(hv_set *set, const double *row)
     for (size_t j = 0; j < HV_AXES; j++) {
         hv_column *c = &set->column[j];
         hv_values(set, j, HV_GIVEN)[n] = row[j];
-        if (hv_needs_quantiles[j]) {
+        if (set->sorted && hv_needs_quantiles[j]) {
             double *sorted = hv_values(set, j, HV_SORTED);
             const size_t at = hv_count_below(sorted, n, row[j]);
             memmove(sorted + at + 1, sorted + at, (n - at) * sizeof *sorted);
@@ -172,7 +160,7 @@ static int hv_set_erase(hv_set *set, size_t index)
     for (size_t j = 0; j < HV_AXES; j++) {
         hv_column *c = &set->column[j];
         double *given = hv_values(set, j, HV_GIVEN), *scaled = hv_values(set, j, HV_SCALED), *sorted = hv_values(set, j, HV_SORTED);
-        if (hv_needs_quantiles[j]) hv_close_gap(sorted, sizeof *sorted, n, hv_count_below(sorted, n, given[index]));
+        if (set->sorted && hv_needs_quantiles[j]) hv_close_gap(sorted, sizeof *sorted, n, hv_count_below(sorted, n, given[index]));
         hv_close_gap(given, sizeof *given, n, index);
         c->stale |= index == c->ends[0] || index == c->ends[1];
         if (c->stale) continue;

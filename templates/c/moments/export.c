@@ -13,7 +13,7 @@ int hv_export_features(const double *points, size_t n, size_t k, ptrdiff_t row, 
     hv_stats stats;
     hv_vec values[HV_FEATURES];
     hv_refresh(set);
-    hv_open_windows(set, &windows);
+    if (hv_open_windows(set, &windows, &job)) return HV_ERROR_CANCELLED;
     hv_describe(set, &windows, row < 0 ? 0 : (size_t)row, row < 0, &stats);
     hv_vfeatures(&stats, values);
     for (size_t i = 0; i < HV_FEATURES; i++) features[i] = hv_first_lane(values[i]);

@@ -4,6 +4,8 @@
 
 {% include "c/moments/formula.c" %}
 
+{% include "c/moments/order.c" %}
+
 {% include "c/moments/columns.c" %}
 
 {% include "c/moments/without.c" %}

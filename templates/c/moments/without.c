@@ -18,9 +18,30 @@ HV_INLINE double hv_quantile_place(size_t n, size_t quantile)
     return n > 1 ? (double)n * 0.25 * (double)(quantile + 1) - 0.5 : 0;
 }
 
-static void hv_open_windows(const hv_set *set, hv_windows *windows)
+/* Makes the sorted columns right, at least at the three places that each quantile reads. */
+static int hv_order_columns(hv_set *set, hv_job *job)
 {
     const size_t n = set->count;
+    for (size_t j = 0; j < HV_AXES && !set->sorted; j++) {
+        const double *given = hv_values(set, j, HV_GIVEN);
+        double *sorted = hv_values(set, j, HV_SORTED);
+        int picked = !set->queried;
+        if (hv_spend(job, 16.0 * (double)n)) return HV_ERROR_CANCELLED;
+        for (size_t q = 0; q < 3 && picked; q++) {
+            const size_t first = (size_t)hv_quantile_place(n - 1, q);
+            if (hv_needs_quantiles[j] >> q & 1) picked = hv_pick_values(given, n, first, first + 3 < n ? first + 3 : n, sorted, job);
+        }
+        if (hv_needs_quantiles[j] && !picked) hv_sort_values(given, n, sorted, job);
+    }
+    set->sorted = set->queried;
+    set->queried = 1;
+    return HV_OK;
+}
+
+static int hv_open_windows(hv_set *set, hv_windows *windows, hv_job *job)
+{
+    const size_t n = set->count;
+    if (hv_order_columns(set, job)) return HV_ERROR_CANCELLED;
     for (size_t j = 0; j < HV_AXES; j++)
         for (size_t q = 0; q < 3; q++) {
             if (!(hv_needs_quantiles[j] >> q & 1)) continue;
@@ -35,6 +56,7 @@ static void hv_open_windows(const hv_set *set, hv_windows *windows)
                 {hv_between(x[1], x[2], share), hv_between(x[0], x[2], share), hv_between(x[0], x[1], share)}};
             windows->of[j][q] = window;
         }
+    return HV_OK;
 }
 
 HV_INLINE void hv_put_sums(hv_column_stats *s, const hv_sums *sums, hv_mask lanes)
