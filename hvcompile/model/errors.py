@@ -1,5 +1,6 @@
 """One-line complaints about a model."""
 
+import reprlib
 from collections.abc import Iterable
 
 
@@ -9,7 +10,11 @@ class ModelError(ValueError):
 
 def quote(value: object) -> str:
     """A short, printable rendering of something from a user's file."""
-    text = ascii(value)
+    text = (
+        ascii(value)
+        if isinstance(value, str)
+        else reprlib.repr(value).encode("ascii", "backslashreplace").decode()
+    )
     return text if len(text) <= 48 else text[:45] + "..."
 
 

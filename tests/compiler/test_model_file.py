@@ -142,3 +142,9 @@ def test_loading_a_model_does_not_import_sympy():
 def test_moments_are_in_the_order_of_the_authors_tables():
     statistics = ["mean", "median", "std", "q1", "q3", "kurt", "skew"]
     assert feature_set("moments", 2).names == tuple(f"{name}_{j}" for name in statistics for j in (1, 2))
+
+
+def test_nesting_just_within_what_json_reads_is_refused_cleanly():
+    for depth in range(sys.getrecursionlimit() - 150, sys.getrecursionlimit()):
+        with pytest.raises(ModelError):
+            Model.from_json(changed(terms=[term(weight="@")]).replace('"@"', "[" * depth + "]" * depth))
