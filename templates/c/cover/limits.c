@@ -1,9 +1,3 @@
-#ifndef TUNE_SPREAD
-#define TUNE_SPREAD 0.4
-#endif
-#ifndef TUNE_FALL
-#define TUNE_FALL 8
-#endif
 /* ---- The constants that decide which cells are reached. The NumPy target has the same ones ---- */
 
 enum {
@@ -13,7 +7,7 @@ enum {
     HV_CELL_WORK = 32   /* opening a cell costs k times (the points to look at + this) */
 };
 
-/* An exact pass with no cap gives the same result whatever cells it reaches, so it suits them to the vectors. */
+/* Where no budget applies, an exact result is the same whatever cells are reached, so they suit the machine. */
 HV_INLINE size_t hv_fastest_closed(size_t k) { return HV_LANE_BITS + (k <= 6 ? 6 : 7); }
 HV_INLINE size_t hv_most_swept(size_t k) { return k == 4 ? 2000 : k == 5 ? 1100 : k == 6 ? 320 : 0; }
 
@@ -33,3 +27,6 @@ static double hv_cap(const hv_job *job, size_t n, size_t unknown)
 
 /* With no cap and few objectives, going straight to the exact result is the fastest way to any tolerance. */
 HV_INLINE int hv_direct(const hv_job *job, double cap) { return cap == HUGE_VAL && hv_axes(job->k) <= 6; }
+
+/* A rough guess at the work of `questions` exact contributions among n points, to decide about threads. */
+HV_INLINE double hv_likely_work(size_t questions, size_t n, size_t k) { return (double)questions * (double)n * (double)((uint64_t)1 << k); }

@@ -1,11 +1,11 @@
-/* ---- Meeting a budget or a tolerance: whole passes at falling thresholds, of which the last that fits counts ---- */
+/* ---- One pass about one question, on one thread or several ---- */
 
 /* One question. With a crew, its long passes are shared among the job's threads. */
 typedef struct hv_question {
     hv_walker *walker, **crew;
     hv_block points;
     hv_box box;
-    int uncovered, bounds_only; /* these three as in a pass */
+    int uncovered, bounds_only, any_cells; /* these four as in a pass */
     double enough;
 } hv_question;
 
@@ -33,21 +33,26 @@ HV_INLINE hv_estimate hv_total(const hv_tally *tally)
 
 static size_t hv_shared_pass_scratch(size_t k) { return hv_aligned(k * k * sizeof(hv_box)) + hv_aligned(k * k * sizeof(hv_tally)); }
 
+/* Walks one of the boxes that share a pass's cap, and adds to their `work`. */
+static hv_tally hv_walk_part(hv_walker *w, hv_pass pass, hv_block points, const hv_box *box, double *work)
+{
+    hv_tally tally = hv_no_tally();
+    hv_lock(w->job);
+    pass.cap -= *work;
+    hv_unlock(w->job);
+    if (pass.cap >= 0) hv_walk(w, &pass, points, box, &tally);
+    hv_lock(w->job);
+    *work += tally.work;
+    hv_unlock(w->job);
+    return tally;
+}
+
 /* The later boxes tend to be the larger ones, so they go first. */
 static void hv_walk_subtree(void *context, size_t worker, size_t index)
 {
     hv_shared_pass *shared = (hv_shared_pass *)context;
-    hv_walker *w = shared->question->crew[worker];
-    hv_pass pass = shared->pass;
-    hv_tally tally = hv_no_tally();
-    hv_lock(w->job);
-    pass.cap -= shared->work;
-    hv_unlock(w->job);
-    if (pass.cap >= 0) hv_walk(w, &pass, shared->question->points, &shared->boxes[shared->count - 1 - index], &tally);
-    shared->tallies[index] = tally;
-    hv_lock(w->job);
-    shared->work += tally.work;
-    hv_unlock(w->job);
+    const hv_question *q = shared->question;
+    shared->tallies[index] = hv_walk_part(q->crew[worker], shared->pass, q->points, &shared->boxes[shared->count - 1 - index], &shared->work);
 }
 
 /* A pass fits if its work is within the cap. One that is `likely` to be long is cut into the subtrees two levels
@@ -57,7 +62,7 @@ static hv_tally hv_run_pass(const hv_question *q, double threshold, double cap, 
     hv_walker *w = q->walker;
     hv_job *job = w->job;
     const size_t k = hv_axes(job->k);
-    const hv_pass pass = {q->uncovered, q->bounds_only, threshold, cap, q->enough};
+    const hv_pass pass = {q->uncovered, q->bounds_only, q->any_cells, threshold, cap, q->enough};
     hv_tally tally = hv_no_tally();
     if (!q->crew || likely < 1e6 + 16.0 * (double)(k * k * k) * (double)q->points.count) {
         hv_walk(w, &pass, q->points, &q->box, &tally);
@@ -86,50 +91,4 @@ static hv_tally hv_run_pass(const hv_question *q, double threshold, double cap, 
     tally.work = shared.work;
     job->unused = mark;
     return tally;
-}
-
-HV_INLINE int hv_close_enough(const hv_tally *tally, double tolerance)
-{
-    const hv_estimate e = hv_total(tally);
-    return e.exact || hv_greater(e.value - e.lower, e.upper - e.value) < tolerance * e.lower;
-}
-
-/* By how many halvings to lower the threshold next, or 0 to stop. `growth` is the doublings of work that the last
- * ones cost each. Passes grow about eightfold, and the last aims at three quarters of the `room` that is left. */
-static double hv_next_step(double step, double growth, double room, double tolerance)
-{
-    double doublings = log2(0.75 * room);
-    if (doublings < 0.5) return 0;
-    if (doublings > 4.5) doublings = hv_lesser(doublings - 3, 3);
-    if (tolerance > 0) doublings = hv_lesser(doublings, 2);
-    return hv_greater(floor(4 * hv_lesser(doublings / hv_greater(growth, 0.125), 2 * step)) / 4, 0.25);
-}
-
-/* The first pass stops at the root, and always runs. Under the automatic budget an exact pass may then have a
- * quarter of it. Writes the threshold of the pass that it returns. */
-static hv_tally hv_answer(const hv_question *q, double cap, double *threshold)
-{
-    const hv_job *job = q->walker->job;
-    const double tolerance = job->tolerance, size = (double)q->points.count, exact_work = size * size * (double)((uint64_t)1 << job->k);
-    *threshold = 0;
-    if (hv_direct(job, cap) || (cap == HUGE_VAL && tolerance == 0)) return hv_run_pass(q, 0, HUGE_VAL, exact_work);
-
-    hv_tally best = hv_run_pass(q, *threshold = HUGE_VAL, HUGE_VAL, 0);
-    double left = cap - best.work, next = (best.high - best.low) / 4, step = 2;
-    if (!best.stopped || left <= 0) return best;
-    if (job->budget == 0 && tolerance == 0) {
-        const hv_tally exact = hv_run_pass(q, 0, cap / 4, exact_work);
-        if (exact.work <= cap / 4) return *threshold = 0, exact;
-        left -= cap / 4;
-    }
-    while (step > 0 && left > 0 && !hv_close_enough(&best, tolerance) && !q->walker->cancelled) {
-        const hv_tally trial = hv_run_pass(q, next, left, 4 * best.work);
-        if (trial.work > left) break;
-        left -= trial.work;
-        step = hv_next_step(step, log2(trial.work / best.work) / step, left / trial.work, tolerance);
-        best = trial;
-        *threshold = next;
-        next *= exp2(-step);
-    }
-    return best;
 }

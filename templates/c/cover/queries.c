@@ -3,7 +3,8 @@
 static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
 {
     const size_t walking = threads * hv_walker_scratch(n, k) + hv_shared_pass_scratch(k);
-    return hv_aligned(n * sizeof(hv_estimate)) + walking + (k <= 3 ? hv_sweep_scratch(n) : hv_sort_scratch(n));
+    const size_t sweeping = k <= 3 ? hv_sweep_scratch(n) : 0, slicing = hv_slices_scratch(n, k, threads);
+    return hv_aligned(n * sizeof(hv_estimate)) + walking + (sweeping > slicing ? sweeping : slicing);
 }
 
 /* Releases the scratch that was taken since `mark`, and gives the query's status. */
@@ -40,34 +41,21 @@ static int hv_out_of_range(hv_set *set)
     return 0;
 }
 
-/* What the earlier points leave of point i's box. The later ones in its vector step aside meanwhile. */
-static double hv_added_by(hv_set *set, size_t i, hv_walker *walker)
-{
-    const size_t k = hv_axes(set->k);
-    hv_question q = hv_about_point(set, i, walker);
-    hv_vec aside[HV_AXES];
-    q.points.count = i;
-    for (size_t j = 0; j < k; j++) {
-        aside[j] = hv_vload(hv_axis(set, j) + i);
-        hv_vstore(hv_axis(set, j) + i, hv_vsplat(set->ref[j]));
-    }
-    const double added = hv_run_pass(&q, 0, HUGE_VAL, 0).sure;
-    for (size_t j = 0; j < k; j++) hv_vstore(hv_axis(set, j) + i, aside[j]);
-    return added;
-}
-
-/* The exact hypervolume with no cap. If few points have come since it was last known, it is brought up to date. */
+/* The exact hypervolume with no cap. If few points have come since it was last known, it is brought up to date.
+ * Splitting the whole front has the first try, for as long as slices would need at the least. */
 static double hv_exact_volume(hv_set *set, hv_walker **crew, hv_job *job)
 {
     const size_t k = hv_axes(set->k), n = set->count;
-    double volume = set->volume, threshold;
-    if (set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0)) {
-        for (size_t i = set->measured; i < n; i++) volume += hv_added_by(set, i, crew[0]);
-        return volume;
-    }
-    if (k <= 3) return hv_sweep(hv_all_points(set), set->ref, NULL, job);
-    const hv_question q = hv_about_all(set, crew);
-    return hv_answer(&q, HUGE_VAL, &threshold).sure;
+    if (set->measured == n) return set->volume;
+    const int few_new = set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0);
+    if (k <= 3 && !few_new) return hv_sweep(hv_all_points(set), set->ref, NULL, job);
+    hv_question q = hv_about_all(set, crew);
+    q.any_cells = 1;
+    if (few_new) return set->volume + hv_slice(&q, set->measured, HUGE_VAL, 1).sure;
+    if (n <= hv_most_swept(k) || n <= hv_fastest_closed(k)) return hv_run_pass(&q, 0, HUGE_VAL, 0).sure;
+    const double patience = hv_least_slicing(n, k);
+    const hv_tally split = hv_run_pass(&q, 0, patience, patience);
+    return split.work <= patience ? split.sure : hv_slice(&q, 0, HUGE_VAL, 1).sure;
 }
 
 static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
@@ -78,7 +66,7 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
     hv_take_walkers(job, set->count, crew);
     if (set->count == 0) {
         *out = hv_exactly(0);
-    } else if (hv_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0)) {
+    } else if (hv_goes_exact(job, cap)) {
         *out = hv_exactly(hv_exact_volume(set, crew, job));
         if (!job->cancelled) set->volume = out->value, set->measured = set->count;
     } else {
@@ -103,15 +91,16 @@ static void hv_survey_point(void *context, size_t worker, size_t i)
 {
     const hv_survey *survey = (const hv_survey *)context;
     hv_set *set = survey->set;
-    if (set->tracking && survey->cap == HUGE_VAL && hv_known(set, i)) {
+    if (survey->cap == HUGE_VAL && hv_known(set, i)) {
         survey->results[i] = hv_exactly(hv_fact(set, HV_HIGH)[i]);
         return;
     }
-    const hv_question q = hv_about_point(set, i, survey->crew[worker]);
+    hv_question q = hv_about_point(set, i, survey->crew[worker]);
     double threshold;
-    const hv_tally tally = hv_answer(&q, survey->cap / (double)set->count, &threshold);
+    q.any_cells = hv_goes_exact(q.walker->job, survey->cap);
+    const hv_tally tally = q.any_cells ? hv_run_pass(&q, 0, HUGE_VAL, 0) : hv_answer(&q, survey->cap / (double)set->count, &threshold);
     survey->results[i] = hv_total(&tally);
-    if (set->tracking && survey->cap == HUGE_VAL && !tally.stopped && !q.walker->cancelled) hv_learn(set, i, q.walker, &tally, 0);
+    if (survey->cap == HUGE_VAL && !tally.stopped && !q.walker->cancelled) hv_learn(set, i, q.walker, &tally, 0);
 }
 
 static void hv_start_tracking(hv_set *set)
@@ -134,7 +123,7 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
         survey.results = (hv_estimate *)hv_take(job, n * sizeof(hv_estimate));
         hv_take_walkers(job, n, crew);
         hv_start_tracking(set);
-        hv_run_tasks(job, n, (double)n * (double)n * (double)((uint64_t)1 << k), hv_survey_point, &survey);
+        hv_run_tasks(job, n, hv_likely_work(n, n, k), hv_survey_point, &survey);
     } else if (n > 0) {
         hv_sweep(hv_all_points(set), set->ref, value, job);
     }

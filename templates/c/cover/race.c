@@ -20,16 +20,18 @@ static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *
         low = hv_greater(low, hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i]);
         high = hv_greater(hv_lesser(high, hv_fact(set, HV_HIGH)[i]), nextafter(low, HUGE_VAL));
     }
-    const double value = hv_clamp(e.value, low, high), spread = TUNE_SPREAD * sqrt(tally->noise);
+    /* The errors of many cells partly cancel, but a typical one may be off by its whole gap. */
+    const double spread = tally->noise > 0 ? 0.15 * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
+    const double value = hv_clamp(e.value, low, high);
     for (size_t j = 0; j < hv_axes(set->k); j++) hv_reach(set, j)[i] = w->root_hi[j];
     hv_fact(set, HV_LOW)[i] = low;
     hv_fact(set, HV_HIGH)[i] = high;
-    hv_fact(set, HV_LIKELY_LOW)[i] = hv_greater(value - spread, low);
+    hv_fact(set, HV_LIKELY_LOW)[i] = hv_clamp(hv_greater(value - spread, spread * 0.001), low, high);
     hv_fact(set, HV_LIKELY_HIGH)[i] = hv_lesser(value + spread, high);
-    hv_fact(set, HV_VALUE)[i] = value;
+    hv_fact(set, HV_VALUE)[i] = hv_lesser(value + spread * 0.25, high);
     hv_fact(set, HV_KEPT)[i] = 1;
-    hv_fact(set, HV_NEXT)[i] = hv_lesser(threshold, tally->high - tally->low) / TUNE_FALL;
-    hv_fact(set, HV_AGAIN)[i] = threshold > 0 ? 2 * threshold : HUGE_VAL;
+    hv_fact(set, HV_NEXT)[i] = hv_lesser(threshold, tally->high - tally->low) / 8;
+    hv_fact(set, HV_AGAIN)[i] = threshold > 0 ? 1.25 * threshold : HUGE_VAL;
 }
 
 HV_INLINE int hv_known(hv_set *set, size_t i) { return hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i] == hv_fact(set, HV_HIGH)[i]; }
@@ -38,6 +40,7 @@ HV_INLINE int hv_known(hv_set *set, size_t i) { return hv_fact(set, HV_LOW)[i] *
 static void hv_try_exactly(hv_race *race, size_t i, size_t worker)
 {
     hv_question q = hv_about_point(race->set, i, race->crew[worker]);
+    q.any_cells = 1;
     q.enough = race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
     hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
@@ -140,5 +143,8 @@ static void hv_find_least(hv_race *race, hv_job *job, hv_choice *out)
     }
     winner = race->left >= 0 && !job->cancelled ? hv_run_race(race, HV_LOW, tolerance) : SIZE_MAX;
     out->proven = winner != SIZE_MAX;
-    out->index = out->proven ? winner : hv_last_within(set, HV_VALUE, hv_lowest(set, HV_VALUE), SIZE_MAX);
+    const double *value = hv_fact(set, HV_VALUE); /* it leans upwards, so that a noisy estimate does not win by luck */
+    for (size_t i = 0; !out->proven && i < set->count; i++)
+        if (i == 0 || value[i] <= value[winner]) winner = i;
+    out->index = winner;
 }

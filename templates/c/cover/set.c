@@ -22,6 +22,10 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
 
 {% include "c/cover/passes.c" %}
 
+{% include "c/cover/slices.c" %}
+
+{% include "c/cover/schedule.c" %}
+
 {% include "c/cover/sweeps.c" %}
 
 {% include "c/cover/state.c" %}

@@ -216,7 +216,7 @@ HV_INLINE hv_question hv_about_point(hv_set *set, size_t i, hv_walker *walker)
     q.points.skip = i;
     q.box.seed = q.box.depth = 0;
     q.uncovered = 1;
-    q.bounds_only = 0;
+    q.bounds_only = q.any_cells = 0;
     q.enough = HUGE_VAL;
     for (size_t j = 0; j < hv_axes(set->k); j++) {
         q.box.lo[j] = hv_axis(set, j)[i];

@@ -6,6 +6,7 @@
 typedef struct hv_pass {
     int uncovered;    /* add up what the points leave, not what they cover; the other way round cancels digits */
     int bounds_only;  /* the model's opinion is not needed */
+    int any_cells;    /* no budget applies, so cells may be solved in whatever way is fastest */
     double threshold; /* stop at cells whose bounds are closer than this */
     double cap;       /* give up beyond this much work */
     double enough;    /* give up once the solved cells add up to more than this */
@@ -120,8 +121,7 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
                       const double *outer, hv_tally *tally, size_t k)
 {
     double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
-    const int any_cells = pass->threshold == 0 && pass->cap == HUGE_VAL;
-    const size_t closed = any_cells ? hv_fastest_closed(k) : (size_t)HV_CLOSED;
+    const size_t closed = pass->any_cells ? hv_fastest_closed(k) : (size_t)HV_CLOSED;
     hv_charge(w, tally, k * (frame->count + HV_CELL_WORK));
     const int shrunk = hv_shrink(frame->points, lo, outer, hi, k);
     if (shrunk == HV_ALL_COVERED) {
@@ -139,7 +139,7 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
             return 0;
         }
     }
-    if (any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally)) return 0;
+    if (pass->any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally)) return 0;
 
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HV_EACH_AXIS
