@@ -113,3 +113,12 @@ def test_the_file_stands_alone(tmp_path, run):
     assert (out, err) == ("2 18.0 False", "")
     with pytest.raises(ValueError, match="only the model mine"):
         vendored.load_numpy(tmp_path / "mine.py").hypervolume([[1, 1]], 2, model="paper_k3")
+
+
+@pytest.mark.parametrize("k", [2, 3, 5])
+def test_a_penalty_that_puts_the_reference_far_away(both, k):
+    points = np.vstack([draw_front("concave", 25, k, 0), np.full(k, 1e300)])
+    found, expected = (kernel.select(points, 10, details=True) for kernel in both)
+    assert (found.survivors.tolist(), found.proven) == (expected.survivors.tolist(), expected.proven)
+    found, expected = (kernel.Selector(12, k, 1e300).push_many(points) for kernel in both)
+    assert found.tolist() == expected.tolist()
