@@ -109,6 +109,7 @@ def test_an_unclear_file_is_refused_until_an_option_settles_it(read, text, messa
         ("a,b\n1,2\n", {"columns": "a,1"}, "twice"),
         ("a,b\n1,2\n", {"columns": ""}, "empty name"),
         ("a,a\n1,2\n", {"columns": "a"}, "columns 1 and 2 are each called 'a'"),
+        ("m (kg),m [lb]\n1,2\n", {"columns": "m"}, "columns 1 and 2 are each called 'm'"),
         ("a,b,c\n1,2,3\n", {"columns": "b,c", "maximize": "1"}, "not among the objectives"),
         ("a,b\n1,inf\n", {"maximize": "b"}, "infinite"),
         ("n,a,b,c\nx,1,2,\ny,err,err,\nz,3,4,5\nw,3,4,5\n", {"columns": "2,3"}, "line 3.*'err'"),

@@ -27,19 +27,18 @@ def parse_span(text: str) -> range | None:
     return range(int(match[1]), int(match[2] or match[1]) + 1) if match else None
 
 
+def _short(name: str) -> str:
+    """A folded name without its unit, as in "Mass (kg)", or Optuna's prefix to a metric's name."""
+    name = re.sub(r"^values_(?=\D)", "", fold(name))
+    return re.split(r"[(\[]", name)[0].strip() if name.endswith((")", "]")) else name
+
+
 def _named(table: Table, word: str) -> list[int]:
-    """The columns of this name. The very spelling wins, so that `n` and `N` can be told apart."""
-    folded = fold(word)
-    for matches in (
-        lambda name: name == word,
-        lambda name: fold(name) == folded,
-        lambda name: fold(name) == f"values_{folded}",  # Optuna's prefix to a metric's name
-    ):
-        found = sorted(
-            {i for names in table.aliases for i, name in enumerate(names) if name and matches(name)}
-        )
-        if found and not (matches(f"values_{word}") and word.isdigit()):
-            return found
+    """The columns of this name. The closest spelling wins, so that `n` and `N` can be told apart."""
+    for form, wanted in ((str, word), (fold, fold(word)), (_short, fold(word))):
+        found = {i for names in table.aliases for i, name in enumerate(names) if form(name) == wanted}
+        if found and wanted:
+            return sorted(found)
     return []
 
 
