@@ -1,0 +1,1 @@
+"""The kernel beside moocore and pygmo."""
