@@ -24,8 +24,9 @@ def both():
 
 def assert_close(found, expected):
     assert found.exact == expected.exact
+    slack = 0 if expected.exact else 1e-14  # An estimate subtracts from the volume of its cell.
     for field in ("value", "lower", "upper"):
-        np.testing.assert_allclose(getattr(found, field), getattr(expected, field), rtol=1e-9, atol=0)
+        np.testing.assert_allclose(getattr(found, field), getattr(expected, field), rtol=1e-9, atol=slack)
 
 
 def awkward(shape, n, k):
