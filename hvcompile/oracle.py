@@ -17,8 +17,6 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-#: Sets up to this size are cheap in rational arithmetic at any objective count.
-RATIONAL_POINTS = 8
 #: Contributions this close to the least, relatively, count as equal to it.
 TIE = 1e-12
 
@@ -62,9 +60,14 @@ def rational_contributions(points: ArrayLike, ref: ArrayLike) -> list[Fraction]:
     return [next(parts) if counts else Fraction(0) for counts in mask]
 
 
+def rational_limit(k: int) -> int:
+    """The most points whose rational contributions take a few milliseconds."""
+    return {1: 40, 2: 40, 3: 28, 4: 20, 5: 16}.get(k, 12 if k <= 10 else 8)
+
+
 def contribution_intervals(points: ArrayLike, ref: ArrayLike) -> tuple[Floats, Floats]:
     """The least and greatest values that a correct computation in doubles may give for each row."""
-    if len(np.asarray(points)) <= RATIONAL_POINTS:
+    if len(np.asarray(points)) <= rational_limit(np.size(ref)):
         parts = np.array([float(part) for part in rational_contributions(points, ref)])
         return parts * (1 - 1e-9), parts * (1 + 1e-9)
     parts, slack = contributions(points, ref), 1e-9 * hypervolume(points, ref)
@@ -116,7 +119,7 @@ def evictable(
     rows, worst, measured = _worst_front(points, violation)
     if not measured:
         return worst[-1:]
-    if len(worst) <= RATIONAL_POINTS:
+    if len(worst) <= rational_limit(rows.shape[1]):
         parts = rational_contributions(rows[worst], np.asarray(ref))
         limit = min(parts) * Fraction((1 + 2e-9) * (1 + tolerance))
         return worst[[part <= limit for part in parts]]

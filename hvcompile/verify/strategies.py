@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from hypothesis import strategies as st
 
-from hvcompile.oracle import RATIONAL_POINTS, Floats
+from hvcompile.oracle import Floats
 from hvcompile.verify.trial import Trial
 
 Random = np.random.Generator
@@ -112,8 +112,8 @@ def fronts(
 ) -> Trial:
     """Points, a reference and directions: rich in ties, duplicates, dominated points and extreme scales."""
     rng, most = _random(draw), most or most_points(k)
-    small = rng.random() < 0.3 and least <= RATIONAL_POINTS
-    n = rng.integers(least, RATIONAL_POINTS + 1) if small else rng.integers(max(least, most // 3), most + 1)
+    small = rng.random() < 0.3 and least <= 8
+    n = rng.integers(least, 9) if small else rng.integers(max(least, most // 3), most + 1)
     points = _SHAPES[draw(st.sampled_from(list(_SHAPES)))](rng, int(n), k)
     if levels := draw(st.sampled_from([0, 0, 0, 2, 4, 10, 32])):
         points = np.round(points * levels) / levels
@@ -184,7 +184,7 @@ def histories(draw: st.DrawFn, trials: st.SearchStrategy[Trial]) -> Trial:
 
 @st.composite
 def populations(draw: st.DrawFn, trials: st.SearchStrategy[Trial]) -> Trial:
-    """Add a population size, and at times violations, failed evaluations or the lack of a reference."""
+    """Add a population size, and at times violations, failed evaluations, penalties or no reference."""
     trial, rng = draw(trials), _random(draw)
     points = trial.points.copy()
     n, k = points.shape
@@ -194,6 +194,10 @@ def populations(draw: st.DrawFn, trials: st.SearchStrategy[Trial]) -> Trial:
         trial = trial.but(violation=np.where(rng.random(n) < rng.choice([0.15, 0.9]), levels, 0.0))
     if n and draw(st.sampled_from([False, False, True])):
         points[rng.integers(0, n, 3), rng.integers(0, k, 3)] = rng.choice([np.nan, np.inf, -np.inf], 3)
+    if n and draw(st.sampled_from([False, False, False, True])):
+        # A huge value in place of a failed evaluation, which drags selection's own reference with it.
+        penalty = trial.minimised(np.full(k, rng.choice([1e9, 1e30, 1e100, 1e300])))
+        points[rng.integers(n)] = np.where(rng.random(k) < rng.choice([0.6, 1.0]), penalty, points[0])
     return trial.but(ref=None) if draw(st.booleans()) else trial
 
 

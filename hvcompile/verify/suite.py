@@ -75,6 +75,9 @@ def run_suite(
     targets = subject if isinstance(subject, list) else load_targets(subject, **loading)
     steps = [(target, k) for target in targets for k in _counts(target, counts)]
 
+    if not any(each.applies(target) for target, _ in steps for each in chosen):
+        raise ValueError("nothing was checked: none of these properties and objective counts apply")
+
     report, failed = Report(), set()
     for target, k in tqdm(steps, "verifying", leave=False, disable=None if progress else True):
         if target in failed:
@@ -87,8 +90,6 @@ def run_suite(
         if failure is not None:
             report.failures.append(failure)
             failed.add(target)
-    if not report.trials and not report.accuracy:
-        raise ValueError("nothing was checked: none of these properties and objective counts apply")
     if saved is not None:
         report.regressions = regressions(report.accuracy, saved, slack)
     return report

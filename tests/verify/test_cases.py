@@ -1,12 +1,14 @@
 """Small inputs with known answers, each of a kind that has tripped another library. Both targets."""
 
 import json
+import sys
 from math import inf, nan
 
 import numpy as np
 import pytest
 
 import hvcompile as hv
+from hvcompile import oracle
 
 THREE = [[1, 4], [2, 2], [5, 1]]
 CUBE = [[1, 2, 4], [2, 4, 1], [3, 1, 2]]
@@ -122,3 +124,22 @@ def test_these_tables_hold_every_shared_case(shared):
     for case in json.loads((shared / "cases.json").read_text()):
         (names,) = (names for marker, names in fields.items() if marker in case)
         assert key(*map(case.get, names)) in ours, case["name"]
+
+
+@pytest.mark.parametrize("penalty", [1e9, 1e300, sys.float_info.max])
+def test_a_penalty_row_does_not_blind_selection(kernel, penalty):
+    """It drags the reference so far that, on its scale, the others' contributions are below any double."""
+    points = [[penalty, penalty], [0, 10], [4, 4], [4.1, 3.95], [6, 1], [10, 0]]
+    assert kernel.select(points, 4).tolist() == [1, 2, 4, 5]
+    selector = kernel.Selector(4, 2, [penalty, penalty])
+    selector.push_many(points)
+    assert selector.ids.tolist() == [1, 2, 4, 5]
+
+
+@pytest.mark.parametrize("k", [3, 5, 8])
+@pytest.mark.parametrize("far", [1e30, 1e70, 1e300])
+def test_a_far_reference_leaves_the_least_contributor_right(kernel, k, far):
+    points, ref = np.random.default_rng(0).dirichlet(np.ones(k), 40 if k < 8 else 14), np.full(k, far)
+    choice = kernel.least_contributor(points, ref, details=True)
+    assert choice.index == oracle.evict(points, ref)
+    assert choice.proven or (k, far) == (8, 1e300), "only there does even the least reach the far reference"

@@ -39,8 +39,7 @@ def targets(target: Target, trial: Trial) -> None:
     parts = [kernel.contributions(trial.points, trial.ref, **trial.options) for kernel in kernels]
     slack = ROUNDING * totals[0].upper
     for call, (ours, theirs) in (("hypervolume", totals), ("contributions", parts)):
-        if ours.exact != theirs.exact:  # each language knows its own sizes at which exact is cheap
-            continue
+        require(ours.exact == theirs.exact, f"{call}.exact is {ours.exact} in C and {theirs.exact} in NumPy")
         for field in ("value", "lower", "upper"):
             one, other = np.ravel(getattr(ours, field)), np.ravel(getattr(theirs, field))
             at = int(np.abs(one - other).argmax())

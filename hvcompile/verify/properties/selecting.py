@@ -30,7 +30,7 @@ def select(target: Target, trial: Trial) -> None:
     if n <= trial.keep:
         return
     if target.kind == "cover":
-        require(result.proven or not is_uncapped(trial, True), "select is not proven, though nothing caps it")
+        require(result.proven or not _must_prove(trial), "select is not proven, though nothing caps it")
         _check_reference(trial, result.ref, slack=1.0)
     proven = target.kind == "cover" and result.proven
     require(
@@ -51,9 +51,7 @@ def selector(target: Target, trial: Trial) -> None:
         else:
             proven = target.kind == "cover" and steady.exact
             if target.kind == "cover":
-                require(
-                    proven or not is_uncapped(trial, True), "Selector is not exact, though nothing caps it"
-                )
+                require(proven or not _must_prove(trial), "Selector is not exact, though nothing caps it")
                 require(was_exact or not proven, "Selector.exact became true again")
                 if _needs_reference(trial.take(rows)):
                     _check_reference(trial.take(rows), steady.ref, slack=2.0)
@@ -68,6 +66,11 @@ def selector(target: Target, trial: Trial) -> None:
 def ties(target: Target, trial: Trial) -> None:
     """Where arithmetic is exact there is one right answer: among equals, the last goes."""
     points, ref = trial.minimised(trial.points), trial.minimised(trial.ref)
+    parts = oracle.rational_contributions(points, ref)
+    last = max(row for row, part in enumerate(parts) if part == min(parts))
+    least = target.kernel.least_contributor(trial.points, trial.ref, **trial.options)
+    require(least == last, f"least_contributor gave row {least}, and the last of the least is {last}")
+
     rows = list(range(len(points)))
     while len(rows) > trial.keep:
         del rows[oracle.evict(points[rows], ref)]
@@ -80,6 +83,15 @@ def ties(target: Target, trial: Trial) -> None:
         expected = rows.pop(oracle.evict(points[rows], ref)) if len(rows) > trial.keep else None
         evicted = steady.push(point)
         require(evicted == expected, f"Selector evicted {evicted} at push {row}, and the rule {expected}")
+
+
+def _must_prove(trial: Trial) -> bool:
+    """Whether nothing caps the work, and the volumes to compare all fit within the range of a double."""
+    for column in trial.points.T:
+        gaps = np.diff(np.unique(column[np.isfinite(column)]))
+        if len(gaps) and np.log10(gaps.sum()) - np.log10(gaps.min()) > 250 / trial.points.shape[1]:
+            return False
+    return is_uncapped(trial, selecting=True)
 
 
 def _ranks(trial: Trial) -> oracle.Indices:

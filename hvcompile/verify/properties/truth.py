@@ -34,7 +34,7 @@ class Truth:
 
     @cached_property
     def hypervolume(self) -> float:
-        small = len(self.points) <= oracle.RATIONAL_POINTS
+        small = len(self.points) <= oracle.rational_limit(len(self.ref))
         return float((oracle.rational_hypervolume if small else oracle.hypervolume)(self.points, self.ref))
 
     @cached_property

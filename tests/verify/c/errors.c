@@ -110,7 +110,7 @@ static void bad_front(double *points, const double *ref, workspace space) {
 /* One selector meets a refusal and a cancellation before each push, and evicts what an undisturbed one does. */
 static void disturbed_selector(const double *points, workspace space) {
     enum { SIZE = N / 2 };
-    size_t bytes = hv_selector_size(SIZE, K), cancelled = 0;
+    size_t bytes = hv_selector_size(SIZE, K);
     hv_selector *calm = (hv_selector *)dirty(bytes), *disturbed = (hv_selector *)dirty(bytes);
     hv_options stop = with_budget(0);
     const volatile int flag = 1;
@@ -126,18 +126,22 @@ static void disturbed_selector(const double *points, workspace space) {
         CHECK(hv_selector_push(disturbed, NULL, 0, NULL, IN(space), &evicted) == HV_ERROR_ARGUMENT);
         if (expected >= 0)
             CHECK(hv_selector_push(disturbed, point, 0, NULL, space.start, 8, &evicted) == HV_ERROR_WORKSPACE);
-        int status = hv_selector_push(disturbed, point, 0, &stop, IN(space), &evicted);
-        if (status == HV_ERROR_CANCELLED) {
-            cancelled++;
-            status = hv_selector_push(disturbed, point, 0, NULL, IN(space), &evicted);
-        }
-        CHECK(status == HV_OK && evicted == expected);
+        CHECK(hv_selector_push(disturbed, point, 0, &stop, IN(space), &evicted) == HV_ERROR_CANCELLED);
+        OK(hv_selector_push(disturbed, point, 0, NULL, IN(space), &evicted));
+        CHECK(evicted == expected);
     }
-    printf("%d pushes cancelled\n", (int)cancelled);
     free(calm), free(disturbed);
 }
 
-static int count_down(void *polls_left) { return --*(int *)polls_left <= 0; }
+static int say_stop(void *data) { return data == NULL; }
+
+static int raise_flag(void *flag) {
+    *(volatile int *)flag = 1;
+    return 0;
+}
+
+/* The flag goes up during the call, not before it. */
+#define CANCELS(call) (flag = 0, CHECK((call) == HV_ERROR_CANCELLED))
 
 /* Exact answers here would take hours, so a call that ignores the request to stop fails by its time limit. */
 static void cancel_long_calls(size_t n, size_t k) {
@@ -147,31 +151,30 @@ static void cancel_long_calls(size_t n, size_t k) {
     hv_selector *selector = (hv_selector *)dirty(selector_bytes);
     hv_options stop = with_budget(HV_NO_BUDGET), quick = with_budget(1);
     hv_selector_state state;
-    const volatile int flag = 1;
-    int polls = 2;
+    int flag;
     int64_t evicted;
 
     strcpy(context, "cancelling");
     stop.threads = 2;
     workspace space = reserve(n, k, &stop, 0);
-    stop.poll = count_down, stop.poll_data = &polls;
-    CHECK(hv_hypervolume(points, n, k, ref, &stop, IN(space), &estimate) == HV_ERROR_CANCELLED && polls == 0);
-    stop.poll = NULL, stop.cancel = &flag;
-    CHECK(hv_hypervolume(points, n, k, ref, &stop, IN(space), &estimate) == HV_ERROR_CANCELLED);
-    CHECK(hv_contributions(points, n, k, ref, &stop, IN(space), parts, NULL, NULL, NULL) == HV_ERROR_CANCELLED);
-    CHECK(hv_least_contributor(points, n, k, ref, &stop, IN(space), &choice) == HV_ERROR_CANCELLED);
-    CHECK(hv_select(points, n, k, ref, NULL, 9, &stop, IN(space), slots, NULL, NULL) == HV_ERROR_CANCELLED);
+    stop.poll = say_stop;
+    CANCELS(hv_hypervolume(points, n, k, ref, &stop, IN(space), &estimate));
+    stop.poll = raise_flag, stop.cancel = &flag, stop.poll_data = &flag;
+    CANCELS(hv_hypervolume(points, n, k, ref, &stop, IN(space), &estimate));
+    CANCELS(hv_contributions(points, n, k, ref, &stop, IN(space), parts, NULL, NULL, NULL));
+    CANCELS(hv_least_contributor(points, n, k, ref, &stop, IN(space), &choice));
+    CANCELS(hv_select(points, n, k, ref, NULL, 9, &stop, IN(space), slots, NULL, NULL));
 
     OK(hv_front_init(front, bytes, n, k, ref, NULL));
     OK(hv_front_add(front, points, n, slots));
-    CHECK(hv_front_least_contributor(front, &stop, IN(space), &choice) == HV_ERROR_CANCELLED);
-    CHECK(hv_front_contributions(front, &stop, IN(space), parts, NULL, NULL, NULL) == HV_ERROR_CANCELLED);
+    CANCELS(hv_front_least_contributor(front, &stop, IN(space), &choice));
+    CANCELS(hv_front_contributions(front, &stop, IN(space), parts, NULL, NULL, NULL));
     OK(hv_front_least_contributor(front, &quick, IN(space), &choice));
     CHECK(hv_front_count(front) == n && !choice.proven);
 
     OK(hv_selector_init(selector, selector_bytes, n - 1, k, NULL, NULL));
     for (size_t i = 1; i < n; i++) OK(hv_selector_push(selector, points + i * k, 0, &quick, IN(space), &evicted));
-    CHECK(hv_selector_push(selector, points, 0, &stop, IN(space), &evicted) == HV_ERROR_CANCELLED);
+    CANCELS(hv_selector_push(selector, points, 0, &stop, IN(space), &evicted));
     OK(hv_selector_members(selector, &state, NULL, NULL, NULL, NULL));
     CHECK(state.count == n - 1 && state.pushes == (int64_t)n - 1 && state.exact);
     OK(hv_selector_push(selector, points, 0, &quick, IN(space), &evicted));

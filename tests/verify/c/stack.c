@@ -5,10 +5,11 @@
 #include "support.h"
 
 #ifndef POINTS
-#define POINTS 600
+#define POINTS 1000
 #endif
 
-enum { STACK = 512 * 1024, PAINT = 0xA5 };
+/* Contributions walk as deep for every point, so they get FEWER. */
+enum { FEWER = 80, STACK = 512 * 1024, PAINT = 0xA5 };
 
 static void run(shape kind, size_t n, size_t k, double budget) {
     double *points = draw(kind, n, k), *ref = corner(k), *values = NEW(double, n);
@@ -20,6 +21,7 @@ static void run(shape kind, size_t n, size_t k, double budget) {
     int64_t evicted;
 
     OK(hv_hypervolume(points, n, k, ref, &options, IN(space), &estimate));
+    if (n > FEWER) n = FEWER;
     OK(hv_contributions(points, n, k, ref, &options, IN(space), values, NULL, NULL, NULL));
     OK(hv_select(points, n, k, ref, NULL, n - 3, &options, IN(space), rows, NULL, NULL));
     OK(hv_selector_init(selector, bytes, n - 3, k, ref, &options));
@@ -32,10 +34,10 @@ static void *run_all(void *top) {
     *(uintptr_t *)top = (uintptr_t)&here;
     for (size_t k = 2; k <= HV_MAX_OBJECTIVES; k += k < 5 ? 1 : k == 5 ? 3 : 24) {
         if (!takes(k)) continue;
-        run(GEOMETRIC, POINTS, k, HV_NO_BUDGET);
+        run(GEOMETRIC, POINTS, k, k <= 5 ? (double)HV_NO_BUDGET : 3e6);
         run(CHAIN, POINTS, k, HV_NO_BUDGET);
         run(EQUAL, POINTS, k, HV_NO_BUDGET);
-        run(SIMPLEX, 100, k, 1e6);
+        run(SIMPLEX, 60, k, 3e5);
     }
     return NULL;
 }

@@ -1,0 +1,145 @@
+"""The generated C under each compiler, language, optimisation level and vector width.
+
+The builds are a covering set, since the full product would take an hour. Each is free of warnings, and
+passes the programs in c/, which call the whole API.
+"""
+
+import functools
+import platform
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import hvcompile as hv
+from hvcompile.model import Model, load_model
+
+PROGRAMS = Path(__file__).with_name("c")
+STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
+LANGUAGE = {
+    "gcc": ["-std=c99"],
+    "clang": ["-std=c99"],
+    "g++": ["-std=c++11", "-x", "c++"],
+    "clang++": ["-std=c++17", "-x", "c++"],
+}
+SANITISE = "-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+THREADS = "-DHV_THREADS -pthread"
+#: The most stack that docs/c-api.md allows a call.
+STACK_BYTES = 96 * 1024
+
+#: A formula over every cover feature, so that all of the extractor is emitted.
+EVERY_FEATURE = Model("every", "cover", 0.1, [(0.01, name) for name in load_model("default").feature_names])
+
+# model, --objectives, compiler, flags
+BUILDS = [
+    (EVERY_FEATURE, None, "gcc", f"-O1 -march=native {SANITISE} {THREADS}"),
+    ("default", 5, "clang", f"-O1 {SANITISE}"),
+    ("default", None, "gcc", "-O0 -march=native"),
+    ("default", None, "clang++", f"-O3 -mavx2 {THREADS}"),
+    ("default", None, "g++", "-O3 -DHV_SCALAR"),
+    (EVERY_FEATURE, 5, "gcc", "-O3 -mavx2"),
+    ("default", 8, "clang", "-O3 -march=native"),
+    ("default", 3, "g++", "-O0"),
+    ("default", 2, "clang++", "-O0 -DHV_SCALAR"),
+    ("default", 4, "gcc", "-O3"),
+    ("paper_k3", 3, "gcc", f"-O0 -march=native {SANITISE}"),
+    ("paper_k4", 4, "clang++", "-O3 -mavx2"),
+    ("paper_k5", 5, "g++", "-O3"),
+    ("paper_k5", 5, "clang", "-O0 -DHV_SCALAR"),
+]
+
+
+def label(model, objectives, compiler, flags):
+    flags = flags.replace(SANITISE, "sanitised").replace(THREADS, "threads")
+    return "_".join([getattr(model, "name", model), f"k{objectives or 'any'}", compiler, *flags.split()])
+
+
+@functools.cache
+def runs_here(flag):
+    if flag not in ("-mavx2", "-march=native"):
+        return True
+    x86 = platform.machine() in ("x86_64", "AMD64")
+    return x86 and (flag != "-mavx2" or " avx2" in Path("/proc/cpuinfo").read_text())
+
+
+@pytest.mark.parametrize(
+    ("model", "objectives", "compiler", "flags"), BUILDS, ids=[label(*b) for b in BUILDS]
+)
+def test_build(build, run, model, objectives, compiler, flags):
+    folder = build(model, name="hv", objectives=objectives, targets=["c"])
+    sanitised = SANITISE in flags
+    flags = [*STRICT, *filter(runs_here, flags.split())]
+    if (
+        sanitised
+        and subprocess.run(
+            [compiler, *flags, "-x", "c", "-"], cwd=folder, input=b"int main(void){return 0;}\n"
+        ).returncode
+    ):
+        pytest.skip(f"{compiler} has no sanitiser libraries")
+    run(compiler, *LANGUAGE[compiler], *flags, "-c", "hv.c", cwd=folder)
+
+    flags += [f"-DOBJECTIVES={objectives}"] * bool(objectives)
+    flags += ["-DMOMENTS"] * (load_model(model).features == "moments")
+    outputs = {}
+    for program in ["answers", "errors"] if sanitised else ["answers", "errors", "stack"]:
+        source = [*LANGUAGE[compiler], PROGRAMS / f"{program}.c", "-x", "none"]
+        run(compiler, *flags, "-O0", "-I.", *source, "hv.o", "-lm", "-pthread", "-o", program, cwd=folder)
+        outputs[program] = run(f"./{program}", cwd=folder)
+    if not sanitised:
+        assert 1000 < int(outputs["stack"]) < STACK_BYTES
+        check_symbols(run("nm", "-C", "hv.o", cwd=folder), threads="-DHV_THREADS" in flags)
+
+
+LIBM = (
+    "sqrt fabs sin cos sincos tan asin acos exp exp2 log log2 pow floor ceil ldexp frexp ilogb nextafter"
+    " fmin fmax"
+)
+ALLOWED = {
+    *LIBM.split(),
+    "memcpy",
+    "memmove",
+    "memset",
+    "memcmp",
+    "__stack_chk_fail",
+    "_GLOBAL_OFFSET_TABLE_",
+}
+
+
+def check_symbols(listing, threads):
+    """Every name is prefixed, no data is writable, and nothing is needed that could allocate, print or exit."""
+    symbols = re.findall(r"^[0-9a-f ]{8,16} (\w) (.+)$", listing, re.MULTILINE)
+    assert ("T", "hv_hypervolume") in symbols
+    for kind, name in symbols:
+        if kind == "U":
+            assert name in ALLOWED or (threads and name.startswith(("pthread_", "clock_gettime"))), name
+        else:
+            assert kind in "TtRr", f"{name} is writable or weak"
+            assert kind.islower() or name.startswith("hv_"), name
+
+
+@pytest.mark.parametrize("model", ["default", "paper_k3"])
+def test_every_macro_is_prefixed(build, model):
+    for path in build(model, name="mine", targets=["c"]).iterdir():
+        macros = re.findall(r"^\s*#\s*define\s+(\w+)", path.read_text(), re.MULTILINE)
+        assert macros
+        assert [name for name in macros if not name.startswith(("MINE_", "mine_", "_POSIX_C_SOURCE"))] == []
+
+
+@pytest.mark.parametrize(
+    "sources", [["hvkernel.c", "paper_k3.c"], ["-DONE_UNIT"]], ids=["linked", "one unit"]
+)
+def test_two_models_share_a_program(build, run, sources):
+    folder = build("default", targets=["c"])
+    for path in build("paper_k3", targets=["c"]).iterdir():
+        path.rename(folder / path.name)
+    run("cc", "-std=c99", *STRICT, "-I.", PROGRAMS / "two_models.c", *sources, "-lm", "-o", "two", cwd=folder)
+    modelled = hv.load("paper_k3", backend="numpy").hypervolume([[1, 2, 4], [2, 4, 1], [3, 1, 2]]).value
+    assert [float(word) for word in run("./two", cwd=folder).split()] == [35, pytest.approx(modelled)]
+
+
+@pytest.mark.parametrize("flag", ["-ffast-math", "-Ofast", "-ffinite-math-only"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_fast_math_is_refused(build, run, compiler, flag):
+    with pytest.raises(AssertionError, match="without -ffast-math"):
+        run(compiler, flag, "-E", "hvkernel.c", "-o", "unused.i", cwd=build(targets=["c"]))
