@@ -42,5 +42,9 @@ FEATURES = {
     "filling": Feature("high / (hull - pivot)", "upper bound over the room that the hull leaves"),
     "apart": Feature("high / total", "upper bound over the sum of c"),
     "shallowness": Feature("1 / (1 + depth)", "1 at the root, and less with each split"),
+    "solitude": Feature(
+        "1 / (1 + 0.1 * (1 + objectives / 7) ** depth)",
+        "near 1 where cells are few, and 0 where they are many",
+    ),
     "t_sampled": Feature("(sampled - low) / (high - low)", "where the rays' estimate lies in the gap"),
 }

@@ -1,16 +1,20 @@
 """From what the searches found to the front of held-out error against cost."""
 
 import math
+import random
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from hvcompile.search.dataset import Dataset
 from hvcompile.search.evolution import Evolution, State
 from hvcompile.search.fitness import Fit, Scorer
-from hvcompile.search.genes import Genome
+from hvcompile.search.genes import ARITY, Child, Gene, Genome
 from hvcompile.search.sample import Sample
+from hvcompile.search.settings import Settings
 
 SLACK = 0.01  # the default choice is the cheapest within this share of the least error
+SWEEPS, SHORTLIST = 2, 100
 
 
 class Candidate(NamedTuple):
@@ -22,14 +26,16 @@ class Candidate(NamedTuple):
 
 
 def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> list[Candidate]:
-    """By rising cost and falling held-out error. The first is a constant."""
+    """By rising cost and falling held-out error. The first has no genes."""
     genomes: set[Genome] = {()}
     for state in states:
         archive = dict(state.archive)
+        _polish(evolution, state.population[0], archive)
         _prune(evolution, archive)
         genomes.update(genome for _, genome in archive.values())
 
-    scorer, judge = evolution.scorer, Scorer(Sample(held, evolution.settings.symmetric), 1)
+    scorer, settings = evolution.scorer, evolution.settings
+    judge = Scorer(Sample(held, settings.symmetric, settings.anchored), 1)
     ordered = sorted(genomes)
     scored = []
     for genome, fit in zip(ordered, scorer.fit(ordered), strict=True):
@@ -48,6 +54,38 @@ def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> 
 
 def default_choice(front: Sequence[Candidate]) -> int:
     return next(i for i, member in enumerate(front) if member.held_out <= front[-1].held_out * (1 + SLACK))
+
+
+def _small_genes(settings: Settings) -> list[Gene]:
+    """The features, and one operator over them: all, or about twenty generations' worth."""
+    genes = [
+        " ".join((name, *inputs))
+        for name in (settings.functions if settings.depth > 1 else ())
+        for inputs in product(settings.features, repeat=ARITY[name])
+        if name not in ("add", "mul", "min", "max") or inputs[0] <= inputs[1]
+    ]
+    return [*settings.features, *random.Random(0).sample(genes, min(len(genes), 20 * settings.population))]
+
+
+def _polish(evolution: Evolution, genome: Genome, archive: dict[int, tuple[float, Genome]]) -> None:
+    """Offers the winner every small gene, and takes in the best for as long as that helps.
+
+    Once it has a long approximation of log(x), the search seldom comes upon log(x) itself.
+    """
+    best = evolution.score([genome], archive)[genome]
+    for _ in range(SWEEPS):
+        offered, start = _small_genes(evolution.settings), genome
+        for _ in range(evolution.settings.genes):
+            offered = [gene for gene in offered if gene not in genome]
+            children = evolution.scorer.admit([Child(genome, gene) for gene in offered])
+            scores = evolution.score(children, archive)
+            ranked = sorted(zip(map(scores.__getitem__, children), children, offered, strict=True))
+            if not ranked or ranked[0][0] >= best:
+                break
+            best, genome, _gene = ranked[0]
+            offered = [gene for _, _, gene in ranked[:SHORTLIST]]
+        if genome == start:
+            return
 
 
 def _prune(evolution: Evolution, archive: dict[int, tuple[float, Genome]]) -> None:

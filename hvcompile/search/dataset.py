@@ -23,7 +23,19 @@ Array = NDArray[Any]
 #: The arrays with one entry to a row, besides `features`.
 COLUMNS = {
     "moments": ("source", "hv"),
-    "cover": ("source", "result", "share", "cover", "low", "gap", "exact", "start", "span"),
+    "cover": (
+        "source",
+        "result",
+        "share",
+        "chance",
+        "cover",
+        "low",
+        "gap",
+        "probe",
+        "exact",
+        "start",
+        "span",
+    ),
 }
 
 
@@ -46,11 +58,17 @@ class Dataset:
 
     @property
     def label(self) -> Array:
-        """What a formula should give on each row: the hypervolume, or the cover's place in its gap."""
+        """What a formula should give on each row: the hypervolume, or the cover's place in its gap.
+
+        A sampled cell stands for others, whose probes are right on average. So its own probe is corrected
+        only as far as it stands for itself. Otherwise a fit would trade bias, which adds up over a result's
+        many cells, against the scatter of a small sample, which does not.
+        """
         columns = self.columns
         if self.kind == "moments":
             return columns["hv"]
-        return np.clip((columns["cover"] - columns["low"]) / columns["gap"], 0.0, 1.0)
+        place, probe = (columns["cover"] - columns["low"]) / columns["gap"], columns["probe"]
+        return probe + columns["chance"] * (place - probe)
 
     @property
     def starts(self) -> Array:
@@ -152,8 +170,8 @@ def _parse(arrays: dict[str, Array], name: str) -> Dataset:
     ).finite()
     if not len(dataset):
         raise ValueError("has no row without a NaN")
-    if kind == "cover" and min(dataset.columns["gap"].min(), dataset.columns["share"].min()) <= 0:
-        raise ValueError("has a cell whose gap or share is not positive")
+    if kind == "cover" and min(dataset.columns[key].min() for key in ("gap", "share", "chance")) <= 0:
+        raise ValueError("has a cell whose gap, share or chance is not positive")
     return dataset
 
 

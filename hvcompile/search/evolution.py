@@ -41,9 +41,11 @@ class Evolution:
 
     def __init__(self, rows: Dataset, settings: Settings) -> None:
         self.settings = settings
-        self.sample = Sample(rows, settings.symmetric)
+        self.sample = Sample(rows, settings.symmetric, settings.anchored)
         self.scorer = Scorer(self.sample, settings.genes)
-        self.price = Pricer(feature_set(rows.kind, rows.objectives), len(self.sample.views))
+        self.price = Pricer(
+            feature_set(rows.kind, rows.objectives), len(self.sample.views), settings.anchored
+        )
 
     def __enter__(self) -> "Evolution":
         return self
@@ -70,7 +72,7 @@ class Evolution:
     def score(
         self, genomes: Iterable[Genome], archive: dict[int, tuple[float, Genome]]
     ) -> dict[Genome, float]:
-        """Each genome's error, with a charge for its cost. One that is the best of its cost goes into the archive."""
+        """Each genome's error, with a charge for its cost. The best of each cost goes into the archive."""
         distinct = list(dict.fromkeys(genomes))
         scores = {}
         for genome, fit in zip(distinct, self.scorer.fit(distinct), strict=True):

@@ -17,7 +17,9 @@ from hvcompile.search.genes import Child, Gene, Genome, arguments, is_number
 from hvcompile.search.sample import Sample
 
 CACHE_BYTES = 96 << 20  # for subtrees, and as much again for genes
-RIDGE = 1e-9  # on the genes' correlations, so that equivalent genes share a weight
+# Added to the genes' correlations, so that equivalent genes share a weight. A cover formula gets more: large
+# weights that cancel on the training cells would not on others.
+RIDGE, COVER_RIDGE = 1e-9, 1e-3
 FLAT = 1e-7  # a gene that varies by less than this is a constant with rounding noise
 SPIKE = 0.1  # a gene with this share of its variance in one row sits on a pole, and gets no weight
 
@@ -48,8 +50,11 @@ class Scorer:
     def __init__(self, sample: Sample, genes: int) -> None:
         self.sample = sample
         self._width = genes  # every system is padded to this, so that its rounding is always the same
-        self._mean = float(sample.target.mean())
-        self._target = sample.target - self._mean
+        self._ridge = COVER_RIDGE if sample.cover else RIDGE
+        self._roots = np.sqrt(sample.weights)
+        self._constant = sample.combine(np.ones(sample.rows)) * self._roots
+        self._averager = self._constant / _dot(self._constant, self._constant)
+        self._mean, self._target = self._about_mean(sample.target)
         self._total = _dot(self._target, self._target)
         #: Errors below this are rounding, so among such genomes the cheapest wins.
         self.resolution = 1e-6 * math.sqrt(self._total / len(self._target))
@@ -83,7 +88,7 @@ class Scorer:
         gram, summaries, defined = self._systems(genomes, self._width)
         means, scales, targets = summaries.transpose(2, 0, 1)
         solution = np.linalg.solve(gram, targets[..., None])[..., 0]
-        squares = self._total - (solution * (targets + RIDGE * solution)).sum(axis=1)
+        squares = self._total - (solution * (targets + self._ridge * solution)).sum(axis=1)
         errors = np.sqrt(np.maximum(squares / len(self._target), self.resolution**2)).tolist()
         weights = solution * scales
         biases = (self._mean - (weights * means).sum(axis=1)).tolist()
@@ -123,7 +128,7 @@ class Scorer:
                     products[row, : len(pairs)] = pairs
         gram = np.zeros((len(genomes), width, width))
         gram[:, lower[0], lower[1]] = gram[:, lower[1], lower[0]] = products
-        return gram + (1.0 + RIDGE) * np.eye(width), summaries, defined
+        return gram + (1.0 + self._ridge) * np.eye(width), summaries, defined
 
     def _evaluate(self, gene: Gene) -> Any:
         root, branches = arguments(gene)
@@ -132,7 +137,14 @@ class Scorer:
         return np.float64(root) if is_number(root) else self.sample.columns[root]
 
     def _centre(self, gene: Gene) -> tuple[float, Array]:
-        values = self.sample.combine(self._column(gene))
+        return self._about_mean(self.sample.combine(self._column(gene)))
+
+    def _about_mean(self, values: Array) -> tuple[float, Array]:
+        """The constant formula that comes closest to these results, and what it leaves of them."""
+        if self.sample.cover:
+            values = values * self._roots
+            mean = _dot(values, self._averager)
+            return mean, values - mean * self._constant
         mean = float(values.sum()) / len(values)
         return mean, values - mean
 

@@ -33,7 +33,7 @@ def score(model: Model, dataset: Dataset) -> Scores:
     )
     values = model.predict(rows)
     sample = Sample(dataset)
-    predicted, true = sample.results(values), sample.target
+    predicted, true = sample.results(values), sample.truth
     start, span = 0.0, 1.0
     if dataset.kind == "cover":
         start, span = (dataset.columns[key][dataset.starts] for key in ("start", "span"))
@@ -46,7 +46,7 @@ def score(model: Model, dataset: Dataset) -> Scores:
             predicted,
             true,
             undefined=int((~np.isfinite(values)).sum()),
-            rmse=math.sqrt(_mean((predicted - true) ** 2)),
+            rmse=math.sqrt(_mean(sample.weights[defined] * (predicted - true) ** 2)),
             pearson=float(np.corrcoef(predicted, true)[0, 1]) if varies else math.nan,
             relative=_mean(relative[np.isfinite(relative)]),
         )

@@ -7,11 +7,12 @@ from typing import Any
 
 from hvcompile.model import OPERATORS
 from hvcompile.search.dataset import Dataset
+from hvcompile.search.sample import GATE, PROBE
 
 # fmt: off
 PAPER_FUNCTIONS = (
-    "add", "sub", "mul", "div", "sqrt", "abs", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "pow",
-    "exp", "log",
+    "add", "sub", "mul", "div", "sqrt", "abs", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos",
+    "pow", "exp", "log",
 )
 # fmt: on
 
@@ -39,8 +40,9 @@ class Settings:
     depth: int = 7  # a lone feature has depth 1
     constants: float = 10.0  # new ones are uniform between this and its negative
     functions: tuple[str, ...] = PAPER_FUNCTIONS
-    features: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()  # all
     symmetric: bool = False
+    anchored: bool = False
     searches: int = 1
 
     @property
@@ -48,8 +50,20 @@ class Settings:
         return round(self.elite * self.population)
 
 
-# A cover formula runs on every cell, also on cells unlike any in training. So it has no poles.
-COVER = Settings(genes=8, depth=4, constants=1.0, functions=("add", "sub", "mul", "min", "max"))
+# A cover formula runs on every cell, also on cells unlike any in training. So its functions have no
+# poles, and its features, but for the probe, lie in [0, 1] whatever the numbers of points and objectives.
+COVER = Settings(
+    generations=100,
+    genes=8,
+    depth=4,
+    constants=1.0,
+    functions=("add", "sub", "mul", "min", "max"),
+    features=(
+        *("lead", "outside", "tightness", "scarcity", "flatness", "focus", "level", "reach", "likeness"),
+        *("bulk", "filling", "apart", "shallowness", PROBE),
+    ),
+    anchored=True,
+)
 
 
 def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
@@ -69,13 +83,16 @@ def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
     settings = replace(
         settings,
         functions=_choose("function", settings.functions, tuple(OPERATORS)),
-        features=_choose("feature", given.get("features", dataset.names), dataset.names),
+        features=_choose("feature", given.get("features", settings.features or dataset.names), dataset.names),
         symmetric=bool(settings.symmetric),
+        anchored=bool(settings.anchored),
     )
     if settings.elites >= settings.population:
         raise ValueError(f"an elite of {settings.elite} leaves no room for children")
     if settings.symmetric and dataset.kind == "cover":
         raise ValueError("symmetric is for moments models; a cell's features name no objective")
+    if settings.anchored and not {PROBE, GATE} <= set(dataset.names):
+        raise ValueError(f"anchored is for cover models, and needs the features {PROBE} and {GATE}")
     return settings
 
 

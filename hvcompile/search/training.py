@@ -18,6 +18,7 @@ from hvcompile.search.choice import Candidate, default_choice, find_front
 from hvcompile.search.dataset import Dataset, hold_out, join, load_dataset
 from hvcompile.search.evolution import Evolution, State
 from hvcompile.search.genes import to_expr
+from hvcompile.search.sample import GATE, PROBE
 from hvcompile.search.settings import Settings, make_settings
 
 Source = str | os.PathLike[str] | Dataset
@@ -99,11 +100,11 @@ class Training:
         return ModelFront(models, default_choice(candidates[: len(models)]))
 
     def _model(self, candidate: Candidate, views: Sequence[dict[str, str]]) -> Model:
-        terms = [
-            (weight / len(views), to_expr(gene, view))
-            for gene, weight in zip(candidate.genome, candidate.fit.weights, strict=True)
-            for view in views
-        ]
+        bias, genes = candidate.fit.bias, list(zip(candidate.fit.weights, candidate.genome, strict=True))
+        if self.settings.anchored:
+            genes = [(1.0, PROBE), (bias, GATE), *((weight, f"mul {GATE} {gene}") for weight, gene in genes)]
+            bias = 0.0
+        terms = [(weight / len(views), to_expr(gene, view)) for weight, gene in genes for view in views]
         provenance = {
             "method": "hvcompile train",
             "seed": self.seed,
@@ -112,7 +113,7 @@ class Training:
             "holdout": [_about(table) for table in self.held_tables],
             "scores": {"cost": candidate.cost, "fitted": candidate.fitted, "held_out": candidate.held_out},
         }
-        return Model(self.name, self.rows.kind, candidate.fit.bias, terms, self.rows.objectives, provenance)
+        return Model(self.name, self.rows.kind, bias, terms, self.rows.objectives, provenance)
 
 
 def run(
