@@ -105,6 +105,29 @@ HV_INLINE size_t hv_clip(hv_block from, const double *lo, const double *hi, doub
     return count;
 }
 
+/* The volume of a box at lo that none of the clipped points enters. Each cuts it off on the axis on which it is
+ * farthest away, relative to the cell. */
+HV_INLINE double hv_inner_volume(hv_block points, const double *lo, const double *hi, size_t k)
+{
+    hv_vec side[HV_AXES], per_side[HV_AXES];
+    HV_EACH_AXIS
+    for (size_t j = 0; j < k; j++) side[j] = hv_vsplat(hi[j] - lo[j]), per_side[j] = hv_vsplat(1 / hv_greater(hi[j] - lo[j], DBL_MIN));
+    for (size_t i = 0; i < points.count; i += HV_LANES) {
+        hv_vec gap[HV_AXES], farthest = hv_vsplat(0);
+        HV_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            gap[j] = hv_vsub(hv_column(points, j, i), hv_vsplat(lo[j]));
+            farthest = hv_vmax(farthest, hv_vmul(gap[j], per_side[j]));
+        }
+        HV_EACH_AXIS
+        for (size_t j = 0; j < k; j++) side[j] = hv_vchoose(hv_vat_most(farthest, hv_vmul(gap[j], per_side[j])), hv_vmin(side[j], gap[j]), side[j]);
+    }
+    double volume = 1;
+    HV_EACH_AXIS
+    for (size_t j = 0; j < k; j++) volume *= hv_vleast(side[j]);
+    return volume;
+}
+
 /* The first of the clipped points that cover most. Writes what each covers. */
 HV_INLINE size_t hv_find_pivot(hv_block points, const double *hi, double *volumes, size_t k)
 {

@@ -147,7 +147,8 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
     hv_walker *crew[HV_MAX_THREADS];
     const double cap = hv_cap(job, n, set->unknown);
     double best[HV_MAX_THREADS];
-    hv_race race = {set, crew, hv_direct(job, cap), cap, best};
+    const int direct = hv_direct(job, cap) || (hv_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
+    hv_race race = {set, crew, direct, cap, best};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hv_start_tracking(set);
     if (k <= 3 && set->unknown == n) {
@@ -164,7 +165,7 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
     if (!job->cancelled) {
         set->unknown = 0;
         hv_find_least(&race, job, out);
-        if (k <= 3 && set->exponent > 0) hv_try_exactly(&race, out->index, 0); /* a sweep does not find the reach */
+        if (k <= 3 && set->exponent > 0) hv_try_exactly(&race, out->index, 0, 0); /* a sweep does not find the reach */
     }
     return hv_finish(job, mark, crew[0]);
 }

@@ -36,17 +36,17 @@ static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *
 
 HV_INLINE int hv_known(hv_set *set, size_t i) { return hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i] == hv_fact(set, HV_HIGH)[i]; }
 
-/* An exact pass about point i that gives up once the point is well clear of the best that this worker has seen. */
-static void hv_try_exactly(hv_race *race, size_t i, size_t worker)
+/* An exact pass about point i that gives up once the point is well clear of the best that this worker has seen.
+ * A glance gives up at the first lower bound, which serves to put the points in order. */
+static void hv_try_exactly(hv_race *race, size_t i, size_t worker, int glance)
 {
     hv_question q = hv_about_point(race->set, i, race->crew[worker]);
     q.any_cells = 1;
-    q.enough = race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
-    hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
+    q.enough = glance ? -1 : race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
+    const hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
-    if (tally.sure > q.enough) tally.stopped = 1, tally.high = HUGE_VAL;
-    else race->best[worker] = hv_lesser(race->best[worker], tally.sure);
-    hv_learn(race->set, i, q.walker, &tally, 0);
+    if (!tally.stopped) race->best[worker] = hv_lesser(race->best[worker], tally.sure);
+    hv_learn(race->set, i, q.walker, &tally, HUGE_VAL);
 }
 
 /* The first look at a point always runs, and costs the budget nothing. */
@@ -55,7 +55,7 @@ static void hv_first_look(void *context, size_t worker, size_t index)
     hv_race *race = (hv_race *)context;
     const size_t i = race->set->count - 1 - index;
     if (race->direct) {
-        hv_try_exactly(race, i, worker);
+        hv_try_exactly(race, i, worker, hv_axes(race->set->k) > 5 && race->set->unknown > 1);
         return;
     }
     hv_question q = hv_about_point(race->set, i, race->crew[worker]);
@@ -69,13 +69,14 @@ static int hv_refine(hv_race *race, size_t i)
 {
     hv_set *set = race->set;
     if (race->direct) {
-        hv_try_exactly(race, i, 0);
+        hv_try_exactly(race, i, 0, 0);
         return !race->crew[0]->cancelled;
     }
     hv_question q = hv_about_point(set, i, race->crew[0]);
     const double threshold = hv_fact(set, HV_NEXT)[i];
     q.crew = race->crew;
     q.bounds_only = race->left == HUGE_VAL;
+    q.any_cells = q.bounds_only && q.walker->job->tolerance == 0;
     const hv_tally tally = hv_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hv_fact(set, HV_LOW)[i] / threshold : 0);
     if (q.walker->cancelled) return 0;
     if ((race->left -= tally.work) < 0) {

@@ -9,7 +9,7 @@ typedef struct hv_pass {
     int any_cells;    /* no budget applies, so cells may be solved in whatever way is fastest */
     double threshold; /* stop at cells whose bounds are closer than this */
     double cap;       /* give up beyond this much work */
-    double enough;    /* give up once the solved cells add up to more than this */
+    double enough;    /* give up once the result is known to be more than this */
 } hv_pass;
 
 /* `sure` comes from solved cells, and the next three from the `stopped` ones. `noise` adds up their squared gaps. */
@@ -87,6 +87,15 @@ HV_INLINE void hv_charge(hv_walker *w, hv_tally *tally, size_t work)
     w->cancelled = hv_must_stop(w->job, w->worker);
 }
 
+/* Ends a pass with a lower bound alone. */
+HV_INLINE int hv_give_up(hv_tally *tally, double low)
+{
+    tally->sure = low;
+    tally->high = HUGE_VAL;
+    tally->stopped = 1;
+    return 0;
+}
+
 {% include "c/cover/stop.c" %}
 
 /* Copies the open cell's points to the store, unless they would take over a quarter of what is left there. */
@@ -139,6 +148,10 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
             return 0;
         }
     }
+    if (pass->enough < HUGE_VAL && frame->depth == 0) {
+        const double inner = hv_inner_volume(points, lo, hi, k);
+        if (inner > pass->enough) return hv_give_up(tally, inner);
+    }
     if (pass->any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally)) return 0;
 
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
@@ -183,11 +196,15 @@ HV_OUTLINE void hv_walk(hv_walker *w, const hv_pass *pass, hv_block points, cons
             split = hv_open(w, pass, frame, corners, outer, tally, k);
         }
         if (frame == w->frames) memcpy(w->root_hi, corners + k, k * sizeof *corners);
-        if (w->cancelled || tally->work > pass->cap || tally->sure > pass->enough) return;
+        if (w->cancelled || tally->work > pass->cap) return;
         for (; !split || frame->next == frame->active; split = 1) {
             if (frame == w->frames) return;
             frame--;
             corners -= 3 * k;
+        }
+        if (tally->sure > pass->enough) {
+            hv_give_up(tally, tally->sure);
+            return;
         }
         const size_t axis = frame->order[frame->next++];
         HV_EACH_AXIS
