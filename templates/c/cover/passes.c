@@ -33,16 +33,16 @@ HV_INLINE hv_estimate hv_total(const hv_tally *tally)
 
 static size_t hv_shared_pass_scratch(size_t k) { return hv_aligned(k * k * sizeof(hv_box)) + hv_aligned(k * k * sizeof(hv_tally)); }
 
-/* Walks one of the boxes that share a pass's cap, and adds to their `work`. */
-static hv_tally hv_walk_part(hv_walker *w, hv_pass pass, hv_block points, const hv_box *box, double *work)
+/* Walks one of the boxes that share a pass's cap, and adds to their `work`. If it takes over `most`, they all fail. */
+static hv_tally hv_walk_part(hv_walker *w, hv_pass pass, double most, hv_block points, const hv_box *box, double *work)
 {
     hv_tally tally = hv_no_tally();
     hv_lock(w->job);
-    pass.cap -= *work;
+    pass.cap = hv_lesser(pass.cap - *work, most);
     hv_unlock(w->job);
     if (pass.cap >= 0) hv_walk(w, &pass, points, box, &tally);
     hv_lock(w->job);
-    *work += tally.work;
+    *work += tally.work > most ? HUGE_VAL : tally.work;
     hv_unlock(w->job);
     return tally;
 }
@@ -52,7 +52,7 @@ static void hv_walk_subtree(void *context, size_t worker, size_t index)
 {
     hv_shared_pass *shared = (hv_shared_pass *)context;
     const hv_question *q = shared->question;
-    shared->tallies[index] = hv_walk_part(q->crew[worker], shared->pass, q->points, &shared->boxes[shared->count - 1 - index], &shared->work);
+    shared->tallies[index] = hv_walk_part(q->crew[worker], shared->pass, HUGE_VAL, q->points, &shared->boxes[shared->count - 1 - index], &shared->work);
 }
 
 /* A pass fits if its work is within the cap. One that is `likely` to be long is cut into the subtrees two levels

@@ -55,7 +55,8 @@ static void hv_first_look(void *context, size_t worker, size_t index)
     hv_race *race = (hv_race *)context;
     const size_t i = race->set->count - 1 - index;
     if (race->direct) {
-        hv_try_exactly(race, i, worker, hv_axes(race->set->k) > 5 && race->set->unknown > 1);
+        const hv_job *job = race->crew[worker]->job; /* threads share the first looks, but not what follows glances */
+        hv_try_exactly(race, i, worker, hv_axes(job->k) > 6 && race->set->unknown > 1 && job->threads == 1);
         return;
     }
     hv_question q = hv_about_point(race->set, i, race->crew[worker]);

@@ -29,7 +29,8 @@ static void hv_measure_slice(void *context, size_t worker, size_t index)
         box.lo[j] = columns[j * stride + i];
         hv_vstore(columns + j * stride + i, hv_vsplat(box.hi[j]));
     }
-    slices->terms[i] = hv_walk_part(w, slices->pass, earlier, &box, &slices->work).sure;
+    const double most = 32 * slices->pass.cap / (double)n; /* so that a hopeless attempt ends early */
+    slices->terms[i] = hv_walk_part(w, slices->pass, most, earlier, &box, &slices->work).sure;
 }
 
 /* Adds up the terms of the points from `first` on. If that is all of them, they are sorted. */
