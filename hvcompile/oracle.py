@@ -163,7 +163,7 @@ def _inside(points: ArrayLike, ref: ArrayLike) -> tuple[Floats, Floats, NDArray[
     bad = np.flatnonzero(~(rows > -np.inf).all(axis=1))
     if len(bad):
         raise ValueError(f"row {bad[0]} has a NaN or minus infinity")
-    mask = (rows < corner).all(axis=1)
+    mask = np.asarray((rows < corner).all(axis=1))
     return rows[mask], corner, mask
 
 

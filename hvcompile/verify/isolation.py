@@ -61,9 +61,10 @@ class Sandbox:
             return pipe.recv()
         except (EOFError, ConnectionError):
             child.join()
-        if child.exitcode == -signal.SIGPROF:
+        status = child.exitcode or 0
+        if status == -signal.SIGPROF:
             return Violation(f"the kernel gave no answer in {SECONDS:g} s of processor time")
-        cause = signal.strsignal(-child.exitcode) if child.exitcode < 0 else f"exit status {child.exitcode}"
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         return Violation(f"the kernel crashed ({cause})")
 
     def _serve(self, pipe: Connection, parents_end: Connection) -> None:

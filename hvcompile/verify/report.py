@@ -105,7 +105,8 @@ def load_failures(path: PathLike) -> list[Failure]:
 def _failure(record: dict[str, Any]) -> Failure:
     if record["property"] not in PROPERTIES:
         raise ValueError(f"{record['property']!r} is not a property")
-    return Failure(**record | {"trial": Trial.from_json(record["trial"])})
+    record["trial"] = Trial.from_json(record["trial"])
+    return Failure(**record)
 
 
 def _cells(row: Accuracy) -> tuple[str, ...]:

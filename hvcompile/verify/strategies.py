@@ -81,9 +81,10 @@ def _spoil(points: Floats, ref: Floats, flaw: str, rng: Random) -> None:
 
 def _units(units: str, k: int, rng: Random) -> tuple[Floats, Floats]:
     """A scale and an offset for each axis. Every volume stays well inside the range of doubles."""
-    scale, offset = np.ones(k), np.zeros(k)
+    scale: Floats = np.ones(k)
+    offset: Floats = np.zeros(k)
     if units == "mixed":
-        scale = 10.0 ** rng.integers(-9, 10, k)
+        scale *= 10.0 ** rng.integers(-9, 10, k)
         offset = scale * rng.integers(-2, 2, k)
     elif units in ("tiny", "huge"):
         scale *= 10.0 ** ((-120 if units == "tiny" else 250) // k)

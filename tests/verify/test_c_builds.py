@@ -68,7 +68,7 @@ def runs_here(flag):
 )
 def test_build(build, run, model, objectives, compiler, flags):
     folder = build(model, name="hv", objectives=objectives, targets=["c"])
-    sanitised = SANITISE in flags
+    sanitised, threads = SANITISE in flags, THREADS in flags
     flags = [*STRICT, *filter(runs_here, flags.split())]
     if (
         sanitised
@@ -82,13 +82,13 @@ def test_build(build, run, model, objectives, compiler, flags):
     flags += [f"-DOBJECTIVES={objectives}"] * bool(objectives)
     flags += ["-DMOMENTS"] * (load_model(model).features == "moments")
     outputs = {}
-    for program in ["answers", "errors"] if sanitised else ["answers", "errors", "stack"]:
+    for program in ["answers", "errors", *["stack"] * (not sanitised), *["threads"] * threads]:
         source = [*LANGUAGE[compiler], PROGRAMS / f"{program}.c", "-x", "none"]
         run(compiler, *flags, "-O0", "-I.", *source, "hv.o", "-lm", "-pthread", "-o", program, cwd=folder)
         outputs[program] = run(f"./{program}", cwd=folder)
     if not sanitised:
         assert 1000 < int(outputs["stack"]) < STACK_BYTES
-        check_symbols(run("nm", "-C", "hv.o", cwd=folder), threads="-DHV_THREADS" in flags)
+        check_symbols(run("nm", "-C", "hv.o", cwd=folder), threads)
 
 
 LIBM = (
@@ -107,7 +107,7 @@ ALLOWED = {
 
 
 def check_symbols(listing, threads):
-    """Every name is prefixed, no data is writable, and nothing is needed that could allocate, print or exit."""
+    """Every name is prefixed, no data is writable, and nothing it calls can allocate, print or exit."""
     symbols = re.findall(r"^[0-9a-f ]{8,16} (\w) (.+)$", listing, re.MULTILINE)
     assert ("T", "hv_hypervolume") in symbols
     for kind, name in symbols:

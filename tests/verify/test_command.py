@@ -62,8 +62,8 @@ def test_a_hand_edit_is_caught_shrunk_and_replayed(build, tmp_path, monkeypatch)
 
 def test_three_lines_in_a_users_own_test_suite(build, run):
     folder = build("default", targets=["numpy"])
-    lines = "from hvcompile.verify import verify\ndef test_kernel():\n    verify('.', objectives=[2], examples=2)\n"
-    (folder / "test_mine.py").write_text(lines)
+    lines = ["from hvcompile.verify import verify", "def test_kernel():", "    verify('.', objectives=[2])"]
+    (folder / "test_mine.py").write_text("\n".join(lines))
     assert "1 passed" in run(sys.executable, "-m", "pytest", "-q", "test_mine.py", cwd=folder)
 
 

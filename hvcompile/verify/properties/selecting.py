@@ -104,7 +104,7 @@ def _is_feasible(trial: Trial) -> bool:
 
 def _needs_reference(trial: Trial) -> bool:
     ranks = _ranks(trial)
-    return _is_feasible(trial) and np.count_nonzero(ranks == ranks.max()) > 1
+    return _is_feasible(trial) and len(ranks[ranks == ranks.max()]) > 1
 
 
 def _allowed(target: Target, trial: Trial, rows: list[int], ref: Floats | None, proven: bool) -> list[int]:
@@ -127,7 +127,8 @@ def _can_reach(target: Target, trial: Trial, survivors: list[int], ref: Floats |
     A search through the orders, which branches only at near ties. It gives the kernel the benefit of the
     doubt if those are so many that it cannot finish.
     """
-    stack, seen = [tuple(range(len(trial.points)))], set()
+    stack = [tuple(range(len(trial.points)))]
+    seen: set[tuple[int, ...]] = set()
     while stack and len(seen) < 3 * len(trial.points):
         rows = stack.pop()
         if len(rows) == len(survivors):
