@@ -26,7 +26,7 @@ static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *
     for (size_t j = 0; j < hv_axes(set->k); j++) hv_reach(set, j)[i] = w->root_hi[j];
     hv_fact(set, HV_LOW)[i] = low;
     hv_fact(set, HV_HIGH)[i] = high;
-    hv_fact(set, HV_LIKELY_LOW)[i] = hv_clamp(hv_greater(value - spread, spread * 0.001), low, high);
+    hv_fact(set, HV_LIKELY_LOW)[i] = hv_greater(value - spread, low);
     hv_fact(set, HV_LIKELY_HIGH)[i] = hv_lesser(value + spread, high);
     hv_fact(set, HV_VALUE)[i] = hv_lesser(value + spread * 0.25, high);
     hv_fact(set, HV_KEPT)[i] = 1;
@@ -131,19 +131,13 @@ static size_t hv_run_race(hv_race *race, size_t low, double tolerance)
 }
 
 /* With a cap, a first race on the model's likely bounds finds the favourite, and what budget is left goes to the
- * proof. The automatic budget saves that effort once a selection has lost its claim to be proven. */
+ * proof, which also catches the model's mistakes. */
 static void hv_find_least(hv_race *race, hv_job *job, hv_choice *out)
 {
     hv_set *set = race->set;
     const double tolerance = race->direct ? 0 : job->tolerance;
-    size_t winner = SIZE_MAX;
-    if (race->left < HUGE_VAL) winner = hv_run_race(race, HV_LIKELY_LOW, tolerance);
-    if (winner != SIZE_MAX && job->unproven && job->budget == 0) {
-        out->index = winner;
-        out->proven = 0;
-        return;
-    }
-    winner = race->left >= 0 && !job->cancelled ? hv_run_race(race, HV_LOW, tolerance) : SIZE_MAX;
+    if (race->left < HUGE_VAL) hv_run_race(race, HV_LIKELY_LOW, tolerance);
+    size_t winner = race->left >= 0 && !job->cancelled ? hv_run_race(race, HV_LOW, tolerance) : SIZE_MAX;
     out->proven = winner != SIZE_MAX;
     const double *value = hv_fact(set, HV_VALUE); /* it leans upwards, so that a noisy estimate does not win by luck */
     for (size_t i = 0; !out->proven && i < set->count; i++)
