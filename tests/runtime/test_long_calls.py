@@ -48,7 +48,7 @@ def alarm():
 
     def alarm(handler):
         signal.signal(signal.SIGVTALRM, lambda *_: handler())
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0.1)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.1, 2)  # A finaliser may swallow the first exception.
 
     yield alarm
     signal.setitimer(signal.ITIMER_VIRTUAL, 0)
