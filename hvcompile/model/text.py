@@ -9,7 +9,7 @@ from hvcompile.model.tree import unparse
 WIDTH = 100
 
 _MEANING = {
-    "cover": "Where splitting stops, a cell's covered volume is low + t * (high - low), with t in [0, 1]:",
+    "cover": "Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:",
     "moments": "On points scaled to [0, 1], against the reference (1.1, ..., 1.1):",
 }
 

@@ -1,7 +1,7 @@
 /* Status codes. Every function that returns int returns one of these. */
 enum {
     HV_OK = 0,
-    HV_ERROR_ARGUMENT = 1,   /* a NULL pointer, a misaligned buffer, or a bad option or violation */
+    HV_ERROR_ARGUMENT = 1,   /* a NULL pointer, a misaligned buffer, or an option out of range */
     HV_ERROR_OBJECTIVES = 2, /* k is outside what this file was built for */
     HV_ERROR_LIMIT = 3,      /* more than HV_MAX_POINTS points */
     HV_ERROR_WORKSPACE = 4,  /* the workspace or buffer is too small */

@@ -71,8 +71,9 @@ static size_t hv_rank_scratch(size_t n, size_t k)
            2 * hv_aligned(n * sizeof(uint32_t)) + hv_sort_scratch(n);
 }
 
-/* Ranks n finite rows. In lexicographic order a point comes after all that dominate it. */
-static int hv_rank_rows(const double *rows, size_t n, uint32_t *ranks, hv_job *job)
+/* Ranks n finite rows, and counts each rank, as far as the front that takes their number beyond `keep`. The other rows
+ * only get some later rank. In lexicographic order a point comes after all that dominate it. */
+static int hv_rank_rows(const double *rows, size_t n, size_t keep, uint32_t *ranks, uint32_t *sizes, hv_job *job)
 {
     const size_t k = hv_axes(job->k), stride = hv_stride(n);
     unsigned char *mark = job->unused;
@@ -89,11 +90,17 @@ static int hv_rank_rows(const double *rows, size_t n, uint32_t *ranks, hv_job *j
         for (size_t i = 0; i < n; i++) order[i] = before[sorted[i].index];
     }
     memset(columns, 0, (k + 1) * stride * sizeof(double));
-    for (size_t i = 0; i < n && !hv_spend(job, (double)(i * k)); i++) {
+    memset(sizes, 0, n * sizeof *sizes);
+    size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
+    for (size_t i = 0; i < n && !hv_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        all.rank[i] = hv_place(all, i, k, row, NULL, NULL);
-        ranks[order[i]] = (uint32_t)all.rank[i];
-        for (size_t j = 0; j < k; j++) columns[j * stride + i] = row[j];
+        const uint32_t rank = ranks[order[i]] = (uint32_t)hv_place(all, stored, k, row, NULL, NULL);
+        if (rank >= fronts && counted > keep) continue;
+        for (size_t j = 0; j < k; j++) columns[j * stride + stored] = row[j];
+        all.rank[stored++] = rank;
+        fronts += rank == fronts;
+        sizes[rank]++;
+        for (counted++; counted - sizes[fronts - 1] > keep;) counted -= sizes[--fronts];
     }
     job->unused = mark;
     return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;

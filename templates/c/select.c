@@ -48,10 +48,8 @@ static int hv_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, 
     const size_t k = hv_axes(job->k);
     uint32_t *ranks = (uint32_t *)hv_take(job, n * sizeof *ranks);
     uint32_t *sizes = (uint32_t *)hv_take(job, n * sizeof *sizes);
-    int status = hv_rank_rows(rows, n, ranks, job);
+    int status = hv_rank_rows(rows, n, keep, ranks, sizes, job);
     if (status) return status;
-    memset(sizes, 0, n * sizeof *sizes);
-    for (size_t i = 0; i < n; i++) sizes[ranks[i]]++;
     size_t split = 0, count = 0;
     while (sizes[split] <= keep) keep -= sizes[split++];
     for (size_t i = 0; i < n; i++) {

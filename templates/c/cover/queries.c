@@ -178,6 +178,6 @@ static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
         status = hv_choose_least(set, job, out);
     }
     job->set_spent = set->zoomed;
-    if (!status && (hv_underflowed(set, out->index) || hv_reaches_far(set, out->index))) out->proven = 0;
+    if (!status && (set->blurred || hv_underflowed(set, out->index) || hv_reaches_far(set, out->index))) out->proven = 0;
     return status;
 }

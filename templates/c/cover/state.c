@@ -10,6 +10,7 @@ struct hv_set {
     size_t unknown; /* this many trailing points have never been looked at */
     int tracking;   /* the columns after the coordinates are in use */
     int newest;     /* HV_KEPT holds the effect of the last point's coming */
+    int blurred;    /* scaling has cost some coordinate its digits */
     int zoomed;     /* the axes have been shortened beyond `knee` */
     int exponent, shift[HV_MAX_OBJECTIVES];
     double ref[HV_MAX_OBJECTIVES], unscaled_ref[HV_MAX_OBJECTIVES], knee[HV_MAX_OBJECTIVES];
@@ -59,6 +60,13 @@ HV_INLINE void hv_put_point(hv_set *set, size_t i, const double *row, size_t k)
     for (size_t j = 0; j < k; j++) hv_axis(set, j)[i] = point[j];
 }
 
+HV_INLINE double hv_scaled(hv_set *set, double x, size_t j)
+{
+    const double scaled = ldexp(x, -set->shift[j]);
+    set->blurred |= set->shift[j] > 0 && ldexp(scaled, set->shift[j]) != x;
+    return scaled;
+}
+
 static int hv_set_load(hv_set *set, size_t capacity, const double *rows, size_t n, const double *ref, hv_job *job)
 {
     const size_t k = hv_axes(job->k);
@@ -77,7 +85,7 @@ static int hv_set_load(hv_set *set, size_t capacity, const double *rows, size_t 
         if (span > hv_widest_span(k) || (span > 0 && span * hv_widest_span(k) < 1)) {
             set->exponent += set->shift[j] = (hv_finite(span) ? ilogb(span) : DBL_MAX_EXP) - (int)(400 / k - 4);
             set->ref[j] = ldexp(ref[j], -set->shift[j]);
-            for (size_t i = 0; i < n; i++) column[i] = ldexp(column[i], -set->shift[j]);
+            for (size_t i = 0; i < n; i++) column[i] = hv_scaled(set, column[i], j);
         }
         hv_vstore(column + n, hv_vsplat(set->ref[j]));
     }
@@ -180,7 +188,7 @@ static int hv_set_append(hv_set *set, const double *row)
     if (set->zoomed) return 0;
     hv_put_point(set, n, row, k);
     for (size_t j = 0; j < k; j++) {
-        point[j] = set->shift[j] ? ldexp(hv_axis(set, j)[n], -set->shift[j]) : hv_axis(set, j)[n];
+        point[j] = set->shift[j] ? hv_scaled(set, hv_axis(set, j)[n], j) : hv_axis(set, j)[n];
         if (set->ref[j] - point[j] > hv_widest_span(k)) return 0;
         hv_axis(set, j)[n] = point[j];
     }
