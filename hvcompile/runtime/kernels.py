@@ -96,7 +96,14 @@ def load(model: ModelLike | Kernel = "default", backend: BackendName = "auto") -
 
 
 def load_pickled(model: dict[str, Any], backend: BackendName) -> Kernel:
-    """A kernel from its pickle."""
+    """A kernel from its pickle, which must open even on a machine with no compiler."""
+    if backend == "c":
+        from hvcompile.runtime.toolchain import find_compiler
+
+        try:
+            find_compiler()
+        except CompileError:
+            backend = "auto"
     return _kernel(Model.from_dict(model), backend)
 
 

@@ -1,6 +1,7 @@
 """Building and caching, when things go wrong."""
 
 import os
+import pickle
 import shutil
 import signal
 import sys
@@ -180,6 +181,15 @@ def test_no_compiler_is_said_once(site, run):
     for generated in (True, False):
         out, err = run(CALL + more, CC="", PATH=site / "nowhere")
         assert out == f"19.0 numpy\n1.0\n{generated}" and err.count("no C compiler was found") == 1
+
+
+def test_a_pickle_opens_where_there_is_no_compiler(site, monkeypatch):
+    selector = hv.Kernel(hv.Model("pickled", "cover", 0.5), "c").Selector(2, 2, 6)
+    selector.push_many([[1, 4], [2, 2]])
+    saved = pickle.dumps(selector)
+    monkeypatch.setenv("CC", str(site / "missing"))
+    with pytest.warns(hv.FallbackWarning, match="no C compiler"):
+        assert pickle.loads(saved).push([5, 1]) == 2
 
 
 def test_a_cached_kernel_needs_no_compiler_and_nothing_heavy(site, run):
