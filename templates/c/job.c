@@ -34,7 +34,11 @@ HV_INLINE void *hv_take(hv_job *job, size_t bytes)
 static int hv_asked_to_stop(const hv_options *options, int may_poll)
 {
     if (!options) return 0;
+#if defined(__GNUC__)
+    if (options->cancel && __atomic_load_n(options->cancel, __ATOMIC_RELAXED)) return 1;
+#else
     if (options->cancel && *options->cancel) return 1;
+#endif
     return may_poll && options->poll && options->poll(options->poll_data);
 }
 

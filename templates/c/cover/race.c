@@ -130,6 +130,17 @@ static size_t hv_run_race(hv_race *race, size_t low, double tolerance)
     }
 }
 
+/* The last point with the least HV_VALUE, which leans upwards so that a noisy estimate does not win by luck. */
+static size_t hv_favourite(hv_set *set)
+{
+    const double *value = hv_fact(set, HV_VALUE);
+    double least, greatest;
+    hv_range(value, set->count, &least, &greatest);
+    size_t i = set->count - 1;
+    while (i > 0 && value[i] > least * (1 + hv_tie)) i--;
+    return i;
+}
+
 /* With a cap, a first race on the model's likely bounds finds the favourite, and what budget is left goes to the
  * proof, which also catches the model's mistakes. */
 static void hv_find_least(hv_race *race, hv_job *job, hv_choice *out)
@@ -137,10 +148,7 @@ static void hv_find_least(hv_race *race, hv_job *job, hv_choice *out)
     hv_set *set = race->set;
     const double tolerance = race->direct ? 0 : job->tolerance;
     if (race->left < HUGE_VAL) hv_run_race(race, HV_LIKELY_LOW, tolerance);
-    size_t winner = race->left >= 0 && !job->cancelled ? hv_run_race(race, HV_LOW, tolerance) : SIZE_MAX;
+    const size_t winner = race->left >= 0 && !job->cancelled ? hv_run_race(race, HV_LOW, tolerance) : SIZE_MAX;
     out->proven = winner != SIZE_MAX;
-    const double *value = hv_fact(set, HV_VALUE); /* it leans upwards, so that a noisy estimate does not win by luck */
-    for (size_t i = 0; !out->proven && i < set->count; i++)
-        if (i == 0 || value[i] <= value[winner]) winner = i;
-    out->index = winner;
+    out->index = out->proven ? winner : hv_favourite(set);
 }
