@@ -34,8 +34,8 @@ def score(estimate: Callable[[Floats, Floats], float], cases: list[tuple[Floats,
 
 
 def yardstick(points: Floats, ref: Floats) -> tuple[Floats, Floats, float]:
-    """The exact value for 100 points up to 10 objectives. Beyond, the rays' unbiased estimate at twenty times the
-    largest budget, with the axes reversed so that it shares no cell with what it judges."""
+    """The exact value for 100 points up to 10 objectives. Beyond, the rays' unbiased estimate at twenty
+    times the largest budget, with the axes reversed so that its rays are not those that it judges."""
     rays = hv.Model("rays", "cover", 0.0, [(1.0, "t_sampled")])
     budget = None if points.size <= 1000 else TRUTH_BUDGET
     return points, ref, hv.hypervolume(points[:, ::-1], ref, model=rays, budget=budget, threads=2).value

@@ -57,7 +57,7 @@ def pushes(report: Report) -> None:
 
 
 def peer_loop(points: Floats, ref: Floats, limit: float) -> float:
-    """Seconds for one call of the faster peer per removal, integrated over a few of the sizes on the way down."""
+    """Seconds for one call of the faster peer per removal, integrated over a few sizes on the way."""
     sizes = np.unique(np.linspace(KEEP + 1, len(points), SAMPLED_REMOVALS).astype(int))
     seconds, winner = [], next(iter(PEERS))
     for n in sizes:
