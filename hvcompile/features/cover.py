@@ -43,8 +43,11 @@ FEATURES = {
     "apart": Feature("high / total", "upper bound over the sum of c"),
     "shallowness": Feature("1 / (1 + depth)", "1 at the root, and less with each split"),
     "solitude": Feature(
-        "1 / (1 + 0.1 * (1 + objectives / 7) ** depth)",
-        "near 1 where cells are few, and 0 where they are many",
+        "10 / (9 + (1 + objectives / 7) ** depth)",
+        "1 at the root, and near 0 where cells are many",
+    ),
+    "t_clamped": Feature(
+        "min(max((sampled - low) / (high - low), -0.5), 1.5)", "t_sampled, kept from -0.5 to 1.5"
     ),
     "t_sampled": Feature("(sampled - low) / (high - low)", "where the rays' estimate lies in the gap"),
 }

@@ -6,7 +6,7 @@ import numpy as np
 
 from hvcompile.search.dataset import Array, Dataset
 
-PROBE, GATE = "t_sampled", "solitude"
+PROBE, CLAMPED, GATE = "t_sampled", "t_clamped", "solitude"
 WILD = 1000.0  # a kernel clamps a cell's value to this, and a result to its bounds
 
 
@@ -24,8 +24,8 @@ class Sample:
 
     For `cover`, a result is the mean over its cells, weighted by their gaps. Its error is what is left after
     the cells' errors have cancelled, as a share of the width of the bounds. An anchored formula corrects the
-    probe: t = PROBE + GATE * formula. A symmetric `moments` formula is averaged over the cyclic shifts of the
-    objectives. All three rules are linear, so gene weights are still least squares.
+    probe where cells are few: t = PROBE + GATE * (CLAMPED - PROBE + formula). A symmetric `moments` formula
+    is averaged over the cyclic shifts of the objectives. All three rules are linear in the formula.
     """
 
     def __init__(self, dataset: Dataset, symmetric: bool = False, anchored: bool = False) -> None:
@@ -39,7 +39,10 @@ class Sample:
         self.weights = np.ones(len(dataset))
         if self.cover:
             self._starts, self._shares = dataset.starts, dataset.shares
-            self._base, self._gate = (self.columns[PROBE], self.columns[GATE]) if anchored else (0.0, 1.0)
+            self._base, self._gate = np.zeros(self.rows), np.ones(self.rows)
+            if anchored:
+                probe, self._gate = self.columns[PROBE], self.columns[GATE]
+                self._base = probe + self._gate * (self.columns[CLAMPED] - probe)
             self._gated = self._shares * self._gate
             self.truth, self.target = self._mean(dataset.label), self._mean(dataset.label - self._base)
             # A mean of many cells is less noisy than one of few, and so counts for more. "Many" is halfway,

@@ -7,7 +7,7 @@ from typing import Any
 
 from hvcompile.model import OPERATORS
 from hvcompile.search.dataset import Dataset
-from hvcompile.search.sample import GATE, PROBE
+from hvcompile.search.sample import CLAMPED, GATE, PROBE
 
 # fmt: off
 PAPER_FUNCTIONS = (
@@ -51,7 +51,7 @@ class Settings:
 
 
 # A cover formula runs on every cell, also on cells unlike any in training. So its functions have no
-# poles, and its features, but for the probe, lie in [0, 1] whatever the numbers of points and objectives.
+# poles, and its features are bounded whatever the numbers of points and objectives.
 COVER = Settings(
     generations=100,
     genes=8,
@@ -60,7 +60,7 @@ COVER = Settings(
     functions=("add", "sub", "mul", "min", "max"),
     features=(
         *("lead", "outside", "tightness", "scarcity", "flatness", "focus", "level", "reach", "likeness"),
-        *("bulk", "filling", "apart", "shallowness", PROBE),
+        *("bulk", "filling", "apart", "shallowness", CLAMPED),
     ),
     anchored=True,
 )
@@ -91,8 +91,8 @@ def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
         raise ValueError(f"an elite of {settings.elite} leaves no room for children")
     if settings.symmetric and dataset.kind == "cover":
         raise ValueError("symmetric is for moments models; a cell's features name no objective")
-    if settings.anchored and not {PROBE, GATE} <= set(dataset.names):
-        raise ValueError(f"anchored is for cover models, and needs the features {PROBE} and {GATE}")
+    if settings.anchored and not {PROBE, CLAMPED, GATE} <= set(dataset.names):
+        raise ValueError(f"anchored is for cover models, and needs {PROBE}, {CLAMPED} and {GATE}")
     return settings
 
 

@@ -18,7 +18,7 @@ from hvcompile.search.choice import Candidate, default_choice, find_front
 from hvcompile.search.dataset import Dataset, hold_out, join, load_dataset
 from hvcompile.search.evolution import Evolution, State
 from hvcompile.search.genes import to_expr
-from hvcompile.search.sample import GATE, PROBE
+from hvcompile.search.sample import CLAMPED, GATE, PROBE
 from hvcompile.search.settings import Settings, make_settings
 
 Source = str | os.PathLike[str] | Dataset
@@ -102,8 +102,10 @@ class Training:
     def _model(self, candidate: Candidate, views: Sequence[dict[str, str]]) -> Model:
         bias, genes = candidate.fit.bias, list(zip(candidate.fit.weights, candidate.genome, strict=True))
         if self.settings.anchored:
-            genes = [(1.0, PROBE), (bias, GATE), *((weight, f"mul {GATE} {gene}") for weight, gene in genes)]
-            bias = 0.0
+            gated = [
+                (weight, f"mul {GATE} {gene}") for weight, gene in [(1.0, f"sub {CLAMPED} {PROBE}"), *genes]
+            ]
+            bias, genes = 0.0, [(1.0, PROBE), (bias, GATE), *gated]
         terms = [(weight / len(views), to_expr(gene, view)) for weight, gene in genes for view in views]
         provenance = {
             "method": "hvcompile train",
