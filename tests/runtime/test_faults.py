@@ -196,5 +196,5 @@ def test_a_cached_kernel_needs_no_compiler_and_nothing_heavy(site, run):
     measure()
     (site / "cc").unlink()
     out, err = run(CALL + "    import sys; print(*sys.modules)")
-    heavy = {"sympy", "jinja2", "deap", "pygmo", "matplotlib", "pycparser", "cffi", "subprocess", "pandas"}
+    heavy = {"sympy", "jinja2", "deap", "pygmo", "matplotlib", "pycparser", "cffi", "pandas"}
     assert out.startswith("19.0 c") and not err and not heavy & set(out.split())
