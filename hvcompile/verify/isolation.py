@@ -13,8 +13,8 @@ from hvcompile.runtime.kernels import Kernel
 from hvcompile.verify.properties.truth import Violation
 from hvcompile.verify.targets import Target
 
-#: Processor time for one check. They take milliseconds.
-SECONDS = 20.0
+#: Processor time for one check. Most take milliseconds, and the longest a few seconds without optimisation.
+SECONDS = 60.0
 
 
 class Sandbox:

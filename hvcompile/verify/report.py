@@ -86,8 +86,8 @@ class Report:
         if self.regressions:
             parts.append("\n  ".join(["WORSE than the baseline:", *self.regressions]))
         names = ", ".join(dict.fromkeys(name for _, _, name in self.trials))
-        outcome = "OK" if self.ok else "FAILED"
-        return "\n\n".join([*parts, f"{outcome} after {self.trials.total():,} trials of: {names}"])
+        outcome, total = "OK" if self.ok else "FAILED", self.trials.total()
+        return "\n\n".join([*parts, f"{outcome} after {total:,} trial{'s' * (total != 1)} of: {names}"])
 
 
 class VerificationError(AssertionError):

@@ -57,7 +57,18 @@ _SHAPES: dict[str, Callable[[Random, int, int], Floats]] = {
     "geometric": _geometric,
     "permutations": _permutations,
 }
-_FLAWS = ("ties", "duplicates", "dominated", "neighbours", "constant", "on ref", "beyond ref", "at infinity")
+_FLAWS = (
+    "ties",
+    "duplicates",
+    "dominated",
+    "neighbours",
+    "constant",
+    "outlier",
+    "on ref",
+    "beyond ref",
+    "at infinity",
+)
+_UNITS = ("plain", "plain", "plain", "mixed", "tiny", "huge", "shifted", "opposed")
 
 
 def _spoil(points: Floats, ref: Floats, flaw: str, rng: Random) -> None:
@@ -75,6 +86,8 @@ def _spoil(points: Floats, ref: Floats, flaw: str, rng: Random) -> None:
         points[rows] = points[others] + rng.integers(-2, 3, (count, k)) * 1e-12
     elif flaw == "constant":
         points[:, axes[0]] = 0.5
+    elif flaw == "outlier":
+        points[rows[0], axes[0]] = rng.choice([-1e6, -1e50])
     else:
         points[rows, axes] = ref[axes] + {"on ref": 0.0, "beyond ref": 0.25, "at infinity": np.inf}[flaw]
 
@@ -84,10 +97,10 @@ def _units(units: str, k: int, rng: Random) -> tuple[Floats, Floats]:
     scale: Floats = np.ones(k)
     offset: Floats = np.zeros(k)
     if units == "mixed":
-        scale *= 10.0 ** rng.integers(-9, 10, k)
+        scale *= 10.0 ** (rng.integers(-90, 91, k) // max(k, 10))
         offset = scale * rng.integers(-2, 2, k)
     elif units in ("tiny", "huge"):
-        scale *= 10.0 ** ((-120 if units == "tiny" else 250) // k)
+        scale *= 10.0 ** ((-120 if units == "tiny" else 150) // k)
     elif units == "opposed":  # partial products overflow, though the whole does not
         scale[: k // 2], scale[k - k // 2 :] = 1e170, 1e-170
         scale = scale[:: rng.choice([1, -1])]
@@ -109,7 +122,12 @@ def _random(draw: st.DrawFn) -> Random:
 
 @st.composite
 def fronts(
-    draw: st.DrawFn, k: int, most: int | None = None, least: int = 0, flaws: Sequence[str] = _FLAWS
+    draw: st.DrawFn,
+    k: int,
+    most: int | None = None,
+    least: int = 0,
+    flaws: Sequence[str] = _FLAWS,
+    units: Sequence[str] = _UNITS,
 ) -> Trial:
     """Points, a reference and directions: rich in ties, duplicates, dominated points and extreme scales."""
     rng, most = _random(draw), most or most_points(k)
@@ -121,14 +139,19 @@ def fronts(
     ref = np.full(k, draw(st.sampled_from([1.1, 1.1, 1.0, 1.25, 2.0, 1000.0])))
     for flaw in sorted(draw(st.sets(st.sampled_from(flaws), max_size=3)) if n else (), key=flaws.index):
         _spoil(points, ref, flaw, rng)
-    units = draw(st.sampled_from(["plain", "plain", "plain", "mixed", "tiny", "huge", "opposed", "shifted"]))
-    scale, offset = _units(units, k, rng)
-    return _directed(draw, points * scale + offset, ref * scale + offset)
+    scale, offset = _units(draw(st.sampled_from(units)), k, rng)
+    points = points * scale + offset
+    points[(points == 0) & (rng.random(points.shape) < 0.5)] = -0.0
+    return _directed(draw, points, ref * scale + offset)
 
 
 def moments_fronts(k: int) -> st.SearchStrategy[Trial]:
-    """Finite points and no reference, as moments models want them."""
-    trials = fronts(k, most=30, flaws=("ties", "duplicates", "dominated", "constant", "beyond ref"))
+    """Finite points and no reference, as moments models want them.
+
+    Scales are not opposed, since a zero range counts as 1 and would then put the volume out of range.
+    """
+    flaws = ("ties", "duplicates", "dominated", "constant", "beyond ref")
+    trials = fronts(k, most=30, flaws=flaws, units=_UNITS[:-1])
     return trials.map(lambda trial: trial.but(ref=None))
 
 

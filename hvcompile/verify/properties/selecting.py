@@ -87,7 +87,8 @@ def ties(target: Target, trial: Trial) -> None:
 
 def _must_prove(trial: Trial) -> bool:
     """Whether nothing caps the work, and the volumes to compare all fit within the range of a double."""
-    for column in trial.points.T:
+    origin = np.zeros(trial.points.shape[1])
+    for column in np.vstack([trial.points, origin, origin if trial.ref is None else trial.ref]).T:
         gaps = np.diff(np.unique(column[np.isfinite(column)]))
         if len(gaps) and np.log10(gaps.sum()) - np.log10(gaps.min()) > 250 / trial.points.shape[1]:
             return False
