@@ -56,6 +56,7 @@ def test_sweeps_and_many_evictions_equal_c(both, shape, k):
 @pytest.mark.parametrize("shape", ["concave", "clustered", "lattice"])
 def test_evicting_in_rounds_equals_c(both, shape):
     points = awkward(shape, 150, 5)
+    assert both[1].least_contributor(points, 1.1) == both[0].least_contributor(points, 1.1)
     for keep in (3, 140):
         assert both[1].select(points, keep).tolist() == both[0].select(points, keep).tolist()
 
