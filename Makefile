@@ -25,3 +25,8 @@ check-generated:
 bench:
 	$(PYTHON) -m benchmarks.peers $(ARGS)
 	$(if $(ARGS),,$(PYTHON) -m benchmarks.moments)
+
+# Retrains the bundled default from nothing, in a few minutes.
+default-model:
+	$(PYTHON) -m hvcompile.search.default --jobs -1
+	$(MAKE) generated

@@ -65,6 +65,20 @@ static void hv_demote(hv_population all, size_t k, double rank, uint32_t *beaten
     }
 }
 
+/* For two objectives and points that come in lexicographic order, only the latest point of each front matters. The
+ * population holds those, by rank. */
+HV_INLINE size_t hv_place_in_plane(hv_population latest, size_t fronts, const double *point)
+{
+    size_t low = 0, high = fronts;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        const double x = latest.columns[middle], y = latest.columns[latest.stride + middle];
+        if (y < point[1] || (y == point[1] && x < point[0])) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
 static size_t hv_rank_scratch(size_t n, size_t k)
 {
     return hv_aligned((k + 1) * hv_stride(n) * sizeof(double)) + hv_aligned(n * sizeof(hv_item)) +
@@ -94,10 +108,12 @@ static int hv_rank_rows(const double *rows, size_t n, size_t keep, uint32_t *ran
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
     for (size_t i = 0; i < n && !hv_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const uint32_t rank = ranks[order[i]] = (uint32_t)hv_place(all, stored, k, row, NULL, NULL);
+        const size_t rank = k == 2 ? hv_place_in_plane(all, fronts, row) : (size_t)hv_place(all, stored, k, row, NULL, NULL);
+        ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
-        for (size_t j = 0; j < k; j++) columns[j * stride + stored] = row[j];
-        all.rank[stored++] = rank;
+        const size_t place = k == 2 ? rank : stored++;
+        for (size_t j = 0; j < k; j++) columns[j * stride + place] = row[j];
+        all.rank[place] = (double)rank;
         fronts += rank == fronts;
         sizes[rank]++;
         for (counted++; counted - sizes[fronts - 1] > keep;) counted -= sizes[--fronts];

@@ -19,6 +19,9 @@ static void hv_keep_faulty(const double *fault, size_t n, size_t room, unsigned 
 static int hv_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hv_job *job)
 {
     const size_t k = hv_axes(job->k), capacity = n;
+{% if kind == "cover" %}
+    if (k == 2 && hv_thin_chain(rows, ids, n, room, ref, job)) return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
+{% endif %}
     hv_set *set = (hv_set *)hv_take(job, hv_set_size(capacity, k));
     uint32_t *row_of = (uint32_t *)hv_take(job, n * sizeof *row_of);
     for (int loaded = 0; n > room; n--) {

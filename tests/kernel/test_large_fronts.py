@@ -72,9 +72,10 @@ def test_a_walk_too_deep_for_the_store_reaches_the_same_cells():
     assert ours.lower <= oracle.hypervolume(points, ref) <= ours.upper
 
 
+@pytest.mark.parametrize("k", [2, 3])
 @pytest.mark.parametrize("keep", [1, 17, 150, 599])
-def test_select_keeps_whole_fronts_of_a_cloud(keep):
-    points = np.random.default_rng(keep).integers(0, 30, (600, 3))
+def test_select_keeps_whole_fronts_of_a_cloud(keep, k):
+    points = np.random.default_rng(keep).integers(0, 30, (600, k))
     ranks, kept = np.asarray(oracle.ranks(points)), kernel.select(points, keep)
     assert len(kept) == keep
     assert ranks[kept].max() <= np.delete(ranks, kept).min()
@@ -86,3 +87,11 @@ def test_a_growing_front_keeps_its_volume():
     for end in range(150, 200, 7):
         front.add_many(points[len(front) : end])
         assert front.hypervolume().value == pytest.approx(oracle.hypervolume(points[:end], ref), rel=1e-12)
+
+
+@pytest.mark.parametrize("shape", ["concave", "ties"])
+def test_two_objectives_thin_as_the_general_method_does(shape):
+    points = draw_front(shape, 700, 2, seed=3)
+    points = np.vstack([points, points[:50]])
+    flat = np.column_stack([points, np.zeros(len(points))])
+    assert np.array_equal(kernel.select(points, 40, [0.9, 0.95]), kernel.select(flat, 40, [0.9, 0.95, 1]))

@@ -34,4 +34,6 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
 
 {% include "c/cover/zoom.c" %}
 
+{% include "c/cover/chain.c" %}
+
 {% include "c/cover/queries.c" %}

@@ -50,6 +50,8 @@ HV_INLINE double hv_widest_span(size_t k)
     return span;
 }
 
+HV_INLINE int hv_needs_scaling(double span, size_t k) { return span > hv_widest_span(k) || (span > 0 && span * hv_widest_span(k) < 1); }
+
 HV_INLINE void hv_put_point(hv_set *set, size_t i, const double *row, size_t k)
 {
     int inside = 1;
@@ -82,7 +84,7 @@ static int hv_set_load(hv_set *set, size_t capacity, const double *rows, size_t 
         if (n > 0) hv_range(column, n, &least, &greatest);
         const double span = ref[j] - least;
         set->shift[j] = 0;
-        if (span > hv_widest_span(k) || (span > 0 && span * hv_widest_span(k) < 1)) {
+        if (hv_needs_scaling(span, k)) {
             set->exponent += set->shift[j] = (hv_finite(span) ? ilogb(span) : DBL_MAX_EXP) - (int)(400 / k - 4);
             set->ref[j] = ldexp(ref[j], -set->shift[j]);
             for (size_t i = 0; i < n; i++) column[i] = hv_scaled(set, column[i], j);
