@@ -1,6 +1,7 @@
 """Sequences of sets, such as a run's generations: how they line up, and their archive so far."""
 
 import itertools
+import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -34,16 +35,18 @@ class Measured(NamedTuple):
 def line_up(files: Sequence[PointFile], sets: Sequence[Sequence[PointSet]]) -> tuple[list[Curve], str]:
     """The curves, and the name of what they run along: the last group, a file's sets, or else the files."""
     groups = files[0].group_names
+    folders = {os.path.dirname(file.name) for file in files}
+    names = [os.path.basename(file.name) if len(folders) == 1 else file.name for file in files]
     if not groups and all(len(own) == 1 for own in sets):
         return [
-            Curve((), [Step(file, own[0], file.name) for file, own in zip(files, sets, strict=True)])
+            Curve((), [Step(file, own[0], name) for file, name, own in zip(files, names, sets, strict=True)])
         ], "file"
     curves = []
-    for file, own in zip(files, sets, strict=True):
+    for file, title, own in zip(files, names, sets, strict=True):
         for shared, members in itertools.groupby(own, lambda each: each.key[:-1]):
             labels = tuple(f"{name} {label}" for name, label in zip(groups, shared, strict=False))
             steps = [Step(file, each, each.key[-1]) for each in members]
-            curves.append(Curve((file.name, *labels) if len(files) > 1 else labels, steps))
+            curves.append(Curve((title, *labels) if len(files) > 1 else labels, steps))
     return curves, groups[-1] if groups else "set"
 
 
