@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import itertools
 import secrets
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ import hvcompile as hv
 from hvcompile.adapters.common import checked
 from hvcompile.face.checks import as_count
 from hvcompile.face.results import Floats
-from hvcompile.optimize import Run, Solutions, Variation, sms_emoa
+from hvcompile.optimize import Result, Run, Solutions, Variation, sms_emoa
 from hvcompile.optimize.evaluation import violation_of
 
 Group = tuple[NDArray[np.uint64], Floats, Floats]  # ids, decision vectors and fitness vectors
@@ -32,6 +33,7 @@ class SMSEMOA:
         self.gen = as_count(gen, "gen", 0)
         self.variation = variation
         self.options = checked(options)
+        self._last: Result | None = None
         self.set_seed(secrets.randbits(32) if seed is None else seed)
 
     def set_seed(self, seed: int) -> None:
@@ -54,7 +56,11 @@ class SMSEMOA:
             )
         lower, upper = problem.get_bounds()
         fitness = pop.get_f()
-        initial = Solutions(pop.get_x(), *_split(fitness, objectives, equalities, tolerances))
+        solutions = Solutions(pop.get_x(), *_split(fitness, objectives, equalities, tolerances))
+        initial: Solutions | Result = solutions
+        # A population that has been evolved before goes on with the reference point that it had.
+        if self._last is not None and len(self._last.maximize) == objectives and problem.get_fevals() > size:
+            initial = replace(self._last, population=solutions)
 
         # pygmo wants whole fitness vectors back, so those of the members are kept here, by id.
         members, ids, evaluate = dict(enumerate(fitness)), itertools.count(size), problem.fitness
@@ -79,6 +85,7 @@ class SMSEMOA:
             callback=forget,
             **self.options,
         )
+        self._last = replace(result, history=())
         vacated = (place for place in range(size) if place not in members)
         for (member, vector), x in zip(members.items(), result.population.x, strict=True):
             if member >= size:

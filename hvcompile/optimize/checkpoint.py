@@ -14,6 +14,7 @@ import numpy as np
 
 from hvcompile.files import open_atomic
 from hvcompile.optimize.evaluation import FAILED, Evaluator
+from hvcompile.optimize.horizon import Horizon
 from hvcompile.optimize.problems import Problem
 from hvcompile.optimize.results import Snapshot, Solutions, joined
 from hvcompile.optimize.state import Anchor, Settings, tabulate
@@ -52,6 +53,8 @@ def save(path: Path, described: dict[str, Any], anchor: Anchor) -> None:
         **{f"history_{i}": then.f for i, then in enumerate(anchor.history)},
         **{f"selector_{name}": value for name, value in (anchor.selector or {}).items()},
     }
+    if anchor.horizon is not None:
+        arrays.update(horizon_generations=anchor.horizon.generations, horizon_ranges=anchor.horizon.ranges)
     tables = {
         "log": tabulate(entries, anchor.parents.shape[1], objectives),
         "given": anchor.given,
@@ -98,7 +101,11 @@ def _anchor(header: dict[str, Any], arrays: Mapping[str, Any]) -> Anchor:
         name.removeprefix("selector_"): v for name, v in arrays.items() if name.startswith("selector_")
     }
     moments = arrays["history_evaluations"].tolist()
+    horizon = None
+    if "horizon_ranges" in arrays:
+        horizon = Horizon(int(arrays["horizon_generations"]), arrays["horizon_ranges"])
     return Anchor(
+        horizon=horizon,
         parents=arrays["parents"],
         ids=arrays["ids"].tolist(),
         selector=selector or None,

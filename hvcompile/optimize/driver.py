@@ -76,7 +76,8 @@ def sms_emoa(
         archive: Keep every evaluation, in `Result.archive`.
         checkpoint: A file that is written every few seconds, on an exception and at the end.
         resume: Go on from `checkpoint` if it exists. Without this, an existing file is refused.
-        ref, model, maximize, tolerance, budget, threads: As for `Selector`.
+        ref, model, maximize, tolerance, budget, threads: As for `Selector`. With no `ref` and nine or
+            more objectives, the run places the reference itself, far at first and then nearer.
 
     An exception during the run, Ctrl-C included, gains the attribute `partial_result`: the `Result` of
     everything evaluated so far, or None if there was nothing.

@@ -7,9 +7,11 @@ from time import monotonic
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hvcompile.face.results import Floats
 from hvcompile.face.selector import Selector
+from hvcompile.optimize import horizon
 from hvcompile.optimize.evaluation import Evaluator
 from hvcompile.optimize.results import Result, Snapshot, Solutions, joined
 from hvcompile.optimize.state import Anchor, Entry, Settings, tabulate
@@ -34,7 +36,8 @@ class Run:
     def __init__(self, settings: Settings, anchor: Anchor) -> None:
         self.settings, self.anchor = settings, anchor
         self.evaluations, self.evicted = anchor.evaluations, None
-        self._log = anchor.log
+        self._log, self._horizon = anchor.log, anchor.horizon
+        self._own_reference = settings.selection["ref"] is None and settings.kernel.kind == "cover"
         self._history = list(anchor.history)
         self._next_snapshot = self._following_snapshot()
         self._slots = {member: slot for slot, member in enumerate(anchor.ids)}
@@ -114,9 +117,8 @@ class Run:
             evaluations=self.evaluations,
             failures=self.anchor.failures + int(fresh.failed.sum()),
             seed=self.settings.seed,
-            maximize=tuple(
-                np.resize(self.settings.selection["maximize"], self._objectives).astype(bool).tolist()
-            ),
+            maximize=tuple(self._maximized().tolist()),
+            horizon=self._horizon,
             ref=self.selector.ref,
             exact=self.selector.exact,
         )
@@ -165,14 +167,26 @@ class Run:
             )
 
     def _push(self, x: Floats, f: Floats, violation: float) -> None:
+        newcomer = self._pushes
+        if newcomer and not newcomer % self.settings.size:
+            self._move_reference()
         self.offspring = f
         self.evicted = evicted = self.selector.push(f, violation)
-        newcomer = self._pushes
         self._pushes = newcomer + 1
         if evicted != newcomer:
             slot = len(self._slots) if evicted is None else self._slots.pop(evicted)
             self._slots[newcomer] = slot
             self._breeder.replace(slot, x)
+
+    def _maximized(self) -> NDArray[np.bool_]:
+        return np.resize(self.settings.selection["maximize"], self._objectives).astype(bool)
+
+    def _move_reference(self) -> None:
+        if self._own_reference and self._objectives >= horizon.FEWEST_OBJECTIVES:
+            self._horizon, ref = horizon.advance(self._horizon, self.selector, 1.0 - 2.0 * self._maximized())
+            if ref is not None:
+                state = self.selector.state() | {"given_ref": ref, "ref": ref}
+                self.selector = Selector.from_state(state, model=self.settings.kernel)
 
     def _admit(self, x: Floats, f: Floats, violation: float) -> None:
         self._push(x, f if len(f) else np.full(self._objectives, np.nan), violation)
@@ -202,6 +216,7 @@ class Run:
             parents=self._breeder.parents.copy(),
             ids=sorted(self._slots, key=self._slots.__getitem__),
             selector=self.selector.state(),
+            horizon=self._horizon,
             cursor=self._breeder.cursor,
             evaluations=self.evaluations,
             failures=self.anchor.failures + int(fresh.failed.sum()),

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 import hvcompile as hv
 from hvcompile.face.results import Estimate, Floats, Integers
+from hvcompile.optimize.horizon import Horizon
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,7 @@ class Result:
     seed: int  # repeats the run, also when none was given
     maximize: tuple[bool, ...]
     ref: Floats | None  # the reference point that selection used last
+    horizon: Horizon | None  # with many objectives, lets a run that starts from this one keep its reference
     exact: bool  # whether every eviction was proven
 
     @property

@@ -38,8 +38,9 @@ def as_bounds(lower: ArrayLike, upper: ArrayLike) -> tuple[Floats, Floats]:
 def first_anchor(settings: Settings, initial: ArrayLike | Solutions | Result | None) -> Anchor:
     """A run about to start: the caller's solutions, and uniform random ones up to the population's size."""
     lower, upper = settings.lower, settings.upper
+    horizon = None
     if isinstance(initial, Result):
-        initial = initial.population
+        horizon, initial = initial.horizon, initial.population
     rows: ArrayLike = initial.x if isinstance(initial, Solutions) else [] if initial is None else initial
     x = as_rows(rows, "initial", len(lower)).copy()
     outside = np.argwhere(~((lower <= x) & (x <= upper)))
@@ -57,4 +58,4 @@ def first_anchor(settings: Settings, initial: ArrayLike | Solutions | Result | N
     if len(f) != len(x):
         raise ValueError(f"initial.f has {len(f)} rows, but initial.x has {len(x)}")
     violation = as_vector(initial.violation, "initial.violation", len(x), "solutions").copy()
-    return Anchor(drawn, given=Solutions(x, f, violation))
+    return Anchor(drawn, given=Solutions(x, f, violation), horizon=horizon)

@@ -9,6 +9,7 @@ import numpy as np
 
 from hvcompile.face.kernel import Kernel
 from hvcompile.face.results import Floats
+from hvcompile.optimize.horizon import Horizon
 from hvcompile.optimize.results import Snapshot, Solutions
 from hvcompile.optimize.variation import Variation
 
@@ -42,6 +43,7 @@ class Anchor:
     ids: list[int] = field(default_factory=list)  # the members' ids by slot
     selector: dict[str, Any] | None = None  # None before the first push
     given: Solutions | None = None  # first members that came with their values; None after the first push
+    horizon: Horizon | None = None
     cursor: int = 0
     evaluations: int = 0
     failures: int = 0

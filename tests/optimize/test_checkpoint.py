@@ -38,7 +38,7 @@ def run(objective, evaluations=400, seed=3, size=16, **options):
 
 def assert_same(result, expected):
     for name, value in vars(expected).items():
-        if name in ("population", "archive"):
+        if name in ("population", "archive", "horizon") and value is not None:
             np.testing.assert_equal(vars(getattr(result, name)), vars(value))
         else:
             np.testing.assert_equal(getattr(result, name), value)

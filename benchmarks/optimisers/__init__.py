@@ -1,0 +1,1 @@
+"""`sms_emoa` and the adapters beside their peers."""

@@ -1,0 +1,1 @@
+"""The optimisation experiments of Sandoval et al. (2022)."""
