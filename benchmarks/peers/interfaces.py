@@ -21,7 +21,7 @@ from hvcompile.codegen import generate
 from hvcompile.optimize.shapes import draw_front
 from hvcompile.runtime.vendored import load_c
 
-SIZES = ((2, 1000), (3, 1000), (4, 300), (5, 300), (6, 100), (8, 100))
+SIZES = ((2, 1000), (3, 1000), (4, 300), (5, 100), (5, 300), (6, 100), (8, 100))
 SHAPES = ("concave", "inverted")
 
 
