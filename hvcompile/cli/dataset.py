@@ -48,7 +48,7 @@ def _spans(text: str, least: int, most: int, option: str) -> list[range]:
 
 def _size(spans: Sequence[range], rng: np.random.Generator) -> int:
     """Evenly on a log scale within one of the spans."""
-    span = spans[rng.integers(len(spans))]
+    span = spans[int(rng.integers(len(spans)))]
     return min(int(span.start * (span.stop / span.start) ** rng.random()), span[-1])
 
 

@@ -42,7 +42,7 @@ def _on_datasets(model: Model, paths: Sequence[str]) -> list[Panel]:
 
 
 def _on_fronts(model: Model, sources: Sequence[Given], budget: float | None, exact: bool) -> list[Panel]:
-    fronts = []
+    fronts: list[Any] = []
     for source in sources:
         if model.objectives not in (None, source.objectives):
             raise ValueError(

@@ -45,9 +45,9 @@ class Sample:
                 self._base = probe + self._gate * (self.columns[CLAMPED] - probe)
             self._gated = self._shares * self._gate
             self.truth, self.target = self._mean(dataset.label), self._mean(dataset.label - self._base)
-            # A mean of many cells is less noisy than one of few, and so counts for more. "Many" is halfway,
-            # on a log scale, between the cells that were sampled and those that they stand for.
-            precision = 1.0 / self._mean(self._shares * np.sqrt(dataset.columns["chance"]))
+            # A mean of many cells is less noisy than one of few, and so counts for more: by the fourth root
+            # of the cells sampled times those that they stand for. Any more would leave lone cells unfitted.
+            precision = self._mean(self._shares * np.sqrt(dataset.columns["chance"])) ** -0.5
             # A probe far outside its bounds is clamped in use, so it must not steer the fit.
             precision /= 1.0 + self._mean(self._shares * (dataset.columns["probe"] - 0.5) ** 4)
             self.weights = precision / precision.mean()

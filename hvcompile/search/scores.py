@@ -34,7 +34,7 @@ def score(model: Model, dataset: Dataset) -> Scores:
     values = model.predict(rows)
     sample = Sample(dataset)
     predicted, true = sample.results(values), sample.truth
-    start, span = 0.0, 1.0
+    start, span = np.zeros(1), np.ones(1)
     if dataset.kind == "cover":
         start, span = (dataset.columns[key][dataset.starts] for key in ("start", "span"))
     with np.errstate(all="ignore"):

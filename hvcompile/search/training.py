@@ -17,7 +17,8 @@ from hvcompile.search.checkpoint import load_checkpoint, save_checkpoint
 from hvcompile.search.choice import Candidate, default_choice, find_front
 from hvcompile.search.dataset import Dataset, hold_out, join, load_dataset
 from hvcompile.search.evolution import Evolution, State
-from hvcompile.search.genes import to_expr
+from hvcompile.search.fitness import Fit
+from hvcompile.search.genes import Genome, to_expr
 from hvcompile.search.sample import CLAMPED, GATE, PROBE
 from hvcompile.search.settings import Settings, make_settings
 
@@ -100,13 +101,7 @@ class Training:
         return ModelFront(models, default_choice(candidates[: len(models)]))
 
     def _model(self, candidate: Candidate, views: Sequence[dict[str, str]]) -> Model:
-        bias, genes = candidate.fit.bias, list(zip(candidate.fit.weights, candidate.genome, strict=True))
-        if self.settings.anchored:
-            gated = [
-                (weight, f"mul {GATE} {gene}") for weight, gene in [(1.0, f"sub {CLAMPED} {PROBE}"), *genes]
-            ]
-            bias, genes = 0.0, [(1.0, PROBE), (bias, GATE), *gated]
-        terms = [(weight / len(views), to_expr(gene, view)) for weight, gene in genes for view in views]
+        bias, terms = assemble(candidate.genome, candidate.fit, self.settings, views)
         provenance = {
             "method": "hvcompile train",
             "seed": self.seed,
@@ -116,6 +111,17 @@ class Training:
             "scores": {"cost": candidate.cost, "fitted": candidate.fitted, "held_out": candidate.held_out},
         }
         return Model(self.name, self.rows.kind, bias, terms, self.rows.objectives, provenance)
+
+
+def assemble(
+    genome: Genome, fit: Fit, settings: Settings, views: Sequence[dict[str, str]] = ({},)
+) -> tuple[float, list[tuple[float, str]]]:
+    """The bias and terms of a model file that computes what `Sample` made of this formula."""
+    bias, genes = fit.bias, list(zip(fit.weights, genome, strict=True))
+    if settings.anchored:
+        gated = [(weight, f"mul {GATE} {gene}") for weight, gene in [(1.0, f"sub {CLAMPED} {PROBE}"), *genes]]
+        bias, genes = 0.0, [(1.0, PROBE), (bias, GATE), *gated]
+    return bias, [(weight / len(views), to_expr(gene, view)) for weight, gene in genes for view in views]
 
 
 def run(

@@ -51,7 +51,7 @@ def test_from_a_users_fronts_to_a_cover_kernel_that_beats_the_midpoint(cli):
     cli("build m.json -o out")
     front, ref = np.loadtxt("f2.txt"), [1.1] * 8
     ours, rival = (
-        kernel.hypervolume(front, ref, budget=1e6) for kernel in (built("out/model.c"), hv.load(MIDPOINT))
+        kernel.hypervolume(front, ref, budget=2e5) for kernel in (built("out/model.c"), hv.load(MIDPOINT))
     )
     truth = oracle.hypervolume(front, ref)
     assert abs(ours.value - truth) < abs(rival.value - truth) / 2

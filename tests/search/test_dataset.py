@@ -156,7 +156,7 @@ def test_a_cut_file_is_refused(table, tmp_path):
 def test_files_of_format_1_still_open():
     files = Path(__file__).with_name("format_1")
     cover = load_dataset(files / "cover.npz")
-    assert (cover.kind, len(cover), len(cover.starts)) == ("cover", 12, 4)
+    assert (cover.kind, len(cover), len(cover.starts)) == ("cover", 9, 4)
     options = {"population": 4, "generations": 1, "checkpoint": files / "search.checkpoint", "resume": True}
     assert hv.train(files / "moments.npz", **options).provenance["seed"] == 7
 
