@@ -5,6 +5,7 @@ passes the programs in c/, which call the whole API.
 """
 
 import functools
+import graphlib
 import platform
 import re
 import subprocess
@@ -82,7 +83,10 @@ def test_build(build, run, model, objectives, compiler, flags):
     flags += [f"-DOBJECTIVES={objectives}"] * bool(objectives)
     flags += ["-DMOMENTS"] * (load_model(model).features == "moments")
     outputs = {}
-    for program in ["answers", "errors", *["stack"] * (not sanitised), *["threads"] * threads]:
+    programs = ["answers", "errors"] + ["threads"] * threads
+    if not sanitised:
+        programs += ["stack"] + ["resume"] * threads
+    for program in programs:
         source = [*LANGUAGE[compiler], PROGRAMS / f"{program}.c", "-x", "none"]
         run(compiler, *flags, "-O0", "-I.", *source, "hv.o", "-lm", "-pthread", "-o", program, cwd=folder)
         outputs[program] = run(f"./{program}", cwd=folder)
@@ -111,6 +115,8 @@ def check_symbols(listing, threads):
     symbols = re.findall(r"^[0-9a-f ]{8,16} (\w) (.+)$", listing, re.MULTILINE)
     assert ("T", "hv_hypervolume") in symbols
     for kind, name in symbols:
+        if re.search("__gxx_personality|_Unwind_Resume", name):  # a C++ compiler's own
+            continue
         if kind == "U":
             assert name in ALLOWED or (threads and name.startswith(("pthread_", "clock_gettime"))), name
         else:
@@ -124,6 +130,24 @@ def test_every_macro_is_prefixed(build, model):
         macros = re.findall(r"^\s*#\s*define\s+(\w+)", path.read_text(), re.MULTILINE)
         assert macros
         assert [name for name in macros if not name.startswith(("MINE_", "mine_", "_POSIX_C_SOURCE"))] == []
+
+
+@pytest.mark.parametrize("model", [EVERY_FEATURE, "paper_k3"], ids=["cover", "moments"])
+def test_no_input_can_deepen_the_stack(build, run, model):
+    """Every frame has a fixed size, and only the sort recurses, to a depth that it caps."""
+    folder = build(model, name="hv", targets=["c"])
+    if "clang" in run("gcc", "--version", cwd=folder):
+        pytest.skip("only gcc writes call graphs")
+    run(
+        "gcc", "-Werror=vla", "-Werror=alloca", "-fcallgraph-info", *THREADS.split(), "-c", "hv.c", cwd=folder
+    )
+    calls = re.findall(r'sourcename: "(.+?)" targetname: "(.+?)"', (folder / "hv.ci").read_text())
+    assert len(calls) > 100
+    order = graphlib.TopologicalSorter()
+    for caller, callee in calls:
+        if not caller == callee == "hv.c:hv_spread":
+            order.add(caller, callee)
+    order.prepare()  # raises on a cycle
 
 
 @pytest.mark.parametrize(

@@ -126,6 +126,13 @@ def test_these_tables_hold_every_shared_case(shared):
         assert key(*map(case.get, names)) in ours, case["name"]
 
 
+def test_one_objective(kernel):
+    points = [[3], [1], [9], [2]]
+    assert kernel.hypervolume(points, [5]).value == 4
+    assert kernel.contributions(points, [5]).value.tolist() == [0, 1, 0, 0]
+    assert kernel.select(points, 2).tolist() == [1, 3]
+
+
 @pytest.mark.parametrize("penalty", [1e9, 1e300, sys.float_info.max])
 def test_a_penalty_row_does_not_blind_selection(kernel, penalty):
     """It drags the reference so far that, on its scale, the others' contributions are below any double."""

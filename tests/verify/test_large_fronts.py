@@ -52,3 +52,23 @@ def test_a_long_run_evicts_what_a_fresh_call_would(k, backend, size, pushes):
             parts = hv.contributions(points[worst], selector.ref).value
             assert parts[ids[worst] == evicted] <= parts.min() * (1 + 1e-9)
     assert selector.exact
+
+
+@pytest.mark.parametrize(("backend", "steps"), [("c", 600), ("numpy", 40)])
+@pytest.mark.parametrize(("tolerance", "budget"), [(0, None), (0.1, None), (0, 3e5), (0.5, 1e5)])
+@pytest.mark.parametrize("k", [4, 8])
+def test_a_long_lived_front_proves_only_what_is_true(k, tolerance, budget, backend, steps):
+    rng, ref = np.random.default_rng(k), np.full(k, 1.1)
+    start = np.sqrt(rng.dirichlet(np.ones(k), 30))
+    front = hv.load(backend=backend).Front(start, ref, tolerance=tolerance, budget=budget)
+    proofs = 0
+    for _ in range(steps):
+        child = np.abs(rng.choice(front.points) + rng.normal(0, 10 ** rng.uniform(-3, 0.5), k))
+        front.add(child / np.linalg.norm(child))
+        choice = front.least_contributor(details=True)
+        if choice.proven:
+            parts = hv.contributions(front.points, ref).value
+            assert parts[front.ids == choice.index] <= parts.min() * (1 + tolerance) * (1 + 1e-9)
+            proofs += 1
+        front.remove(choice.index if rng.random() < 0.7 else rng.choice(front.ids))
+    assert proofs >= (steps if budget is None else 1)

@@ -20,14 +20,14 @@ def vendored(build):
 
 @pytest.mark.parametrize("k", range(2, 11))
 def test_vendored_files_in_both_languages(vendored, k):
-    report = verify(vendored, objectives=[k], examples=12, accuracy=False)
+    report = verify(vendored, objectives=[k], accuracy=False)
     assert checked(report, "c") == FOR_COVER
     assert checked(report, "numpy") == FOR_COVER - {"threads", "agreement"}
 
 
 @pytest.mark.parametrize("k", [2, 3, 4, 5, 8, 10])
 def test_tuned_c(k):
-    (row,) = verify("default", targets=["c"], objectives=[k], examples=50, seed=1).accuracy
+    (row,) = verify("default", targets=["c"], objectives=[k], examples=80, seed=1).accuracy
     assert (row.mean_error < 1e-12) == (k <= 3), "past the sweeps, the table must show estimates"
 
 

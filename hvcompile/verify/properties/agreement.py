@@ -42,8 +42,11 @@ def targets(target: Target, trial: Trial) -> None:
         require(ours.exact == theirs.exact, f"{call}.exact is {ours.exact} in C and {theirs.exact} in NumPy")
         for field in ("value", "lower", "upper"):
             one, other = np.ravel(getattr(ours, field)), np.ravel(getattr(theirs, field))
-            at = int(np.abs(one - other).argmax())
+            # A steep formula magnifies rounding, though only within the bounds.
+            allowed = slack + (1e-6 * np.ravel(ours.upper - ours.lower) if field == "value" else 0.0)
+            excess = np.abs(one - other) - allowed
+            at = int(excess.argmax())
             require(
-                abs(one[at] - other[at]) <= slack,
+                excess[at] <= 0,
                 f"{call}.{field}{[at] if len(one) > 1 else ''} is {one[at]} in C and {other[at]} in NumPy",
             )

@@ -82,7 +82,8 @@ class Truth:
         each((lower <= high) & (low <= upper), "has bounds that miss the truth")
         if is_uncapped(self.trial):
             tolerance = self.trial.tolerance
-            each((low * (1 - tolerance) <= value) & (value <= high * (1 + tolerance)), "misses its tolerance")
+            doubt = np.maximum(value - lower, upper - value)
+            each(doubt <= tolerance * high, "has bounds too wide to prove its tolerance")
             require(tolerance or np.all(estimate.exact), f"{call} is not exact, though no budget caps it")
 
 
