@@ -35,19 +35,14 @@
  * Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:
  *     t = 0.0
  *       + 1.0 * t_sampled
- *       + 0.33561675237194705 * solitude
+ *       - 0.12802745460316994 * solitude
  *       + 1.0 * (solitude * (t_clamped - t_sampled))
- *       - 0.3392767956709295 * (solitude * (t_clamped * outside * t_clamped + (lead * t_clamped +
- *                     (t_clamped + apart))))
- *       + 0.1728907211165592 * (solitude * (reach * max(flatness, outside) + (likeness + focus +
- *                     apart)))
- *       + 0.06995215456606636 * (solitude * (bulk - (filling - flatness) + (outside * tightness -
- *                     (filling + likeness))))
- *       - 1.4805154241234866 * (solitude * ((flatness + (t_clamped + apart)) * (outside * tightness)))
- *       + 0.3392422192212109 * (solitude * (max(outside, bulk) * ((reach - flatness) * flatness)))
- *       + 0.5661530317911295 * (solitude * (outside * (t_clamped * outside)))
- *       + 3.3193996760651463 * (solitude * (outside * tightness))
- *       - 0.40748556574223294 * (solitude * reach)
+ *       + 0.2532203109290576 * (solitude * (max(focus, outside) + (outside - min(apart, reach))))
+ *       - 0.9076503913219569 * (solitude * (lead * t_clamped + min(bulk, tightness * tightness)))
+ *       + 0.25968563074610546 * (solitude * (t_clamped + min(bulk, t_clamped)))
+ *       - 0.6275728130641919 * (solitude * (t_clamped + min(shallowness, tightness * tightness)))
+ *       - 0.1841116279552342 * (solitude * (filling * t_clamped - (likeness - flatness)))
+ *       + 1.5260173321572539 * (solitude * tightness)
  * where
  *     lead: the largest c as a share of their sum
  *     outside: share of the others' volume that lies outside the pivot
@@ -59,6 +54,7 @@
  *     bulk: the pivot's share of the hull
  *     filling: upper bound over the room that the hull leaves
  *     apart: upper bound over the sum of c
+ *     shallowness: 1 at the root, and less with each split
  *     solitude: 1 at the root, and near 0 where cells are many
  *     t_clamped: t_sampled, kept from -0.5 to 1.5
  *     t_sampled: where the rays' estimate lies in the gap
@@ -72,9 +68,9 @@
  *                     "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk",
  *                     "filling", "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored":
  *                     true, "searches": 4}
- *     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "05758180b7f9c2cc"}]
+ *     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "5c0a10675667c3f2"}]
  *     "holdout": []
- *     "scores": {"cost": 448, "fitted": 0.015038166141824844, "held_out": 0.016133447506439424}
+ *     "scores": {"cost": 435, "fitted": 0.03281141427960233, "held_out": 0.03484722387870632}
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -218,7 +214,10 @@ HVKERNEL_INLINE hvkernel_mask hvkernel_vunless(hvkernel_mask a, hvkernel_mask b)
 HVKERNEL_INLINE hvkernel_mask hvkernel_vmask(unsigned bits) { return (hvkernel_mask)bits; }
 HVKERNEL_INLINE unsigned hvkernel_vbits(hvkernel_mask m) { return m; }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vchoose(hvkernel_mask m, hvkernel_vec yes, hvkernel_vec no) { return _mm512_mask_blend_pd(m, no, yes); }
-HVKERNEL_INLINE void hvkernel_vpack(double *p, unsigned bits, hvkernel_vec a) { hvkernel_vstore(p, _mm512_mask_compress_pd(a, (hvkernel_mask)bits, a)); }
+HVKERNEL_INLINE void hvkernel_vpack(double *p, unsigned bits, hvkernel_vec a)
+{
+    hvkernel_vstore(p, _mm512_mask_compress_pd(a, (hvkernel_mask)bits, a));
+}
 HVKERNEL_INLINE double hvkernel_vleast(hvkernel_vec a) { return _mm512_reduce_min_pd(a); }
 HVKERNEL_INLINE double hvkernel_vmost(hvkernel_vec a) { return _mm512_reduce_max_pd(a); }
 HVKERNEL_INLINE double hvkernel_vsum(hvkernel_vec a) { return _mm512_reduce_add_pd(a); }
@@ -258,7 +257,8 @@ HVKERNEL_INLINE void hvkernel_vpack(double *p, unsigned bits, hvkernel_vec a)
     /* For each choice of lanes, the 32-bit halves to take, one per hexadecimal digit from the right. */
     static const int32_t halves[16] = {0,    0x10,   0x32,   0x3210,   0x54,   0x5410,   0x5432,   0x543210,
                                        0x76, 0x7610, 0x7632, 0x763210, 0x7654, 0x765410, 0x765432, 0x76543210};
-    const __m256i from = _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    const __m256i from =
+        _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
     hvkernel_vstore(p, _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(a), from)));
 }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vswap_halves(hvkernel_vec a) { return _mm256_permute2f128_pd(a, a, 1); }
@@ -280,7 +280,8 @@ HVKERNEL_INLINE double hvkernel_vsum(hvkernel_vec a)
 }
 HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    const __m256i rest = _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
+    const __m256i rest =
+        _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
     const __m256i wanted = _mm256_set1_epi64x((int64_t)bits);
     return hvkernel_vbits(_mm256_castsi256_pd(_mm256_cmpeq_epi64(_mm256_and_si256(rest, wanted), wanted)));
 }
@@ -303,9 +304,15 @@ HVKERNEL_INLINE hvkernel_mask hvkernel_vat_most(hvkernel_vec a, hvkernel_vec b) 
 HVKERNEL_INLINE hvkernel_mask hvkernel_vboth(hvkernel_mask a, hvkernel_mask b) { return _mm_and_pd(a, b); }
 HVKERNEL_INLINE hvkernel_mask hvkernel_veither(hvkernel_mask a, hvkernel_mask b) { return _mm_or_pd(a, b); }
 HVKERNEL_INLINE hvkernel_mask hvkernel_vunless(hvkernel_mask a, hvkernel_mask b) { return _mm_andnot_pd(b, a); }
-HVKERNEL_INLINE hvkernel_mask hvkernel_vmask(unsigned bits) { return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1))); }
+HVKERNEL_INLINE hvkernel_mask hvkernel_vmask(unsigned bits)
+{
+    return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1)));
+}
 HVKERNEL_INLINE unsigned hvkernel_vbits(hvkernel_mask m) { return (unsigned)_mm_movemask_pd(m); }
-HVKERNEL_INLINE hvkernel_vec hvkernel_vchoose(hvkernel_mask m, hvkernel_vec yes, hvkernel_vec no) { return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no)); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vchoose(hvkernel_mask m, hvkernel_vec yes, hvkernel_vec no)
+{
+    return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no));
+}
 HVKERNEL_INLINE void hvkernel_vpack(double *p, unsigned bits, hvkernel_vec a)
 {
     hvkernel_vstore(p, a);
@@ -353,7 +360,8 @@ HVKERNEL_INLINE double hvkernel_vmost(hvkernel_vec a) { return vmaxvq_f64(a); }
 HVKERNEL_INLINE double hvkernel_vsum(hvkernel_vec a) { return vaddvq_f64(a); }
 HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    return hvkernel_vbits(vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
+    return hvkernel_vbits(
+        vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
 }
 #else
 enum { HVKERNEL_LANE_BITS = 0 };
@@ -380,7 +388,10 @@ HVKERNEL_INLINE void hvkernel_vpack(double *p, unsigned bits, hvkernel_vec a) { 
 HVKERNEL_INLINE double hvkernel_vleast(hvkernel_vec a) { return a; }
 HVKERNEL_INLINE double hvkernel_vmost(hvkernel_vec a) { return a; }
 HVKERNEL_INLINE double hvkernel_vsum(hvkernel_vec a) { return a; }
-HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits) { return ((*words - less) & bits) == bits; }
+HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
+{
+    return ((*words - less) & bits) == bits;
+}
 #endif
 
 enum { HVKERNEL_LANES = 1 << HVKERNEL_LANE_BITS, HVKERNEL_ALL_LANES = (1 << HVKERNEL_LANES) - 1 };
@@ -630,24 +641,21 @@ static inline double hvkernel_model(const double *f)
     const double bulk = f[14];
     const double filling = f[15];
     const double apart = f[16];
+    const double shallowness = f[17];
     const double solitude = f[18];
     const double t_clamped = f[19];
     const double t_sampled = f[20];
-    const double t0 = apart + t_clamped;
-    const double t1 = outside * t_clamped;
-    const double t2 = outside * tightness;
+    const double t0 = tightness * tightness;
     double y = 0.0;
     y += t_sampled;
-    y += 0.33561675237194705 * solitude;
+    y -= 0.12802745460316994 * solitude;
     y += (t_clamped - t_sampled) * solitude;
-    y -= 0.3392767956709295 * ((t0 + lead * t_clamped + t1 * t_clamped) * solitude);
-    y += 0.1728907211165592 * ((apart + (focus + likeness) + hvkernel_op_max(flatness, outside) * reach) * solitude);
-    y += 0.06995215456606636 * ((bulk - (filling - flatness) + (t2 - (filling + likeness))) * solitude);
-    y -= 1.4805154241234866 * ((flatness + t0) * t2 * solitude);
-    y += 0.3392422192212109 * (hvkernel_op_max(outside, bulk) * (flatness * (reach - flatness)) * solitude);
-    y += 0.5661530317911295 * (t1 * outside * solitude);
-    y += 3.3193996760651463 * (t2 * solitude);
-    y -= 0.40748556574223294 * (reach * solitude);
+    y += 0.2532203109290576 * ((hvkernel_op_max(focus, outside) + (outside - hvkernel_op_min(apart, reach))) * solitude);
+    y -= 0.9076503913219569 * ((hvkernel_op_min(bulk, t0) + lead * t_clamped) * solitude);
+    y += 0.25968563074610546 * ((hvkernel_op_min(bulk, t_clamped) + t_clamped) * solitude);
+    y -= 0.6275728130641919 * ((hvkernel_op_min(shallowness, t0) + t_clamped) * solitude);
+    y -= 0.1841116279552342 * ((filling * t_clamped - (likeness - flatness)) * solitude);
+    y += 1.5260173321572539 * (solitude * tightness);
     return y;
 }
 
@@ -690,6 +698,7 @@ static inline void hvkernel_features(const hvkernel_stats *s, double *out)
     out[14] = s->pivot / s->hull; /* bulk */
     out[15] = s->high / (s->hull - s->pivot); /* filling */
     out[16] = s->high / s->total; /* apart */
+    out[17] = 1.0 / (s->depth + 1.0); /* shallowness */
     out[18] = 10.0 / (pow(s->objectives / 7.0 + 1.0, s->depth) + 9.0); /* solitude */
     out[19] = hvkernel_op_min(hvkernel_op_max(t0, -0.5), 1.5); /* t_clamped */
     out[20] = t0; /* t_sampled */
@@ -748,8 +757,14 @@ typedef struct hvkernel_team {
     size_t next, count, joined, running;
 } hvkernel_team;
 
-static void hvkernel_lock(hvkernel_job *job) { if (job->team) pthread_mutex_lock(&job->team->mutex); }
-static void hvkernel_unlock(hvkernel_job *job) { if (job->team) pthread_mutex_unlock(&job->team->mutex); }
+static void hvkernel_lock(hvkernel_job *job)
+{
+    if (job->team) pthread_mutex_lock(&job->team->mutex);
+}
+static void hvkernel_unlock(hvkernel_job *job)
+{
+    if (job->team) pthread_mutex_unlock(&job->team->mutex);
+}
 #else
 static void hvkernel_lock(hvkernel_job *job) { (void)job; }
 static void hvkernel_unlock(hvkernel_job *job) { (void)job; }
@@ -818,7 +833,9 @@ static void hvkernel_run_team(hvkernel_job *job, size_t count, hvkernel_task *ta
     size_t started = 0;
     job->team = &team;
     hvkernel_lock(job);
-    while (started + 1 < job->threads && started + 1 < count && !pthread_create(&threads[started], NULL, hvkernel_thread, &team)) started++;
+    while (started + 1 < job->threads && started + 1 < count &&
+           !pthread_create(&threads[started], NULL, hvkernel_thread, &team))
+        started++;
     team.running = started;
     hvkernel_unlock(job);
     hvkernel_take_tasks(&team, 0);
@@ -846,10 +863,10 @@ static void hvkernel_run_tasks(hvkernel_job *job, size_t count, double work, hvk
 /* ---- The constants that decide which cells are reached. The NumPy target has the same ones ---- */
 
 enum {
-    HVKERNEL_CLOSED = 8,      /* cells of up to this many points are solved in closed form */
+    HVKERNEL_CLOSED = 8, /* cells of up to this many points are solved in closed form */
     HVKERNEL_MOST_CLOSED = 10,
     HVKERNEL_MOST_CORNERS = 8192,
-    HVKERNEL_CELL_WORK = 32   /* opening a cell costs k times (the points to look at + this) */
+    HVKERNEL_CELL_WORK = 32 /* opening a cell costs k times (the points to look at + this) */
 };
 
 /* Where no budget applies, an exact result is the same whatever cells are reached, so they suit the machine. */
@@ -857,7 +874,10 @@ HVKERNEL_INLINE size_t hvkernel_fastest_closed(size_t k) { return HVKERNEL_LANE_
 HVKERNEL_INLINE size_t hvkernel_most_swept(size_t k) { return k == 4 ? 2000 : k == 5 ? 1100 : k == 6 ? 320 : 0; }
 
 /* Whether an exact result for n points is known to be cheap. */
-HVKERNEL_INLINE int hvkernel_cheap(size_t n, size_t k) { return k <= 4 || n <= (k == 5 ? 5000u : k == 6 ? 1000u : k == 7 ? 300u : k == 8 ? 100u : 0u); }
+HVKERNEL_INLINE int hvkernel_cheap(size_t n, size_t k)
+{
+    return k <= 4 || n <= (k == 5 ? 5000u : k == 6 ? 1000u : k == 7 ? 300u : k == 8 ? 100u : 0u);
+}
 
 /* The cap on a call's work or, in selection, an eviction's. `unknown` points have never been looked at. */
 static double hvkernel_cap(const hvkernel_job *job, size_t n, size_t unknown)
@@ -874,7 +894,10 @@ static double hvkernel_cap(const hvkernel_job *job, size_t n, size_t unknown)
 HVKERNEL_INLINE int hvkernel_direct(const hvkernel_job *job, double cap) { return cap == HUGE_VAL && hvkernel_axes(job->k) <= 6; }
 
 /* A rough guess at the work of `questions` exact contributions among n points, to decide about threads. */
-HVKERNEL_INLINE double hvkernel_likely_work(size_t questions, size_t n, size_t k) { return (double)questions * (double)n * (double)((uint64_t)1 << k); }
+HVKERNEL_INLINE double hvkernel_likely_work(size_t questions, size_t n, size_t k)
+{
+    return (double)questions * (double)n * (double)((uint64_t)1 << k);
+}
 
 /* ---- A cell is a box [lo, hi] and the points that reach into it. A point p covers [p, hi] ----
  *
@@ -887,7 +910,10 @@ typedef struct hvkernel_block {
     size_t skip; /* a row to leave out, or SIZE_MAX */
 } hvkernel_block;
 
-HVKERNEL_INLINE hvkernel_vec hvkernel_column(hvkernel_block block, size_t j, size_t i) { return hvkernel_vload(block.columns + j * block.stride + i); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_column(hvkernel_block block, size_t j, size_t i)
+{
+    return hvkernel_vload(block.columns + j * block.stride + i);
+}
 
 HVKERNEL_INLINE unsigned hvkernel_without_skipped(hvkernel_block block, size_t i, unsigned bits)
 {
@@ -923,9 +949,14 @@ HVKERNEL_INLINE int hvkernel_shrink(hvkernel_block from, const double *lo, const
     hvkernel_vec bottom[HVKERNEL_AXES], limit[HVKERNEL_AXES];
     int any = k <= 4; /* with few axes, a branch for each vector would be a coin toss */
     HVKERNEL_EACH_AXIS
-    for (size_t j = 0; j < k; j++) bottom[j] = hvkernel_vsplat(lo[j]), limit[j] = hvkernel_vsplat(hi[j]);
+    for (size_t j = 0; j < k; j++) {
+        bottom[j] = hvkernel_vsplat(lo[j]);
+        limit[j] = hvkernel_vsplat(hi[j]);
+    }
     for (size_t i = 0; i < from.count; i += HVKERNEL_LANES) {
-        hvkernel_mask within[HVKERNEL_AXES], all = within[0] = hvkernel_vat_most(hvkernel_column(from, 0, i), bottom[0]), slabs = hvkernel_vmask(HVKERNEL_ALL_LANES);
+        hvkernel_mask within[HVKERNEL_AXES];
+        within[0] = hvkernel_vat_most(hvkernel_column(from, 0, i), bottom[0]);
+        hvkernel_mask all = within[0], slabs = hvkernel_vmask(HVKERNEL_ALL_LANES); /* within lo on all axes so far, and on all but one */
         HVKERNEL_EACH_AXIS
         for (size_t j = 1; j < k; j++) {
             within[j] = hvkernel_vat_most(hvkernel_column(from, j, i), bottom[j]);
@@ -956,16 +987,21 @@ HVKERNEL_INLINE size_t hvkernel_clip(hvkernel_block from, const double *lo, cons
     hvkernel_vec bottom[HVKERNEL_AXES], top[HVKERNEL_AXES];
     size_t count = 0;
     HVKERNEL_EACH_AXIS
-    for (size_t j = 0; j < k; j++) bottom[j] = hvkernel_vsplat(lo[j]), top[j] = hvkernel_vsplat(hi[j]);
+    for (size_t j = 0; j < k; j++) {
+        bottom[j] = hvkernel_vsplat(lo[j]);
+        top[j] = hvkernel_vsplat(hi[j]);
+    }
     for (size_t start = 0; start < from.count; start += 64 * HVKERNEL_LANES) {
         /* In a long block few vectors hold anything, and looking for those first saves mispredicted branches. */
-        const size_t vectors = from.count - start >= 64 * HVKERNEL_LANES ? 64 : (from.count - start + HVKERNEL_LANES - 1) / HVKERNEL_LANES;
+        const size_t vectors =
+            from.count - start >= 64 * HVKERNEL_LANES ? 64 : (from.count - start + HVKERNEL_LANES - 1) / HVKERNEL_LANES;
         unsigned char inside[64], busy[64];
         size_t found = 0;
         for (size_t v = 0; v < vectors; v++) {
             hvkernel_mask mask = hvkernel_vless(hvkernel_column(from, 0, start + v * HVKERNEL_LANES), top[0]);
             HVKERNEL_EACH_AXIS
-            for (size_t j = 1; j < k; j++) mask = hvkernel_vboth(mask, hvkernel_vless(hvkernel_column(from, j, start + v * HVKERNEL_LANES), top[j]));
+            for (size_t j = 1; j < k; j++)
+                mask = hvkernel_vboth(mask, hvkernel_vless(hvkernel_column(from, j, start + v * HVKERNEL_LANES), top[j]));
             inside[found] = (unsigned char)hvkernel_vbits(mask);
             busy[found] = (unsigned char)v;
             found += hvkernel_vbits(mask) != 0 || vectors * HVKERNEL_LANES <= 32;
@@ -974,7 +1010,8 @@ HVKERNEL_INLINE size_t hvkernel_clip(hvkernel_block from, const double *lo, cons
             const size_t i = start + (size_t)busy[v] * HVKERNEL_LANES;
             const unsigned bits = hvkernel_without_skipped(from, i, inside[v]);
             HVKERNEL_EACH_AXIS
-            for (size_t j = 0; j < k; j++) hvkernel_vpack(to + j * stride + count, bits, hvkernel_vmax(hvkernel_column(from, j, i), bottom[j]));
+            for (size_t j = 0; j < k; j++)
+                hvkernel_vpack(to + j * stride + count, bits, hvkernel_vmax(hvkernel_column(from, j, i), bottom[j]));
             count += hvkernel_count_lanes(bits);
         }
     }
@@ -989,7 +1026,10 @@ HVKERNEL_INLINE double hvkernel_inner_volume(hvkernel_block points, const double
 {
     hvkernel_vec side[HVKERNEL_AXES], per_side[HVKERNEL_AXES];
     HVKERNEL_EACH_AXIS
-    for (size_t j = 0; j < k; j++) side[j] = hvkernel_vsplat(hi[j] - lo[j]), per_side[j] = hvkernel_vsplat(1 / hvkernel_greater(hi[j] - lo[j], DBL_MIN));
+    for (size_t j = 0; j < k; j++) {
+        side[j] = hvkernel_vsplat(hi[j] - lo[j]);
+        per_side[j] = hvkernel_vsplat(1 / hvkernel_greater(hi[j] - lo[j], DBL_MIN));
+    }
     for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
         hvkernel_vec gap[HVKERNEL_AXES], farthest = hvkernel_vsplat(0);
         HVKERNEL_EACH_AXIS
@@ -998,7 +1038,9 @@ HVKERNEL_INLINE double hvkernel_inner_volume(hvkernel_block points, const double
             farthest = hvkernel_vmax(farthest, hvkernel_vmul(gap[j], per_side[j]));
         }
         HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) side[j] = hvkernel_vchoose(hvkernel_vat_most(farthest, hvkernel_vmul(gap[j], per_side[j])), hvkernel_vmin(side[j], gap[j]), side[j]);
+        for (size_t j = 0; j < k; j++)
+            side[j] =
+                hvkernel_vchoose(hvkernel_vat_most(farthest, hvkernel_vmul(gap[j], per_side[j])), hvkernel_vmin(side[j], gap[j]), side[j]);
     }
     double volume = 1;
     HVKERNEL_EACH_AXIS
@@ -1112,7 +1154,8 @@ HVKERNEL_INLINE double hvkernel_closed_form(hvkernel_block points, const double 
         for (size_t point = 0; point < rest || point < HVKERNEL_REGISTER_POINTS; point++) {
             HVKERNEL_EACH_AXIS
             for (size_t j = 0; j < k; j++)
-                sides[j * HVKERNEL_MOST_CLOSED + point] = point < rest ? hi[j] - points.columns[j * points.stride + HVKERNEL_LANE_BITS + point] : 0;
+                sides[j * HVKERNEL_MOST_CLOSED + point] =
+                    point < rest ? hi[j] - points.columns[j * points.stride + HVKERNEL_LANE_BITS + point] : 0;
         }
         sum = hvkernel_subset_sum(base, sides, HVKERNEL_REGISTER_POINTS, k, &first);
     }
@@ -1124,7 +1167,8 @@ HVKERNEL_INLINE double hvkernel_closed_form(hvkernel_block points, const double 
             const hvkernel_vec *parent = others ? joined[hvkernel_low_bit(others)] : base;
             HVKERNEL_EACH_AXIS
             for (size_t j = 0; j < k; j++)
-                joined[lowest][j] = hvkernel_vmin(parent[j], hvkernel_vsplat(sides[j * HVKERNEL_MOST_CLOSED + HVKERNEL_REGISTER_POINTS + lowest]));
+                joined[lowest][j] =
+                    hvkernel_vmin(parent[j], hvkernel_vsplat(sides[j * HVKERNEL_MOST_CLOSED + HVKERNEL_REGISTER_POINTS + lowest]));
             hvkernel_vec part = hvkernel_subset_sum(joined[lowest], sides, HVKERNEL_REGISTER_POINTS, k, &empty);
             part = hvkernel_vadd(part, empty);
             sum = hvkernel_count_lanes(subset) % 2 ? hvkernel_vsub(sum, part) : hvkernel_vadd(sum, part);
@@ -1144,12 +1188,12 @@ HVKERNEL_INLINE double hvkernel_closed_form(hvkernel_block points, const double 
  * take their ranks in order of entry, which is as if no two were equal. */
 
 typedef struct hvkernel_corner_sweep {
-    uint64_t *corners, *born;          /* HVKERNEL_MOST_CORNERS each */
-    uint32_t *places;                  /* of the struck corners */
-    uint64_t *entering;                /* each point's ranks, in order of entry */
-    uint64_t *ranks_by;                /* [axis][rank]: the ranks of that point */
-    double *point_by;                  /* [axis][rank][d]: its coordinates */
-    double *columns;                   /* the points in order of entry */
+    uint64_t *corners, *born; /* HVKERNEL_MOST_CORNERS each */
+    uint32_t *places;         /* of the struck corners */
+    uint64_t *entering;       /* each point's ranks, in order of entry */
+    uint64_t *ranks_by;       /* [axis][rank]: the ranks of that point */
+    double *point_by;         /* [axis][rank][d]: its coordinates */
+    double *columns;          /* the points in order of entry */
     hvkernel_item *sorted;
     unsigned char *unused;
 } hvkernel_corner_sweep;
@@ -1189,7 +1233,8 @@ HVKERNEL_INLINE void hvkernel_rank_cell(const hvkernel_corner_sweep *s, hvkernel
     hvkernel_sort(points.columns + d * points.stride, m, s->sorted, &sorting);
     for (size_t i = 0; i < m; i++) {
         HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) s->columns[j * stride + i] = points.columns[j * points.stride + s->sorted[i].index];
+        for (size_t j = 0; j < k; j++)
+            s->columns[j * stride + i] = points.columns[j * points.stride + s->sorted[i].index];
         s->entering[i] = 0;
     }
     for (size_t j = 0; j < d; j++) s->columns[j * stride + m] = lo[j];
@@ -1217,7 +1262,8 @@ HVKERNEL_INLINE size_t hvkernel_strike(const hvkernel_corner_sweep *s, size_t co
     for (size_t start = 0; start < count; start += 64) {
         uint64_t above = 0;
         HVKERNEL_UNROLL
-        for (size_t i = 0; i < 64; i += HVKERNEL_LANES) above |= (uint64_t)hvkernel_vkeeps_bits(s->corners + start + i, point, guards) << i;
+        for (size_t i = 0; i < 64; i += HVKERNEL_LANES)
+            above |= (uint64_t)hvkernel_vkeeps_bits(s->corners + start + i, point, guards) << i;
         if (count - start < 64) above &= ((uint64_t)1 << (count - start)) - 1;
         for (; above; above &= above - 1) s->places[struck++] = (uint32_t)(start + hvkernel_low_bit(above));
     }
@@ -1362,7 +1408,8 @@ HVKERNEL_INLINE void hvkernel_choose_boxes(hvkernel_block points, const double *
     for (size_t probe = 0; probe < HVKERNEL_PROBES; probe += HVKERNEL_LANES) {
         hvkernel_vec passed = hvkernel_vsplat(0);
         double sum = 0;
-        for (size_t i = 0; i < points.count; i++) passed = hvkernel_vcount(passed, hvkernel_vat_most(hvkernel_vsplat(sum += extra[i]), hvkernel_vload(marks + probe)));
+        for (size_t i = 0; i < points.count; i++)
+            passed = hvkernel_vcount(passed, hvkernel_vat_most(hvkernel_vsplat(sum += extra[i]), hvkernel_vload(marks + probe)));
         hvkernel_vstore(chosen + probe, passed);
     }
     for (size_t probe = 0; probe < HVKERNEL_PROBES; probe++) {
@@ -1383,16 +1430,20 @@ HVKERNEL_INLINE void hvkernel_aim(double at[][HVKERNEL_PROBES], double numbers[]
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         const hvkernel_vec corner = hvkernel_vload(at[j] + probe), top = hvkernel_vsplat(hi[j]);
-        within[j] = so_far = hvkernel_vmul(so_far, hvkernel_vdiv(hvkernel_vsub(top, hvkernel_vmax(corner, hvkernel_vsplat(pivot[j]))), hvkernel_vsub(top, corner)));
+        within[j] = so_far =
+            hvkernel_vmul(so_far, hvkernel_vdiv(hvkernel_vsub(top, hvkernel_vmax(corner, hvkernel_vsplat(pivot[j]))), hvkernel_vsub(top, corner)));
     }
     const hvkernel_vec cut = hvkernel_vadd(so_far, hvkernel_vmul(hvkernel_vsub(one, so_far), hvkernel_vload(numbers[k] + probe)));
     hvkernel_mask was_inside = hvkernel_vmask(HVKERNEL_ALL_LANES);
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
-        const hvkernel_vec corner = hvkernel_vload(at[j] + probe), wall = hvkernel_vmax(corner, hvkernel_vsplat(pivot[j])), top = hvkernel_vsplat(hi[j]);
+        const hvkernel_vec corner = hvkernel_vload(at[j] + probe), wall = hvkernel_vmax(corner, hvkernel_vsplat(pivot[j])),
+                     top = hvkernel_vsplat(hi[j]);
         const hvkernel_mask inside = hvkernel_vless(cut, within[j]);
-        const hvkernel_vec from = hvkernel_vchoose(inside, wall, corner), to = hvkernel_vchoose(hvkernel_vunless(was_inside, inside), wall, top);
-        per_length[j] = hvkernel_vdiv(one, hvkernel_vadd(hvkernel_vsub(top, to), hvkernel_vmul(hvkernel_vsub(to, from), hvkernel_vload(numbers[j] + probe))));
+        const hvkernel_vec from = hvkernel_vchoose(inside, wall, corner),
+                     to = hvkernel_vchoose(hvkernel_vunless(was_inside, inside), wall, top);
+        per_length[j] =
+            hvkernel_vdiv(one, hvkernel_vadd(hvkernel_vsub(top, to), hvkernel_vmul(hvkernel_vsub(to, from), hvkernel_vload(numbers[j] + probe))));
         was_inside = inside;
     }
 }
@@ -1405,7 +1456,8 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_cone(const double *sides, size_t stride, c
     for (size_t j = 1; j < k; j++) reach = hvkernel_vmin(reach, hvkernel_vmul(hvkernel_vsplat(sides[j * stride]), per_length[j]));
     hvkernel_vec cone = reach;
     HVKERNEL_EACH_AXIS
-    for (unsigned bit = hvkernel_top_bit(k); bit > 0; bit--) cone = k >> (bit - 1) & 1 ? hvkernel_vmul(hvkernel_vmul(cone, cone), reach) : hvkernel_vmul(cone, cone);
+    for (unsigned bit = hvkernel_top_bit(k); bit > 0; bit--)
+        cone = k >> (bit - 1) & 1 ? hvkernel_vmul(hvkernel_vmul(cone, cone), reach) : hvkernel_vmul(cone, cone);
     return cone;
 }
 
@@ -1419,17 +1471,22 @@ HVKERNEL_INLINE double hvkernel_probe(hvkernel_block points, double *columns, co
     double at[HVKERNEL_AXES][HVKERNEL_PROBES], numbers[HVKERNEL_AXES + 1][HVKERNEL_PROBES], pivot_sides[HVKERNEL_AXES], hull_sides[HVKERNEL_AXES];
     hvkernel_choose_boxes(points, extra, hull, s->total, odds * s->total, seed, at, k);
     for (size_t j = 0; j <= k; j++) hvkernel_draw(seed, j, numbers[j]);
-    for (size_t j = 0; j < k; j++) pivot_sides[j] = hi[j] - pivot[j], hull_sides[j] = hi[j] - hull[j];
+    for (size_t j = 0; j < k; j++) {
+        pivot_sides[j] = hi[j] - pivot[j];
+        hull_sides[j] = hi[j] - hull[j];
+    }
     for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
         HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) hvkernel_vstore(columns + j * points.stride + i, hvkernel_vsub(hvkernel_vsplat(hi[j]), hvkernel_column(points, j, i)));
+        for (size_t j = 0; j < k; j++)
+            hvkernel_vstore(columns + j * points.stride + i, hvkernel_vsub(hvkernel_vsplat(hi[j]), hvkernel_column(points, j, i)));
     }
     const hvkernel_vec zero = hvkernel_vsplat(0);
     hvkernel_vec shares = zero, per_length[HVKERNEL_AXES];
     for (size_t probe = 0; probe < HVKERNEL_PROBES; probe += HVKERNEL_LANES) {
         hvkernel_aim(at, numbers, probe, hi, pivot, per_length, k);
         const hvkernel_vec taken = hvkernel_cone(pivot_sides, 1, per_length, k);
-        hvkernel_vec most = zero, sum = hvkernel_vmul(hvkernel_vsub(hvkernel_cone(hull_sides, 1, per_length, k), taken), hvkernel_vsplat(odds * crowding));
+        hvkernel_vec most = zero,
+               sum = hvkernel_vmul(hvkernel_vsub(hvkernel_cone(hull_sides, 1, per_length, k), taken), hvkernel_vsplat(odds * crowding));
         for (size_t i = 0; i < points.count; i++) {
             const hvkernel_vec part = hvkernel_vmax(hvkernel_vsub(hvkernel_cone(columns + i, points.stride, per_length, k), taken), zero);
             most = hvkernel_vmax(most, part);
@@ -1495,7 +1552,8 @@ HVKERNEL_INLINE size_t hvkernel_store_length(size_t n, size_t k) { return k * (6
 static size_t hvkernel_walker_scratch(size_t n, size_t k)
 {
     return hvkernel_aligned(sizeof(hvkernel_walker)) + ((k + 2) * hvkernel_stride(n) + hvkernel_store_length(n, k)) * sizeof(double) +
-           hvkernel_aligned((n + 1) * 3 * k * sizeof(double)) + hvkernel_aligned((n + 1) * sizeof(hvkernel_frame)) + hvkernel_corner_scratch(n, k);
+           hvkernel_aligned((n + 1) * 3 * k * sizeof(double)) + hvkernel_aligned((n + 1) * sizeof(hvkernel_frame)) +
+           hvkernel_corner_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -1540,7 +1598,8 @@ HVKERNEL_INLINE int hvkernel_give_up(hvkernel_tally *tally, double low)
 
 /* Asks the model where in its gap the cell's cover lies. One cell's answer may overshoot, since clamping it would
  * bias the sum; hvkernel_total() keeps the sum within its bounds, whatever the formula. */
-HVKERNEL_OUTLINE double hvkernel_ask_model(hvkernel_walker *w, hvkernel_block points, const double *corners, const double *hull, uint64_t seed, hvkernel_stats *s)
+HVKERNEL_OUTLINE double hvkernel_ask_model(hvkernel_walker *w, hvkernel_block points, const double *corners, const double *hull, uint64_t seed,
+                               hvkernel_stats *s)
 {
     const size_t k = hvkernel_axes(w->job->k);
     const double *hi = corners + k, *pivot = corners + 2 * k;
@@ -1554,7 +1613,8 @@ HVKERNEL_OUTLINE double hvkernel_ask_model(hvkernel_walker *w, hvkernel_block po
 
 /* Adds the open cell to the tally and returns 1, if its bounds are close enough. They are widened by what the
  * subtractions may have lost, which matters where the points leave a tiny part of the cell. */
-HVKERNEL_OUTLINE int hvkernel_stop(hvkernel_walker *w, const hvkernel_pass *pass, hvkernel_block points, const double *corners, const hvkernel_frame *frame, hvkernel_tally *tally)
+HVKERNEL_OUTLINE int hvkernel_stop(hvkernel_walker *w, const hvkernel_pass *pass, hvkernel_block points, const double *corners, const hvkernel_frame *frame,
+                       hvkernel_tally *tally)
 {
     const size_t k = hvkernel_axes(w->job->k);
     const double *hi = corners + k, *pivot = corners + 2 * k;
@@ -1565,7 +1625,8 @@ HVKERNEL_OUTLINE int hvkernel_stop(hvkernel_walker *w, const hvkernel_pass *pass
     if (!(gap + slack < pass->threshold)) return 0;
 
     s.depth = frame->depth;
-    const double added = s.low + gap * (pass->bounds_only ? 0.5 : hvkernel_ask_model(w, points, corners, hull, frame->seed, &s));
+    const double added =
+        s.low + gap * (pass->bounds_only ? 0.5 : hvkernel_ask_model(w, points, corners, hull, frame->seed, &s));
     if (pass->uncovered) {
         const double rest = hvkernel_shell(hi, corners, pivot, k);
         tally->low += hvkernel_greater(rest - s.high - slack, 0);
@@ -1610,8 +1671,8 @@ HVKERNEL_OUTLINE int hvkernel_solve(hvkernel_walker *w, hvkernel_block points, c
 
 /* Opens the cell whose box is in `corners`, and whose points are among the frame's. Returns 1 if it must be split,
  * with the frame ready for that. */
-HVKERNEL_INLINE int hvkernel_open(hvkernel_walker *w, const hvkernel_pass *pass, hvkernel_frame *frame, double *corners,
-                      const double *outer, hvkernel_tally *tally, size_t k)
+HVKERNEL_INLINE int hvkernel_open(hvkernel_walker *w, const hvkernel_pass *pass, hvkernel_frame *frame, double *corners, const double *outer,
+                      hvkernel_tally *tally, size_t k)
 {
     double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
     const size_t closed = pass->any_cells ? hvkernel_fastest_closed(k) : (size_t)HVKERNEL_CLOSED;
@@ -1636,7 +1697,8 @@ HVKERNEL_INLINE int hvkernel_open(hvkernel_walker *w, const hvkernel_pass *pass,
         const double inner = hvkernel_inner_volume(points, lo, hi, k);
         if (inner > pass->enough) return hvkernel_give_up(tally, inner);
     }
-    if (pass->any_cells && !pass->uncovered && points.count <= hvkernel_most_swept(k) && hvkernel_solve(w, points, corners, tally)) return 0;
+    if (pass->any_cells && !pass->uncovered && points.count <= hvkernel_most_swept(k) && hvkernel_solve(w, points, corners, tally))
+        return 0;
 
     const size_t row = hvkernel_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HVKERNEL_EACH_AXIS
@@ -1740,7 +1802,10 @@ HVKERNEL_INLINE hvkernel_estimate hvkernel_total(const hvkernel_tally *tally)
     return total;
 }
 
-static size_t hvkernel_shared_pass_scratch(size_t k) { return hvkernel_aligned(k * k * sizeof(hvkernel_box)) + hvkernel_aligned(k * k * sizeof(hvkernel_tally)); }
+static size_t hvkernel_shared_pass_scratch(size_t k)
+{
+    return hvkernel_aligned(k * k * sizeof(hvkernel_box)) + hvkernel_aligned(k * k * sizeof(hvkernel_tally));
+}
 
 /* Walks one of the boxes that share a pass's cap, and adds to their `work`. If it takes over `most`, they all fail. */
 static hvkernel_tally hvkernel_walk_part(hvkernel_walker *w, hvkernel_pass pass, double most, hvkernel_block points, const hvkernel_box *box, double *work)
@@ -1761,7 +1826,8 @@ static void hvkernel_walk_subtree(void *context, size_t worker, size_t index)
 {
     hvkernel_shared_pass *shared = (hvkernel_shared_pass *)context;
     const hvkernel_question *q = shared->question;
-    shared->tallies[index] = hvkernel_walk_part(q->crew[worker], shared->pass, HUGE_VAL, q->points, &shared->boxes[shared->count - 1 - index], &shared->work);
+    shared->tallies[index] = hvkernel_walk_part(q->crew[worker], shared->pass, HUGE_VAL, q->points,
+                                          &shared->boxes[shared->count - 1 - index], &shared->work);
 }
 
 /* A pass fits if its work is within the cap. One that is `likely` to be long is cut into the subtrees two levels
@@ -1850,7 +1916,8 @@ static hvkernel_tally hvkernel_slice(const hvkernel_question *whole, size_t firs
     if (first == 0) hvkernel_sort(points.columns + (k - 1) * points.stride, n, order, job);
     for (size_t column = 0; column < job->threads * k; column++)
         for (size_t i = 0; i < n; i++)
-            copies[column * stride + i] = points.columns[column % k * points.stride + (first == 0 ? order[i].index : i)];
+            copies[column * stride + i] =
+                points.columns[column % k * points.stride + (first == 0 ? order[i].index : i)];
     hvkernel_run_tasks(job, n - first, hvkernel_likely_work(n - first, n, k), hvkernel_measure_slice, &slices);
     hvkernel_tally tally = hvkernel_no_tally();
     for (size_t i = first; i < n && !job->cancelled; i++) tally.sure += slices.terms[i];
@@ -1883,7 +1950,10 @@ static double hvkernel_next_step(double step, double growth, double room, double
 }
 
 /* Whether to go straight to the exact result. */
-HVKERNEL_INLINE int hvkernel_goes_exact(const hvkernel_job *job, double cap) { return hvkernel_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0); }
+HVKERNEL_INLINE int hvkernel_goes_exact(const hvkernel_job *job, double cap)
+{
+    return hvkernel_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0);
+}
 
 /* The first pass stops at the root, and always runs. Under the automatic budget an exact pass may then have a
  * quarter of it. Writes the threshold of the pass that it returns. */
@@ -1897,8 +1967,12 @@ static hvkernel_tally hvkernel_answer(const hvkernel_question *q, double cap, do
     if (!best.stopped || left <= 0) return best;
     if (job->budget == 0 && tolerance == 0) {
         const int slices = !q->uncovered && hvkernel_least_slicing(n, k) <= cap / 16;
-        const hvkernel_tally exact = slices ? hvkernel_slice(q, 0, cap / 4, 0) : hvkernel_run_pass(q, 0, cap / 4, hvkernel_likely_work(n, n, k));
-        if (exact.work <= cap / 4) return *threshold = 0, exact;
+        const hvkernel_tally exact =
+            slices ? hvkernel_slice(q, 0, cap / 4, 0) : hvkernel_run_pass(q, 0, cap / 4, hvkernel_likely_work(n, n, k));
+        if (exact.work <= cap / 4) {
+            *threshold = 0;
+            return exact;
+        }
         left -= cap / 4;
     }
     while (step > 0 && left > 0 && !hvkernel_close_enough(&best, tolerance) && !q->walker->cancelled) {
@@ -1937,7 +2011,10 @@ HVKERNEL_INLINE size_t hvkernel_ranks_before(hvkernel_ranks set, size_t rank)
 {
     int depth = 0;
     uint64_t below;
-    while (!(below = set.level[depth][rank >> 6] & (((uint64_t)1 << (rank & 63)) - 1))) depth++, rank >>= 6;
+    while (!(below = set.level[depth][rank >> 6] & (((uint64_t)1 << (rank & 63)) - 1))) {
+        depth++;
+        rank >>= 6;
+    }
     rank = (rank & ~(size_t)63) | hvkernel_top_bit(below);
     while (depth-- > 0) rank = rank << 6 | hvkernel_top_bit(set.level[depth][rank]);
     return rank;
@@ -1965,8 +2042,9 @@ typedef struct hvkernel_strip {
 
 static size_t hvkernel_sweep_scratch(size_t n)
 {
-    return 2 * hvkernel_aligned(n * sizeof(hvkernel_item)) + hvkernel_aligned(n * sizeof(uint32_t)) + hvkernel_aligned((n + 2) * sizeof(hvkernel_strip)) +
-           hvkernel_aligned(hvkernel_ranks_words(n + 1) * sizeof(uint64_t)) + hvkernel_aligned((n + 1) * sizeof(double)) + hvkernel_sort_scratch(n);
+    return 2 * hvkernel_aligned(n * sizeof(hvkernel_item)) + hvkernel_aligned(n * sizeof(uint32_t)) +
+           hvkernel_aligned((n + 2) * sizeof(hvkernel_strip)) + hvkernel_aligned(hvkernel_ranks_words(n + 1) * sizeof(uint64_t)) +
+           hvkernel_aligned((n + 1) * sizeof(double)) + hvkernel_sort_scratch(n);
 }
 
 /* One or two objectives; with one, every y is 0 and the reference's is 1. Adds to `own`, if it is given, what each
@@ -2093,8 +2171,10 @@ static double hvkernel_sweep(hvkernel_block points, const double *ref, double *c
     if (contributions) {
         double *own = (double *)hvkernel_take(job, (n + 1) * sizeof *own);
         memset(own, 0, (n + 1) * sizeof *own);
-        if (k == 3) hvkernel_sweep_contributions(points, ref, own, job);
-        else hvkernel_sweep_line(points, ref, k, own, job);
+        if (k == 3)
+            hvkernel_sweep_contributions(points, ref, own, job);
+        else
+            hvkernel_sweep_line(points, ref, k, own, job);
         memcpy(contributions, own, n * sizeof *own);
     } else {
         volume = k == 3 ? hvkernel_sweep_volume(points, ref, job) : hvkernel_sweep_line(points, ref, k, NULL, job);
@@ -2124,10 +2204,14 @@ struct hvkernel_set {
 /* After the k coordinates come the k of each point's reach: the upper corner of a box in which it alone covers at
  * least HVKERNEL_LOW times HVKERNEL_KEPT. While HVKERNEL_HIGH is finite, it covers nothing alone outside that box. */
 enum {
-    HVKERNEL_LOW, HVKERNEL_HIGH,           /* rigorous bounds */
-    HVKERNEL_LIKELY_LOW, HVKERNEL_LIKELY_HIGH, HVKERNEL_VALUE, /* the model's */
-    HVKERNEL_KEPT,                   /* the share that is sure to have outlived the newest point's coming */
-    HVKERNEL_NEXT, HVKERNEL_AGAIN,         /* thresholds for the next pass: if nothing changes, and if something does */
+    HVKERNEL_LOW,
+    HVKERNEL_HIGH, /* rigorous bounds */
+    HVKERNEL_LIKELY_LOW,
+    HVKERNEL_LIKELY_HIGH,
+    HVKERNEL_VALUE, /* the model's */
+    HVKERNEL_KEPT,  /* the share that is sure to have outlived the newest point's coming */
+    HVKERNEL_NEXT,
+    HVKERNEL_AGAIN, /* thresholds for the next pass: if nothing changes, and if something does */
     HVKERNEL_FACTS
 };
 
@@ -2136,7 +2220,10 @@ static size_t hvkernel_set_size(size_t capacity, size_t k)
     return hvkernel_aligned(sizeof(hvkernel_set)) + (2 * k + HVKERNEL_FACTS) * hvkernel_stride(capacity) * sizeof(double);
 }
 
-HVKERNEL_INLINE double *hvkernel_axis(hvkernel_set *set, size_t j) { return (double *)((unsigned char *)set + hvkernel_aligned(sizeof *set)) + j * set->stride; }
+HVKERNEL_INLINE double *hvkernel_axis(hvkernel_set *set, size_t j)
+{
+    return (double *)((unsigned char *)set + hvkernel_aligned(sizeof *set)) + j * set->stride;
+}
 HVKERNEL_INLINE double *hvkernel_reach(hvkernel_set *set, size_t j) { return hvkernel_axis(set, hvkernel_axes(set->k) + j); }
 HVKERNEL_INLINE double *hvkernel_fact(hvkernel_set *set, size_t fact) { return hvkernel_axis(set, 2 * hvkernel_axes(set->k) + fact); }
 
@@ -2155,7 +2242,10 @@ HVKERNEL_INLINE double hvkernel_widest_span(size_t k)
     return span;
 }
 
-HVKERNEL_INLINE int hvkernel_needs_scaling(double span, size_t k) { return span > hvkernel_widest_span(k) || (span > 0 && span * hvkernel_widest_span(k) < 1); }
+HVKERNEL_INLINE int hvkernel_needs_scaling(double span, size_t k)
+{
+    return span > hvkernel_widest_span(k) || (span > 0 && span * hvkernel_widest_span(k) < 1);
+}
 
 HVKERNEL_INLINE void hvkernel_put_point(hvkernel_set *set, size_t i, const double *row, size_t k)
 {
@@ -2218,7 +2308,8 @@ HVKERNEL_INLINE void hvkernel_pad(hvkernel_set *set)
     for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_axis(set, j) + n, hvkernel_vsplat(set->ref[j]));
     if (!set->tracking) return;
     for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_reach(set, j) + n, hvkernel_vsplat(-HUGE_VAL));
-    for (size_t fact = 0; fact < HVKERNEL_FACTS; fact++) hvkernel_vstore(hvkernel_fact(set, fact) + n, hvkernel_vsplat(fact == HVKERNEL_KEPT ? 1 : HUGE_VAL));
+    for (size_t fact = 0; fact < HVKERNEL_FACTS; fact++)
+        hvkernel_vstore(hvkernel_fact(set, fact) + n, hvkernel_vsplat(fact == HVKERNEL_KEPT ? 1 : HUGE_VAL));
 }
 
 /* Starts the facts about the points from `first` on: nothing is known. */
@@ -2232,7 +2323,10 @@ static void hvkernel_forget(hvkernel_set *set, size_t first)
     }
 }
 
-HVKERNEL_INLINE void hvkernel_update(double *column, hvkernel_mask where, hvkernel_vec value) { hvkernel_vstore(column, hvkernel_vchoose(where, value, hvkernel_vload(column))); }
+HVKERNEL_INLINE void hvkernel_update(double *column, hvkernel_mask where, hvkernel_vec value)
+{
+    hvkernel_vstore(column, hvkernel_vchoose(where, value, hvkernel_vload(column)));
+}
 
 /* What a point covers alone is closed downwards in its box, and what a newcomer covers is closed upwards. So the
  * newcomer takes no larger a share of the first than of the box (Harris 1960). That share goes into HVKERNEL_KEPT, and
@@ -2247,7 +2341,8 @@ static void hvkernel_note_coming(hvkernel_set *set, const double *point)
         const hvkernel_mask pending = hvkernel_vless(kept, one);
         hvkernel_mask touched = hvkernel_vmask(HVKERNEL_ALL_LANES);
         HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) touched = hvkernel_vboth(touched, hvkernel_vless(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
+        for (size_t j = 0; j < k; j++)
+            touched = hvkernel_vboth(touched, hvkernel_vless(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
         if (!hvkernel_vbits(hvkernel_veither(touched, pending))) continue;
         double *low = facts + HVKERNEL_LOW * stride + i, *likely = facts + HVKERNEL_LIKELY_LOW * stride + i;
         hvkernel_vstore(low, hvkernel_vmul(hvkernel_vload(low), kept));
@@ -2278,7 +2373,8 @@ static void hvkernel_note_going(hvkernel_set *set, size_t index)
     for (size_t i = 0; i < n; i += HVKERNEL_LANES) {
         hvkernel_mask touched = hvkernel_vmask(HVKERNEL_ALL_LANES);
         HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) touched = hvkernel_vboth(touched, hvkernel_vat_most(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
+        for (size_t j = 0; j < k; j++)
+            touched = hvkernel_vboth(touched, hvkernel_vat_most(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
         if (!hvkernel_vbits(touched)) continue;
         hvkernel_update(facts + HVKERNEL_HIGH * stride + i, touched, hvkernel_vsplat(HUGE_VAL));
         hvkernel_update(facts + HVKERNEL_LIKELY_HIGH * stride + i, touched, hvkernel_vsplat(HUGE_VAL));
@@ -2316,7 +2412,10 @@ static int hvkernel_set_erase(hvkernel_set *set, size_t index)
     set->unknown -= index >= set->count - set->unknown;
     set->count--;
     hvkernel_pad(set);
-    if (index < set->measured) set->measured = 0, set->volume = 0;
+    if (index < set->measured) {
+        set->measured = 0;
+        set->volume = 0;
+    }
     return hvkernel_spans_suffice(set);
 }
 
@@ -2375,7 +2474,8 @@ static void hvkernel_learn(hvkernel_set *set, size_t i, const hvkernel_walker *w
         high = hvkernel_greater(hvkernel_lesser(high, hvkernel_fact(set, HVKERNEL_HIGH)[i]), nextafter(low, HUGE_VAL));
     }
     /* The errors of many cells partly cancel, but a typical one may be off by its whole gap. */
-    const double spread = tally->noise > 0 ? 0.15 * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
+    const double spread =
+        tally->noise > 0 ? 0.15 * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
     const double value = hvkernel_clamp(e.value, low, high);
     for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_reach(set, j)[i] = w->root_hi[j];
     hvkernel_fact(set, HVKERNEL_LOW)[i] = low;
@@ -2388,7 +2488,10 @@ static void hvkernel_learn(hvkernel_set *set, size_t i, const hvkernel_walker *w
     hvkernel_fact(set, HVKERNEL_AGAIN)[i] = threshold > 0 ? 1.25 * threshold : HUGE_VAL;
 }
 
-HVKERNEL_INLINE int hvkernel_known(hvkernel_set *set, size_t i) { return hvkernel_fact(set, HVKERNEL_LOW)[i] * hvkernel_fact(set, HVKERNEL_KEPT)[i] == hvkernel_fact(set, HVKERNEL_HIGH)[i]; }
+HVKERNEL_INLINE int hvkernel_known(hvkernel_set *set, size_t i)
+{
+    return hvkernel_fact(set, HVKERNEL_LOW)[i] * hvkernel_fact(set, HVKERNEL_KEPT)[i] == hvkernel_fact(set, HVKERNEL_HIGH)[i];
+}
 
 /* An exact pass about point i that gives up once the point is well clear of the best that this worker has seen.
  * A glance gives up at the first lower bound, which serves to put the points in order. */
@@ -2432,7 +2535,8 @@ static int hvkernel_refine(hvkernel_race *race, size_t i)
     q.crew = race->crew;
     q.bounds_only = race->left == HUGE_VAL;
     q.any_cells = q.bounds_only && q.walker->job->tolerance == 0;
-    const hvkernel_tally tally = hvkernel_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hvkernel_fact(set, HVKERNEL_LOW)[i] / threshold : 0);
+    const hvkernel_tally tally =
+        hvkernel_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hvkernel_fact(set, HVKERNEL_LOW)[i] / threshold : 0);
     if (q.walker->cancelled) return 0;
     if ((race->left -= tally.work) < 0) {
         hvkernel_fact(set, HVKERNEL_NEXT)[i] = hvkernel_fact(set, HVKERNEL_AGAIN)[i] *= 2;
@@ -2447,7 +2551,8 @@ static double hvkernel_lowest(hvkernel_set *set, size_t fact)
 {
     const double *values = hvkernel_fact(set, fact), *kept = hvkernel_fact(set, HVKERNEL_KEPT);
     hvkernel_vec least = hvkernel_vsplat(HUGE_VAL);
-    for (size_t i = 0; i < set->count; i += HVKERNEL_LANES) least = hvkernel_vmin(least, hvkernel_vmul(hvkernel_vload(values + i), hvkernel_vload(kept + i)));
+    for (size_t i = 0; i < set->count; i += HVKERNEL_LANES)
+        least = hvkernel_vmin(least, hvkernel_vmul(hvkernel_vload(values + i), hvkernel_vload(kept + i)));
     return hvkernel_vleast(least);
 }
 
@@ -2473,7 +2578,8 @@ static size_t hvkernel_run_race(hvkernel_race *race, size_t low, double toleranc
         size_t leader = hvkernel_last_within(set, low, hvkernel_lowest(set, low), SIZE_MAX);
         const double high = hvkernel_fact(set, low + 1)[leader];
         if (high < HUGE_VAL) {
-            const size_t rival = hvkernel_last_within(set, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hvkernel_tie), leader);
+            const size_t rival =
+                hvkernel_last_within(set, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hvkernel_tie), leader);
             if (rival == SIZE_MAX) return leader;
             if (hvkernel_known(set, leader)) {
                 if (rival < leader) return leader;
@@ -2522,7 +2628,10 @@ static int hvkernel_underflowed(hvkernel_set *set, size_t i)
     return 1;
 }
 
-HVKERNEL_INLINE double hvkernel_shortened(double x, double knee, int shortening) { return x > knee ? knee + ldexp(x - knee, -shortening) : x; }
+HVKERNEL_INLINE double hvkernel_shortened(double x, double knee, int shortening)
+{
+    return x > knee ? knee + ldexp(x - knee, -shortening) : x;
+}
 
 /* Shortens each axis beyond a knee, to at most 2^(900 / k) times the distance from the least to the median point,
  * and scales it up again. After this the set can only choose and lose points. */
@@ -2573,10 +2682,14 @@ typedef struct hvkernel_link {
 
 static size_t hvkernel_chain_scratch(size_t n)
 {
-    return hvkernel_aligned(n * sizeof(hvkernel_item)) + hvkernel_aligned((n + 1) * sizeof(hvkernel_link)) + hvkernel_aligned(4 * n * sizeof(double)) + hvkernel_sort_scratch(n);
+    return hvkernel_aligned(n * sizeof(hvkernel_item)) + hvkernel_aligned((n + 1) * sizeof(hvkernel_link)) +
+           hvkernel_aligned(4 * n * sizeof(double)) + hvkernel_sort_scratch(n);
 }
 
-HVKERNEL_INLINE double hvkernel_rectangle(const hvkernel_link *links, size_t i) { return (links[links[i].right].x - links[i].x) * (links[links[i].left].y - links[i].y); }
+HVKERNEL_INLINE double hvkernel_rectangle(const hvkernel_link *links, size_t i)
+{
+    return (links[links[i].right].x - links[i].x) * (links[links[i].left].y - links[i].y);
+}
 
 HVKERNEL_INLINE void hvkernel_replay(double *tree, size_t leaf, double value)
 {
@@ -2603,7 +2716,8 @@ static int hvkernel_thin_chain(const double *rows, uint32_t *ids, size_t n, size
     for (size_t place = 0; place < n; place++) {
         const size_t i = by_x[place].index;
         const hvkernel_link link = {hvkernel_lesser(rows[2 * i], ref[0]), hvkernel_lesser(rows[2 * i + 1], ref[1]),
-                              (uint32_t)(place > 0 ? by_x[place - 1].index : n), (uint32_t)(place + 1 < n ? by_x[place + 1].index : n)};
+                              (uint32_t)(place > 0 ? by_x[place - 1].index : n),
+                              (uint32_t)(place + 1 < n ? by_x[place + 1].index : n)};
         links[i] = link;
     }
     for (size_t i = 0; i < leaves; i++) tree[leaves + i] = i < n ? hvkernel_rectangle(links, i) : HUGE_VAL;
@@ -2695,7 +2809,10 @@ static int hvkernel_set_hypervolume(hvkernel_set *set, hvkernel_job *job, hvkern
         *out = hvkernel_exactly(0);
     } else if (hvkernel_goes_exact(job, cap)) {
         *out = hvkernel_exactly(hvkernel_exact_volume(set, crew, job));
-        if (!job->cancelled) set->volume = out->value, set->measured = set->count;
+        if (!job->cancelled) {
+            set->volume = out->value;
+            set->measured = set->count;
+        }
     } else {
         const hvkernel_question q = hvkernel_about_all(set, crew);
         double threshold;
@@ -2725,7 +2842,8 @@ static void hvkernel_survey_point(void *context, size_t worker, size_t i)
     hvkernel_question q = hvkernel_about_point(set, i, survey->crew[worker]);
     double threshold;
     q.any_cells = hvkernel_goes_exact(q.walker->job, survey->cap);
-    const hvkernel_tally tally = q.any_cells ? hvkernel_run_pass(&q, 0, HUGE_VAL, 0) : hvkernel_answer(&q, survey->cap / (double)set->count, &threshold);
+    const hvkernel_tally tally =
+        q.any_cells ? hvkernel_run_pass(&q, 0, HUGE_VAL, 0) : hvkernel_answer(&q, survey->cap / (double)set->count, &threshold);
     survey->results[i] = hvkernel_total(&tally);
     if (survey->cap == HUGE_VAL && !tally.stopped && !q.walker->cancelled) hvkernel_learn(set, i, q.walker, &tally, 0);
 }
@@ -2805,7 +2923,8 @@ static int hvkernel_set_least(hvkernel_set *set, hvkernel_job *job, hvkernel_cho
         status = hvkernel_choose_least(set, job, out);
     }
     job->set_spent = set->zoomed;
-    if (!status && (set->blurred || hvkernel_underflowed(set, out->index) || hvkernel_reaches_far(set, out->index))) out->proven = 0;
+    if (!status && (set->blurred || hvkernel_underflowed(set, out->index) || hvkernel_reaches_far(set, out->index)))
+        out->proven = 0;
     return status;
 }
 
@@ -2932,8 +3051,10 @@ HVKERNEL_INLINE size_t hvkernel_place_in_plane(hvkernel_population latest, size_
     while (low < high) {
         const size_t middle = (low + high) / 2;
         const double x = latest.columns[middle], y = latest.columns[latest.stride + middle];
-        if (y < point[1] || (y == point[1] && x < point[0])) low = middle + 1;
-        else high = middle;
+        if (y < point[1] || (y == point[1] && x < point[0]))
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
 }
@@ -2967,7 +3088,8 @@ static int hvkernel_rank_rows(const double *rows, size_t n, size_t keep, uint32_
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
     for (size_t i = 0; i < n && !hvkernel_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const size_t rank = k == 2 ? hvkernel_place_in_plane(all, fronts, row) : (size_t)hvkernel_place(all, stored, k, row, NULL, NULL);
+        const size_t rank =
+            k == 2 ? hvkernel_place_in_plane(all, fronts, row) : (size_t)hvkernel_place(all, stored, k, row, NULL, NULL);
         ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
         const size_t place = k == 2 ? rank : stored++;
@@ -2992,7 +3114,8 @@ static int hvkernel_check_shape(size_t n, size_t k)
 static size_t hvkernel_thread_count(const hvkernel_options *options)
 {
 #ifdef HVKERNEL_THREADS
-    if (options && options->threads > 1) return (size_t)(options->threads < HVKERNEL_MAX_THREADS ? options->threads : HVKERNEL_MAX_THREADS);
+    if (options && options->threads > 1)
+        return (size_t)(options->threads < HVKERNEL_MAX_THREADS ? options->threads : HVKERNEL_MAX_THREADS);
 #endif
     (void)options;
     return 1;
@@ -3009,11 +3132,13 @@ size_t hvkernel_workspace_size(size_t n, size_t k, const hvkernel_options *optio
     const size_t threads = hvkernel_thread_count(options);
     if (!hvkernel_countable(n, k, threads)) return 0;
     const size_t rows = hvkernel_aligned(n * k * sizeof(double)), lists = 4 * hvkernel_aligned((n + 1) * sizeof(hvkernel_item));
-    const size_t ranking = hvkernel_rank_scratch(n, k), measuring = hvkernel_aligned(hvkernel_set_size(n, k)) + hvkernel_set_scratch(n, k, threads);
+    const size_t ranking = hvkernel_rank_scratch(n, k),
+                 measuring = hvkernel_aligned(hvkernel_set_size(n, k)) + hvkernel_set_scratch(n, k, threads);
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
 }
 
-static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvkernel_options *options, void *workspace, size_t workspace_size)
+static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvkernel_options *options, void *workspace,
+                        size_t workspace_size)
 {
     const int status = hvkernel_check_shape(n, k);
     if (status) return status;
@@ -3029,7 +3154,8 @@ static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvker
     if (!options) return HVKERNEL_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == HVKERNEL_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && hvkernel_finite(job->tolerance) && job->budget >= 0) || options->threads < 0) return HVKERNEL_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && hvkernel_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
+        return HVKERNEL_ERROR_ARGUMENT;
     return hvkernel_asked_to_stop(options, 0) ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK;
 }
 
@@ -3154,10 +3280,16 @@ static void hvkernel_keep_faulty(const double *fault, size_t n, size_t room, uns
     hvkernel_item *sorted = (hvkernel_item *)hvkernel_take(job, n * sizeof *sorted);
     for (size_t i = 0; i < n; i++) keys[i] = fault[i] > 0 ? fault[i] : 0;
     hvkernel_sort(keys, n, sorted, job);
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (sorted[i].key > 0) kept[sorted[i].index] = 1, room--;
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (fault[i] != fault[i]) kept[i] = 1, room--;
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (sorted[i].key == 0) continue;
+        kept[sorted[i].index] = 1;
+        room--;
+    }
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (fault[i] == fault[i]) continue;
+        kept[i] = 1;
+        room--;
+    }
     job->unused = mark;
 }
 
@@ -3189,8 +3321,8 @@ static int hvkernel_thin_front(double *rows, uint32_t *ids, size_t n, size_t roo
 }
 
 /* Marks the best `keep` of n > keep feasible rows: whole fronts, then what survives of the next. */
-static int hvkernel_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref,
-                            unsigned char *kept, hvkernel_job *job)
+static int hvkernel_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, unsigned char *kept,
+                            hvkernel_job *job)
 {
     const size_t k = hvkernel_axes(job->k);
     uint32_t *ranks = (uint32_t *)hvkernel_take(job, n * sizeof *ranks);
@@ -3211,8 +3343,8 @@ static int hvkernel_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t 
 }
 
 int hvkernel_select(const double *points, size_t n, size_t k, const double *ref, const double *violation, size_t keep,
-              const hvkernel_options *options, void *workspace, size_t workspace_size, size_t *survivors,
-              double *ref_used, int *proven)
+              const hvkernel_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
+              int *proven)
 {
     hvkernel_job job;
     double sign[HVKERNEL_AXES], corner[HVKERNEL_AXES];
@@ -3267,12 +3399,24 @@ struct hvkernel_front {
 
 /* Where each part starts. The members' slots come first in the list of slots, and the free ones follow. */
 HVKERNEL_INLINE size_t hvkernel_front_rows_at(void) { return hvkernel_aligned(sizeof(hvkernel_front)); }
-HVKERNEL_INLINE size_t hvkernel_front_slots_at(size_t capacity, size_t k) { return hvkernel_front_rows_at() + hvkernel_aligned(capacity * k * sizeof(double)); }
-HVKERNEL_INLINE size_t hvkernel_front_set_at(size_t capacity, size_t k) { return hvkernel_front_slots_at(capacity, k) + hvkernel_aligned(capacity * sizeof(uint32_t)); }
+HVKERNEL_INLINE size_t hvkernel_front_slots_at(size_t capacity, size_t k)
+{
+    return hvkernel_front_rows_at() + hvkernel_aligned(capacity * k * sizeof(double));
+}
+HVKERNEL_INLINE size_t hvkernel_front_set_at(size_t capacity, size_t k)
+{
+    return hvkernel_front_slots_at(capacity, k) + hvkernel_aligned(capacity * sizeof(uint32_t));
+}
 
 HVKERNEL_INLINE double *hvkernel_front_rows(const hvkernel_front *f) { return (double *)((uintptr_t)f + hvkernel_front_rows_at()); }
-HVKERNEL_INLINE uint32_t *hvkernel_front_slots(const hvkernel_front *f) { return (uint32_t *)((uintptr_t)f + hvkernel_front_slots_at(f->capacity, f->k)); }
-HVKERNEL_INLINE hvkernel_set *hvkernel_front_set(const hvkernel_front *f) { return (hvkernel_set *)((uintptr_t)f + hvkernel_front_set_at(f->capacity, f->k)); }
+HVKERNEL_INLINE uint32_t *hvkernel_front_slots(const hvkernel_front *f)
+{
+    return (uint32_t *)((uintptr_t)f + hvkernel_front_slots_at(f->capacity, f->k));
+}
+HVKERNEL_INLINE hvkernel_set *hvkernel_front_set(const hvkernel_front *f)
+{
+    return (hvkernel_set *)((uintptr_t)f + hvkernel_front_set_at(f->capacity, f->k));
+}
 
 size_t hvkernel_front_size(size_t capacity, size_t k)
 {
@@ -3280,7 +3424,8 @@ size_t hvkernel_front_size(size_t capacity, size_t k)
     return hvkernel_front_set_at(capacity, k) + hvkernel_set_size(capacity, k);
 }
 
-int hvkernel_front_init(hvkernel_front *front, size_t bytes, size_t capacity, size_t k, const double *ref, const hvkernel_options *options)
+int hvkernel_front_init(hvkernel_front *front, size_t bytes, size_t capacity, size_t k, const double *ref,
+                  const hvkernel_options *options)
 {
     const int status = hvkernel_check_buffer(front, bytes, hvkernel_front_size(capacity, k), k);
     if (status) return status;
@@ -3302,7 +3447,8 @@ int hvkernel_front_grow(hvkernel_front *front, size_t bytes, size_t capacity, co
     front->capacity = capacity;
     front->loaded = 0;
     memcpy(hvkernel_front_rows(front), hvkernel_front_rows(old), old->count * old->k * sizeof(double));
-    for (size_t i = 0; i < capacity; i++) hvkernel_front_slots(front)[i] = i < old->capacity ? hvkernel_front_slots(old)[i] : (uint32_t)i;
+    for (size_t i = 0; i < capacity; i++)
+        hvkernel_front_slots(front)[i] = i < old->capacity ? hvkernel_front_slots(old)[i] : (uint32_t)i;
     return HVKERNEL_OK;
 }
 
@@ -3348,7 +3494,8 @@ int hvkernel_front_members(const hvkernel_front *front, size_t *slots, double *p
 }
 
 /* Starts a query, and brings the set up to date. */
-static int hvkernel_front_start(hvkernel_front *front, hvkernel_job *job, const hvkernel_options *options, void *workspace, size_t workspace_size)
+static int hvkernel_front_start(hvkernel_front *front, hvkernel_job *job, const hvkernel_options *options, void *workspace,
+                          size_t workspace_size)
 {
     if (!front) return HVKERNEL_ERROR_ARGUMENT;
     int status = hvkernel_start_job(job, front->count, front->k, options, workspace, workspace_size);
@@ -3359,7 +3506,8 @@ static int hvkernel_front_start(hvkernel_front *front, hvkernel_job *job, const 
     return status;
 }
 
-int hvkernel_front_hypervolume(hvkernel_front *front, const hvkernel_options *options, void *workspace, size_t workspace_size, hvkernel_estimate *out)
+int hvkernel_front_hypervolume(hvkernel_front *front, const hvkernel_options *options, void *workspace, size_t workspace_size,
+                         hvkernel_estimate *out)
 {
     hvkernel_job job;
     if (!out) return HVKERNEL_ERROR_ARGUMENT;
@@ -3374,10 +3522,12 @@ int hvkernel_front_contributions(hvkernel_front *front, const hvkernel_options *
     int unused;
     if (hvkernel_front_count(front) > 0 && !value) return HVKERNEL_ERROR_ARGUMENT;
     const int status = hvkernel_front_start(front, &job, options, workspace, workspace_size);
-    return status ? status : hvkernel_set_contributions(hvkernel_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
+    return status ? status
+                  : hvkernel_set_contributions(hvkernel_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
 }
 
-int hvkernel_front_least_contributor(hvkernel_front *front, const hvkernel_options *options, void *workspace, size_t workspace_size, hvkernel_choice *out)
+int hvkernel_front_least_contributor(hvkernel_front *front, const hvkernel_options *options, void *workspace, size_t workspace_size,
+                               hvkernel_choice *out)
 {
     hvkernel_job job;
     if (!out) return HVKERNEL_ERROR_ARGUMENT;
@@ -3431,7 +3581,8 @@ size_t hvkernel_selector_size(size_t size, size_t k)
     return hvkernel_selector_offset(size, k + HVKERNEL_MEMBER_COLUMNS) + hvkernel_set_size(size + 1, k);
 }
 
-int hvkernel_selector_init(hvkernel_selector *selector, size_t bytes, size_t size, size_t k, const double *ref, const hvkernel_options *options)
+int hvkernel_selector_init(hvkernel_selector *selector, size_t bytes, size_t size, size_t k, const double *ref,
+                     const hvkernel_options *options)
 {
     const int status = hvkernel_check_buffer(selector, bytes, hvkernel_selector_size(size, k), k);
     if (status) return status;
@@ -3473,7 +3624,8 @@ static void hvkernel_selector_enter(hvkernel_selector *s, const double *point, d
         size_t count = 0;
         rank = hvkernel_place(all, n, k, row, beaten, &count);
         for (size_t i = count; i-- > 0 && s->loaded;)
-            if (all.rank[beaten[i]] == 0) s->loaded = hvkernel_set_erase(hvkernel_selector_set(s), hvkernel_count_rank(all.rank, beaten[i], 0));
+            if (all.rank[beaten[i]] == 0)
+                s->loaded = hvkernel_set_erase(hvkernel_selector_set(s), hvkernel_count_rank(all.rank, beaten[i], 0));
         if (rank == 0) s->loaded = s->loaded && hvkernel_set_append(hvkernel_selector_set(s), row);
         hvkernel_demote(all, k, rank, beaten, count);
     }
@@ -3527,7 +3679,8 @@ static int hvkernel_selector_least(hvkernel_selector *s, double rank, size_t cou
         double *rows = (double *)hvkernel_take(job, count * k * sizeof *rows), *next = rows;
         for (size_t i = 0; i < s->count; i++)
             for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
-        const int status = hvkernel_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, HVKERNEL_TAKES_REFERENCE ? s->ref : NULL, job);
+        const int status =
+            hvkernel_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, HVKERNEL_TAKES_REFERENCE ? s->ref : NULL, job);
         if (status) return status;
         s->loaded |= rank == 0;
     }
@@ -3632,8 +3785,8 @@ int hvkernel_selector_members(const hvkernel_selector *selector, hvkernel_select
     return HVKERNEL_OK;
 }
 
-int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_selector_state *state, const int64_t *ids,
-                        const double *points, const double *violations)
+int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_selector_state *state, const int64_t *ids, const double *points,
+                        const double *violations)
 {
     if (!selector || !state || selector->pushes != 0 || state->count > selector->size) return HVKERNEL_ERROR_ARGUMENT;
     if (state->pushes < 0 || (state->count > 0 && (!ids || !points))) return HVKERNEL_ERROR_ARGUMENT;
@@ -3645,7 +3798,8 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
         if (status) return status;
         selector->has_ref = 1;
     }
-    for (size_t i = 0; i < state->count; i++) hvkernel_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
+    for (size_t i = 0; i < state->count; i++)
+        hvkernel_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
     selector->pushes = state->pushes;
     selector->exact = state->exact != 0;
     return HVKERNEL_OK;

@@ -35,19 +35,14 @@
  * Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:
  *     t = 0.0
  *       + 1.0 * t_sampled
- *       + 0.33561675237194705 * solitude
+ *       - 0.12802745460316994 * solitude
  *       + 1.0 * (solitude * (t_clamped - t_sampled))
- *       - 0.3392767956709295 * (solitude * (t_clamped * outside * t_clamped + (lead * t_clamped +
- *                     (t_clamped + apart))))
- *       + 0.1728907211165592 * (solitude * (reach * max(flatness, outside) + (likeness + focus +
- *                     apart)))
- *       + 0.06995215456606636 * (solitude * (bulk - (filling - flatness) + (outside * tightness -
- *                     (filling + likeness))))
- *       - 1.4805154241234866 * (solitude * ((flatness + (t_clamped + apart)) * (outside * tightness)))
- *       + 0.3392422192212109 * (solitude * (max(outside, bulk) * ((reach - flatness) * flatness)))
- *       + 0.5661530317911295 * (solitude * (outside * (t_clamped * outside)))
- *       + 3.3193996760651463 * (solitude * (outside * tightness))
- *       - 0.40748556574223294 * (solitude * reach)
+ *       + 0.2532203109290576 * (solitude * (max(focus, outside) + (outside - min(apart, reach))))
+ *       - 0.9076503913219569 * (solitude * (lead * t_clamped + min(bulk, tightness * tightness)))
+ *       + 0.25968563074610546 * (solitude * (t_clamped + min(bulk, t_clamped)))
+ *       - 0.6275728130641919 * (solitude * (t_clamped + min(shallowness, tightness * tightness)))
+ *       - 0.1841116279552342 * (solitude * (filling * t_clamped - (likeness - flatness)))
+ *       + 1.5260173321572539 * (solitude * tightness)
  * where
  *     lead: the largest c as a share of their sum
  *     outside: share of the others' volume that lies outside the pivot
@@ -59,6 +54,7 @@
  *     bulk: the pivot's share of the hull
  *     filling: upper bound over the room that the hull leaves
  *     apart: upper bound over the sum of c
+ *     shallowness: 1 at the root, and less with each split
  *     solitude: 1 at the root, and near 0 where cells are many
  *     t_clamped: t_sampled, kept from -0.5 to 1.5
  *     t_sampled: where the rays' estimate lies in the gap
@@ -72,9 +68,9 @@
  *                     "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk",
  *                     "filling", "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored":
  *                     true, "searches": 4}
- *     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "05758180b7f9c2cc"}]
+ *     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "5c0a10675667c3f2"}]
  *     "holdout": []
- *     "scores": {"cost": 448, "fitted": 0.015038166141824844, "held_out": 0.016133447506439424}
+ *     "scores": {"cost": 435, "fitted": 0.03281141427960233, "held_out": 0.03484722387870632}
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -154,19 +150,18 @@ int hvkernel_hypervolume(const double *points, size_t n, size_t k, const double 
 
 /* What the hypervolume loses without each row. lower, upper and exact may be NULL. */
 int hvkernel_contributions(const double *points, size_t n, size_t k, const double *ref, const hvkernel_options *options,
-                     void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
-                     int *exact);
+                     void *workspace, size_t workspace_size, double *value, double *lower, double *upper, int *exact);
 
-int hvkernel_least_contributor(const double *points, size_t n, size_t k, const double *ref,
-                         const hvkernel_options *options, void *workspace, size_t workspace_size, hvkernel_choice *out);
+int hvkernel_least_contributor(const double *points, size_t n, size_t k, const double *ref, const hvkernel_options *options,
+                         void *workspace, size_t workspace_size, hvkernel_choice *out);
 
 /* SMS-EMOA survival: writes min(keep, n) ascending row numbers. Rows with a NaN or an infinity go first,
  * then those with the largest violation above zero (a NaN violation is a failed evaluation), then the
  * worst front's least contributor, one at a time.
  * ref, violation (n values), ref_used (k values) and proven may be NULL. */
-int hvkernel_select(const double *points, size_t n, size_t k, const double *ref, const double *violation,
-              size_t keep, const hvkernel_options *options, void *workspace, size_t workspace_size,
-              size_t *survivors, double *ref_used, int *proven);
+int hvkernel_select(const double *points, size_t n, size_t k, const double *ref, const double *violation, size_t keep,
+              const hvkernel_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
+              int *proven);
 
 /* The raw formula on `rows` rows of HVKERNEL_FEATURES values. */
 int hvkernel_predict(const double *features, size_t rows, double *out);
@@ -197,8 +192,8 @@ int hvkernel_front_hypervolume(hvkernel_front *front, const hvkernel_options *op
                          hvkernel_estimate *out);
 int hvkernel_front_contributions(hvkernel_front *front, const hvkernel_options *options, void *workspace, size_t workspace_size,
                            double *value, double *lower, double *upper, int *exact);
-int hvkernel_front_least_contributor(hvkernel_front *front, const hvkernel_options *options, void *workspace,
-                               size_t workspace_size, hvkernel_choice *out);
+int hvkernel_front_least_contributor(hvkernel_front *front, const hvkernel_options *options, void *workspace, size_t workspace_size,
+                               hvkernel_choice *out);
 
 /* ---- The steady-state SMS-EMOA step, in a buffer like a front's. With a NULL ref it keeps its own. ---- */
 
@@ -228,8 +223,8 @@ int hvkernel_selector_members(const hvkernel_selector *selector, hvkernel_select
 
 /* Puts what hvkernel_selector_members() gave into a selector that has just been initialised. Unlike a copy of the
  * bytes, this carries over between versions and machines. */
-int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_selector_state *state, const int64_t *ids,
-                        const double *points, const double *violations);
+int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_selector_state *state, const int64_t *ids, const double *points,
+                        const double *violations);
 
 #ifdef __cplusplus
 }

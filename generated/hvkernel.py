@@ -21,19 +21,14 @@ This file needs only NumPy. Usage:
 # Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:
 #     t = 0.0
 #       + 1.0 * t_sampled
-#       + 0.33561675237194705 * solitude
+#       - 0.12802745460316994 * solitude
 #       + 1.0 * (solitude * (t_clamped - t_sampled))
-#       - 0.3392767956709295 * (solitude * (t_clamped * outside * t_clamped + (lead * t_clamped +
-#                     (t_clamped + apart))))
-#       + 0.1728907211165592 * (solitude * (reach * max(flatness, outside) + (likeness + focus +
-#                     apart)))
-#       + 0.06995215456606636 * (solitude * (bulk - (filling - flatness) + (outside * tightness -
-#                     (filling + likeness))))
-#       - 1.4805154241234866 * (solitude * ((flatness + (t_clamped + apart)) * (outside * tightness)))
-#       + 0.3392422192212109 * (solitude * (max(outside, bulk) * ((reach - flatness) * flatness)))
-#       + 0.5661530317911295 * (solitude * (outside * (t_clamped * outside)))
-#       + 3.3193996760651463 * (solitude * (outside * tightness))
-#       - 0.40748556574223294 * (solitude * reach)
+#       + 0.2532203109290576 * (solitude * (max(focus, outside) + (outside - min(apart, reach))))
+#       - 0.9076503913219569 * (solitude * (lead * t_clamped + min(bulk, tightness * tightness)))
+#       + 0.25968563074610546 * (solitude * (t_clamped + min(bulk, t_clamped)))
+#       - 0.6275728130641919 * (solitude * (t_clamped + min(shallowness, tightness * tightness)))
+#       - 0.1841116279552342 * (solitude * (filling * t_clamped - (likeness - flatness)))
+#       + 1.5260173321572539 * (solitude * tightness)
 # where
 #     lead: the largest c as a share of their sum
 #     outside: share of the others' volume that lies outside the pivot
@@ -45,6 +40,7 @@ This file needs only NumPy. Usage:
 #     bulk: the pivot's share of the hull
 #     filling: upper bound over the room that the hull leaves
 #     apart: upper bound over the sum of c
+#     shallowness: 1 at the root, and less with each split
 #     solitude: 1 at the root, and near 0 where cells are many
 #     t_clamped: t_sampled, kept from -0.5 to 1.5
 #     t_sampled: where the rays' estimate lies in the gap
@@ -58,9 +54,9 @@ This file needs only NumPy. Usage:
 #                     "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk",
 #                     "filling", "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored":
 #                     true, "searches": 4}
-#     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "05758180b7f9c2cc"}]
+#     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "5c0a10675667c3f2"}]
 #     "holdout": []
-#     "scores": {"cost": 448, "fitted": 0.015038166141824844, "held_out": 0.016133447506439424}
+#     "scores": {"cost": 435, "fitted": 0.03281141427960233, "held_out": 0.03484722387870632}
 #
 # Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
 # or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -1212,26 +1208,23 @@ def _model(
     bulk: Any,
     filling: Any,
     apart: Any,
+    shallowness: Any,
     solitude: Any,
     t_clamped: Any,
     t_sampled: Any,
 ) -> Any:
     """The raw value. It is NaN or infinite where the formula is undefined."""
-    t0 = apart + t_clamped
-    t1 = outside * t_clamped
-    t2 = outside * tightness
+    t0 = tightness * tightness
     y = np.full(shape, 0.0)
     y += t_sampled
-    y += 0.33561675237194705 * solitude
+    y -= 0.12802745460316994 * solitude
     y += (t_clamped - t_sampled) * solitude
-    y -= 0.3392767956709295 * ((t0 + lead * t_clamped + t1 * t_clamped) * solitude)
-    y += 0.1728907211165592 * ((apart + (focus + likeness) + np.maximum(flatness, outside) * reach) * solitude)
-    y += 0.06995215456606636 * ((bulk - (filling - flatness) + (t2 - (filling + likeness))) * solitude)
-    y -= 1.4805154241234866 * ((flatness + t0) * t2 * solitude)
-    y += 0.3392422192212109 * (np.maximum(outside, bulk) * (flatness * (reach - flatness)) * solitude)
-    y += 0.5661530317911295 * (t1 * outside * solitude)
-    y += 3.3193996760651463 * (t2 * solitude)
-    y -= 0.40748556574223294 * (reach * solitude)
+    y += 0.2532203109290576 * ((np.maximum(focus, outside) + (outside - np.minimum(apart, reach))) * solitude)
+    y -= 0.9076503913219569 * ((np.minimum(bulk, t0) + lead * t_clamped) * solitude)
+    y += 0.25968563074610546 * ((np.minimum(bulk, t_clamped) + t_clamped) * solitude)
+    y -= 0.6275728130641919 * ((np.minimum(shallowness, t0) + t_clamped) * solitude)
+    y -= 0.1841116279552342 * ((filling * t_clamped - (likeness - flatness)) * solitude)
+    y += 1.5260173321572539 * (solitude * tightness)
     return y
 
 
@@ -1248,6 +1241,7 @@ def _predict(features: Any) -> Any:
         features[:, 14],  # bulk
         features[:, 15],  # filling
         features[:, 16],  # apart
+        features[:, 17],  # shallowness
         features[:, 18],  # solitude
         features[:, 19],  # t_clamped
         features[:, 20],  # t_sampled
@@ -1269,6 +1263,7 @@ def _formula(s: Any) -> Any:
         s.pivot / s.hull,  # bulk
         s.high / (s.hull - s.pivot),  # filling
         s.high / s.total,  # apart
+        1.0 / (s.depth + 1.0),  # shallowness
         10.0 / (np.power(s.objectives / 7.0 + 1.0, s.depth) + 9.0),  # solitude
         np.minimum(np.maximum(t0, -0.5), 1.5),  # t_clamped
         t0,  # t_sampled
@@ -2978,4 +2973,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"87f91aa699732e6626d3fd2a3ce5318e-{np.__version__}"
+_NumPyEngine.identity = f"c1d237c7d77f6ce34de6b0576a89e7ff-{np.__version__}"

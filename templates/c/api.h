@@ -57,19 +57,18 @@ int hv_hypervolume(const double *points, size_t n, size_t k, const double *ref, 
 
 /* What the hypervolume loses without each row. lower, upper and exact may be NULL. */
 int hv_contributions(const double *points, size_t n, size_t k, const double *ref, const hv_options *options,
-                     void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
-                     int *exact);
+                     void *workspace, size_t workspace_size, double *value, double *lower, double *upper, int *exact);
 
-int hv_least_contributor(const double *points, size_t n, size_t k, const double *ref,
-                         const hv_options *options, void *workspace, size_t workspace_size, hv_choice *out);
+int hv_least_contributor(const double *points, size_t n, size_t k, const double *ref, const hv_options *options,
+                         void *workspace, size_t workspace_size, hv_choice *out);
 
 /* SMS-EMOA survival: writes min(keep, n) ascending row numbers. Rows with a NaN or an infinity go first,
  * then those with the largest violation above zero (a NaN violation is a failed evaluation), then the
  * worst front's least contributor, one at a time.
  * ref, violation (n values), ref_used (k values) and proven may be NULL. */
-int hv_select(const double *points, size_t n, size_t k, const double *ref, const double *violation,
-              size_t keep, const hv_options *options, void *workspace, size_t workspace_size,
-              size_t *survivors, double *ref_used, int *proven);
+int hv_select(const double *points, size_t n, size_t k, const double *ref, const double *violation, size_t keep,
+              const hv_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
+              int *proven);
 
 /* The raw formula on `rows` rows of HV_FEATURES values. */
 int hv_predict(const double *features, size_t rows, double *out);
@@ -100,8 +99,8 @@ int hv_front_hypervolume(hv_front *front, const hv_options *options, void *works
                          hv_estimate *out);
 int hv_front_contributions(hv_front *front, const hv_options *options, void *workspace, size_t workspace_size,
                            double *value, double *lower, double *upper, int *exact);
-int hv_front_least_contributor(hv_front *front, const hv_options *options, void *workspace,
-                               size_t workspace_size, hv_choice *out);
+int hv_front_least_contributor(hv_front *front, const hv_options *options, void *workspace, size_t workspace_size,
+                               hv_choice *out);
 
 /* ---- The steady-state SMS-EMOA step, in a buffer like a front's. With a NULL ref it keeps its own. ---- */
 
@@ -131,16 +130,16 @@ int hv_selector_members(const hv_selector *selector, hv_selector_state *state, i
 
 /* Puts what hv_selector_members() gave into a selector that has just been initialised. Unlike a copy of the
  * bytes, this carries over between versions and machines. */
-int hv_selector_restore(hv_selector *selector, const hv_selector_state *state, const int64_t *ids,
-                        const double *points, const double *violations);
+int hv_selector_restore(hv_selector *selector, const hv_selector_state *state, const int64_t *ids, const double *points,
+                        const double *violations);
 {% if training and kind == "moments" %}
 
 /* ---- Training builds only. ---- */
 
 /* Writes every feature of the minimised points, scaled to [0, 1]; with row >= 0, those of the others, on the
  * same scale. */
-int hv_export_features(const double *points, size_t n, size_t k, ptrdiff_t row, void *workspace,
-                       size_t workspace_size, double *features);
+int hv_export_features(const double *points, size_t n, size_t k, ptrdiff_t row, void *workspace, size_t workspace_size,
+                       double *features);
 {% elif training %}
 
 /* ---- Training builds only. ---- */
@@ -149,6 +148,6 @@ int hv_export_features(const double *points, size_t n, size_t k, ptrdiff_t row, 
  * the last pass stopped. Each takes HV_FEATURES + 2 + 2k doubles: every feature, the lower bound on the covered
  * volume, the gap to the upper bound, and the cell's lower and upper corners. *found may exceed `capacity`. */
 int hv_export_cells(const double *points, size_t n, size_t k, const double *ref, ptrdiff_t row,
-                    const hv_options *options, void *workspace, size_t workspace_size, double *cells,
-                    size_t capacity, size_t *found, hv_estimate *out);
+                    const hv_options *options, void *workspace, size_t workspace_size, double *cells, size_t capacity,
+                    size_t *found, hv_estimate *out);
 {% endif %}

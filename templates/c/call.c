@@ -9,7 +9,8 @@ static int hv_check_shape(size_t n, size_t k)
 static size_t hv_thread_count(const hv_options *options)
 {
 #ifdef HV_THREADS
-    if (options && options->threads > 1) return (size_t)(options->threads < HV_MAX_THREADS ? options->threads : HV_MAX_THREADS);
+    if (options && options->threads > 1)
+        return (size_t)(options->threads < HV_MAX_THREADS ? options->threads : HV_MAX_THREADS);
 #endif
     (void)options;
     return 1;
@@ -26,11 +27,13 @@ size_t hv_workspace_size(size_t n, size_t k, const hv_options *options)
     const size_t threads = hv_thread_count(options);
     if (!hv_countable(n, k, threads)) return 0;
     const size_t rows = hv_aligned(n * k * sizeof(double)), lists = 4 * hv_aligned((n + 1) * sizeof(hv_item));
-    const size_t ranking = hv_rank_scratch(n, k), measuring = hv_aligned(hv_set_size(n, k)) + hv_set_scratch(n, k, threads);
+    const size_t ranking = hv_rank_scratch(n, k),
+                 measuring = hv_aligned(hv_set_size(n, k)) + hv_set_scratch(n, k, threads);
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
 }
 
-static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *options, void *workspace, size_t workspace_size)
+static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *options, void *workspace,
+                        size_t workspace_size)
 {
     const int status = hv_check_shape(n, k);
     if (status) return status;
@@ -46,7 +49,8 @@ static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *optio
     if (!options) return HV_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == HV_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && hv_finite(job->tolerance) && job->budget >= 0) || options->threads < 0) return HV_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && hv_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
+        return HV_ERROR_ARGUMENT;
     return hv_asked_to_stop(options, 0) ? HV_ERROR_CANCELLED : HV_OK;
 }
 

@@ -8,12 +8,24 @@ struct hv_front {
 
 /* Where each part starts. The members' slots come first in the list of slots, and the free ones follow. */
 HV_INLINE size_t hv_front_rows_at(void) { return hv_aligned(sizeof(hv_front)); }
-HV_INLINE size_t hv_front_slots_at(size_t capacity, size_t k) { return hv_front_rows_at() + hv_aligned(capacity * k * sizeof(double)); }
-HV_INLINE size_t hv_front_set_at(size_t capacity, size_t k) { return hv_front_slots_at(capacity, k) + hv_aligned(capacity * sizeof(uint32_t)); }
+HV_INLINE size_t hv_front_slots_at(size_t capacity, size_t k)
+{
+    return hv_front_rows_at() + hv_aligned(capacity * k * sizeof(double));
+}
+HV_INLINE size_t hv_front_set_at(size_t capacity, size_t k)
+{
+    return hv_front_slots_at(capacity, k) + hv_aligned(capacity * sizeof(uint32_t));
+}
 
 HV_INLINE double *hv_front_rows(const hv_front *f) { return (double *)((uintptr_t)f + hv_front_rows_at()); }
-HV_INLINE uint32_t *hv_front_slots(const hv_front *f) { return (uint32_t *)((uintptr_t)f + hv_front_slots_at(f->capacity, f->k)); }
-HV_INLINE hv_set *hv_front_set(const hv_front *f) { return (hv_set *)((uintptr_t)f + hv_front_set_at(f->capacity, f->k)); }
+HV_INLINE uint32_t *hv_front_slots(const hv_front *f)
+{
+    return (uint32_t *)((uintptr_t)f + hv_front_slots_at(f->capacity, f->k));
+}
+HV_INLINE hv_set *hv_front_set(const hv_front *f)
+{
+    return (hv_set *)((uintptr_t)f + hv_front_set_at(f->capacity, f->k));
+}
 
 size_t hv_front_size(size_t capacity, size_t k)
 {
@@ -21,7 +33,8 @@ size_t hv_front_size(size_t capacity, size_t k)
     return hv_front_set_at(capacity, k) + hv_set_size(capacity, k);
 }
 
-int hv_front_init(hv_front *front, size_t bytes, size_t capacity, size_t k, const double *ref, const hv_options *options)
+int hv_front_init(hv_front *front, size_t bytes, size_t capacity, size_t k, const double *ref,
+                  const hv_options *options)
 {
     const int status = hv_check_buffer(front, bytes, hv_front_size(capacity, k), k);
     if (status) return status;
@@ -43,7 +56,8 @@ int hv_front_grow(hv_front *front, size_t bytes, size_t capacity, const hv_front
     front->capacity = capacity;
     front->loaded = 0;
     memcpy(hv_front_rows(front), hv_front_rows(old), old->count * old->k * sizeof(double));
-    for (size_t i = 0; i < capacity; i++) hv_front_slots(front)[i] = i < old->capacity ? hv_front_slots(old)[i] : (uint32_t)i;
+    for (size_t i = 0; i < capacity; i++)
+        hv_front_slots(front)[i] = i < old->capacity ? hv_front_slots(old)[i] : (uint32_t)i;
     return HV_OK;
 }
 
@@ -89,7 +103,8 @@ int hv_front_members(const hv_front *front, size_t *slots, double *points)
 }
 
 /* Starts a query, and brings the set up to date. */
-static int hv_front_start(hv_front *front, hv_job *job, const hv_options *options, void *workspace, size_t workspace_size)
+static int hv_front_start(hv_front *front, hv_job *job, const hv_options *options, void *workspace,
+                          size_t workspace_size)
 {
     if (!front) return HV_ERROR_ARGUMENT;
     int status = hv_start_job(job, front->count, front->k, options, workspace, workspace_size);
@@ -100,7 +115,8 @@ static int hv_front_start(hv_front *front, hv_job *job, const hv_options *option
     return status;
 }
 
-int hv_front_hypervolume(hv_front *front, const hv_options *options, void *workspace, size_t workspace_size, hv_estimate *out)
+int hv_front_hypervolume(hv_front *front, const hv_options *options, void *workspace, size_t workspace_size,
+                         hv_estimate *out)
 {
     hv_job job;
     if (!out) return HV_ERROR_ARGUMENT;
@@ -115,10 +131,12 @@ int hv_front_contributions(hv_front *front, const hv_options *options, void *wor
     int unused;
     if (hv_front_count(front) > 0 && !value) return HV_ERROR_ARGUMENT;
     const int status = hv_front_start(front, &job, options, workspace, workspace_size);
-    return status ? status : hv_set_contributions(hv_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
+    return status ? status
+                  : hv_set_contributions(hv_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
 }
 
-int hv_front_least_contributor(hv_front *front, const hv_options *options, void *workspace, size_t workspace_size, hv_choice *out)
+int hv_front_least_contributor(hv_front *front, const hv_options *options, void *workspace, size_t workspace_size,
+                               hv_choice *out)
 {
     hv_job job;
     if (!out) return HV_ERROR_ARGUMENT;

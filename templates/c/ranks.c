@@ -73,8 +73,10 @@ HV_INLINE size_t hv_place_in_plane(hv_population latest, size_t fronts, const do
     while (low < high) {
         const size_t middle = (low + high) / 2;
         const double x = latest.columns[middle], y = latest.columns[latest.stride + middle];
-        if (y < point[1] || (y == point[1] && x < point[0])) low = middle + 1;
-        else high = middle;
+        if (y < point[1] || (y == point[1] && x < point[0]))
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
 }
@@ -108,7 +110,8 @@ static int hv_rank_rows(const double *rows, size_t n, size_t keep, uint32_t *ran
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
     for (size_t i = 0; i < n && !hv_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const size_t rank = k == 2 ? hv_place_in_plane(all, fronts, row) : (size_t)hv_place(all, stored, k, row, NULL, NULL);
+        const size_t rank =
+            k == 2 ? hv_place_in_plane(all, fronts, row) : (size_t)hv_place(all, stored, k, row, NULL, NULL);
         ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
         const size_t place = k == 2 ? rank : stored++;

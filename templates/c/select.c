@@ -8,10 +8,16 @@ static void hv_keep_faulty(const double *fault, size_t n, size_t room, unsigned 
     hv_item *sorted = (hv_item *)hv_take(job, n * sizeof *sorted);
     for (size_t i = 0; i < n; i++) keys[i] = fault[i] > 0 ? fault[i] : 0;
     hv_sort(keys, n, sorted, job);
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (sorted[i].key > 0) kept[sorted[i].index] = 1, room--;
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (fault[i] != fault[i]) kept[i] = 1, room--;
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (sorted[i].key == 0) continue;
+        kept[sorted[i].index] = 1;
+        room--;
+    }
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (fault[i] == fault[i]) continue;
+        kept[i] = 1;
+        room--;
+    }
     job->unused = mark;
 }
 
@@ -45,8 +51,8 @@ static int hv_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, con
 }
 
 /* Marks the best `keep` of n > keep feasible rows: whole fronts, then what survives of the next. */
-static int hv_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref,
-                            unsigned char *kept, hv_job *job)
+static int hv_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, unsigned char *kept,
+                            hv_job *job)
 {
     const size_t k = hv_axes(job->k);
     uint32_t *ranks = (uint32_t *)hv_take(job, n * sizeof *ranks);
@@ -67,8 +73,8 @@ static int hv_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, 
 }
 
 int hv_select(const double *points, size_t n, size_t k, const double *ref, const double *violation, size_t keep,
-              const hv_options *options, void *workspace, size_t workspace_size, size_t *survivors,
-              double *ref_used, int *proven)
+              const hv_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
+              int *proven)
 {
     hv_job job;
     double sign[HV_AXES], corner[HV_AXES];

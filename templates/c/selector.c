@@ -40,7 +40,8 @@ size_t hv_selector_size(size_t size, size_t k)
     return hv_selector_offset(size, k + HV_MEMBER_COLUMNS) + hv_set_size(size + 1, k);
 }
 
-int hv_selector_init(hv_selector *selector, size_t bytes, size_t size, size_t k, const double *ref, const hv_options *options)
+int hv_selector_init(hv_selector *selector, size_t bytes, size_t size, size_t k, const double *ref,
+                     const hv_options *options)
 {
     const int status = hv_check_buffer(selector, bytes, hv_selector_size(size, k), k);
     if (status) return status;
@@ -82,7 +83,8 @@ static void hv_selector_enter(hv_selector *s, const double *point, double violat
         size_t count = 0;
         rank = hv_place(all, n, k, row, beaten, &count);
         for (size_t i = count; i-- > 0 && s->loaded;)
-            if (all.rank[beaten[i]] == 0) s->loaded = hv_set_erase(hv_selector_set(s), hv_count_rank(all.rank, beaten[i], 0));
+            if (all.rank[beaten[i]] == 0)
+                s->loaded = hv_set_erase(hv_selector_set(s), hv_count_rank(all.rank, beaten[i], 0));
         if (rank == 0) s->loaded = s->loaded && hv_set_append(hv_selector_set(s), row);
         hv_demote(all, k, rank, beaten, count);
     }
@@ -136,7 +138,8 @@ static int hv_selector_least(hv_selector *s, double rank, size_t count, hv_job *
         double *rows = (double *)hv_take(job, count * k * sizeof *rows), *next = rows;
         for (size_t i = 0; i < s->count; i++)
             for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
-        const int status = hv_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, HV_TAKES_REFERENCE ? s->ref : NULL, job);
+        const int status =
+            hv_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, HV_TAKES_REFERENCE ? s->ref : NULL, job);
         if (status) return status;
         s->loaded |= rank == 0;
     }
@@ -241,8 +244,8 @@ int hv_selector_members(const hv_selector *selector, hv_selector_state *state, i
     return HV_OK;
 }
 
-int hv_selector_restore(hv_selector *selector, const hv_selector_state *state, const int64_t *ids,
-                        const double *points, const double *violations)
+int hv_selector_restore(hv_selector *selector, const hv_selector_state *state, const int64_t *ids, const double *points,
+                        const double *violations)
 {
     if (!selector || !state || selector->pushes != 0 || state->count > selector->size) return HV_ERROR_ARGUMENT;
     if (state->pushes < 0 || (state->count > 0 && (!ids || !points))) return HV_ERROR_ARGUMENT;
@@ -254,7 +257,8 @@ int hv_selector_restore(hv_selector *selector, const hv_selector_state *state, c
         if (status) return status;
         selector->has_ref = 1;
     }
-    for (size_t i = 0; i < state->count; i++) hv_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
+    for (size_t i = 0; i < state->count; i++)
+        hv_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
     selector->pushes = state->pushes;
     selector->exact = state->exact != 0;
     return HV_OK;

@@ -16,8 +16,14 @@ typedef struct hv_team {
     size_t next, count, joined, running;
 } hv_team;
 
-static void hv_lock(hv_job *job) { if (job->team) pthread_mutex_lock(&job->team->mutex); }
-static void hv_unlock(hv_job *job) { if (job->team) pthread_mutex_unlock(&job->team->mutex); }
+static void hv_lock(hv_job *job)
+{
+    if (job->team) pthread_mutex_lock(&job->team->mutex);
+}
+static void hv_unlock(hv_job *job)
+{
+    if (job->team) pthread_mutex_unlock(&job->team->mutex);
+}
 #else
 static void hv_lock(hv_job *job) { (void)job; }
 static void hv_unlock(hv_job *job) { (void)job; }
@@ -86,7 +92,9 @@ static void hv_run_team(hv_job *job, size_t count, hv_task *task, void *context)
     size_t started = 0;
     job->team = &team;
     hv_lock(job);
-    while (started + 1 < job->threads && started + 1 < count && !pthread_create(&threads[started], NULL, hv_thread, &team)) started++;
+    while (started + 1 < job->threads && started + 1 < count &&
+           !pthread_create(&threads[started], NULL, hv_thread, &team))
+        started++;
     team.running = started;
     hv_unlock(job);
     hv_take_tasks(&team, 0);

@@ -9,7 +9,10 @@ typedef struct hv_block {
     size_t skip; /* a row to leave out, or SIZE_MAX */
 } hv_block;
 
-HV_INLINE hv_vec hv_column(hv_block block, size_t j, size_t i) { return hv_vload(block.columns + j * block.stride + i); }
+HV_INLINE hv_vec hv_column(hv_block block, size_t j, size_t i)
+{
+    return hv_vload(block.columns + j * block.stride + i);
+}
 
 HV_INLINE unsigned hv_without_skipped(hv_block block, size_t i, unsigned bits)
 {
@@ -45,9 +48,14 @@ HV_INLINE int hv_shrink(hv_block from, const double *lo, const double *hi, doubl
     hv_vec bottom[HV_AXES], limit[HV_AXES];
     int any = k <= 4; /* with few axes, a branch for each vector would be a coin toss */
     HV_EACH_AXIS
-    for (size_t j = 0; j < k; j++) bottom[j] = hv_vsplat(lo[j]), limit[j] = hv_vsplat(hi[j]);
+    for (size_t j = 0; j < k; j++) {
+        bottom[j] = hv_vsplat(lo[j]);
+        limit[j] = hv_vsplat(hi[j]);
+    }
     for (size_t i = 0; i < from.count; i += HV_LANES) {
-        hv_mask within[HV_AXES], all = within[0] = hv_vat_most(hv_column(from, 0, i), bottom[0]), slabs = hv_vmask(HV_ALL_LANES);
+        hv_mask within[HV_AXES];
+        within[0] = hv_vat_most(hv_column(from, 0, i), bottom[0]);
+        hv_mask all = within[0], slabs = hv_vmask(HV_ALL_LANES); /* within lo on all axes so far, and on all but one */
         HV_EACH_AXIS
         for (size_t j = 1; j < k; j++) {
             within[j] = hv_vat_most(hv_column(from, j, i), bottom[j]);
@@ -78,16 +86,21 @@ HV_INLINE size_t hv_clip(hv_block from, const double *lo, const double *hi, doub
     hv_vec bottom[HV_AXES], top[HV_AXES];
     size_t count = 0;
     HV_EACH_AXIS
-    for (size_t j = 0; j < k; j++) bottom[j] = hv_vsplat(lo[j]), top[j] = hv_vsplat(hi[j]);
+    for (size_t j = 0; j < k; j++) {
+        bottom[j] = hv_vsplat(lo[j]);
+        top[j] = hv_vsplat(hi[j]);
+    }
     for (size_t start = 0; start < from.count; start += 64 * HV_LANES) {
         /* In a long block few vectors hold anything, and looking for those first saves mispredicted branches. */
-        const size_t vectors = from.count - start >= 64 * HV_LANES ? 64 : (from.count - start + HV_LANES - 1) / HV_LANES;
+        const size_t vectors =
+            from.count - start >= 64 * HV_LANES ? 64 : (from.count - start + HV_LANES - 1) / HV_LANES;
         unsigned char inside[64], busy[64];
         size_t found = 0;
         for (size_t v = 0; v < vectors; v++) {
             hv_mask mask = hv_vless(hv_column(from, 0, start + v * HV_LANES), top[0]);
             HV_EACH_AXIS
-            for (size_t j = 1; j < k; j++) mask = hv_vboth(mask, hv_vless(hv_column(from, j, start + v * HV_LANES), top[j]));
+            for (size_t j = 1; j < k; j++)
+                mask = hv_vboth(mask, hv_vless(hv_column(from, j, start + v * HV_LANES), top[j]));
             inside[found] = (unsigned char)hv_vbits(mask);
             busy[found] = (unsigned char)v;
             found += hv_vbits(mask) != 0 || vectors * HV_LANES <= 32;
@@ -96,7 +109,8 @@ HV_INLINE size_t hv_clip(hv_block from, const double *lo, const double *hi, doub
             const size_t i = start + (size_t)busy[v] * HV_LANES;
             const unsigned bits = hv_without_skipped(from, i, inside[v]);
             HV_EACH_AXIS
-            for (size_t j = 0; j < k; j++) hv_vpack(to + j * stride + count, bits, hv_vmax(hv_column(from, j, i), bottom[j]));
+            for (size_t j = 0; j < k; j++)
+                hv_vpack(to + j * stride + count, bits, hv_vmax(hv_column(from, j, i), bottom[j]));
             count += hv_count_lanes(bits);
         }
     }
@@ -111,7 +125,10 @@ HV_INLINE double hv_inner_volume(hv_block points, const double *lo, const double
 {
     hv_vec side[HV_AXES], per_side[HV_AXES];
     HV_EACH_AXIS
-    for (size_t j = 0; j < k; j++) side[j] = hv_vsplat(hi[j] - lo[j]), per_side[j] = hv_vsplat(1 / hv_greater(hi[j] - lo[j], DBL_MIN));
+    for (size_t j = 0; j < k; j++) {
+        side[j] = hv_vsplat(hi[j] - lo[j]);
+        per_side[j] = hv_vsplat(1 / hv_greater(hi[j] - lo[j], DBL_MIN));
+    }
     for (size_t i = 0; i < points.count; i += HV_LANES) {
         hv_vec gap[HV_AXES], farthest = hv_vsplat(0);
         HV_EACH_AXIS
@@ -120,7 +137,9 @@ HV_INLINE double hv_inner_volume(hv_block points, const double *lo, const double
             farthest = hv_vmax(farthest, hv_vmul(gap[j], per_side[j]));
         }
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) side[j] = hv_vchoose(hv_vat_most(farthest, hv_vmul(gap[j], per_side[j])), hv_vmin(side[j], gap[j]), side[j]);
+        for (size_t j = 0; j < k; j++)
+            side[j] =
+                hv_vchoose(hv_vat_most(farthest, hv_vmul(gap[j], per_side[j])), hv_vmin(side[j], gap[j]), side[j]);
     }
     double volume = 1;
     HV_EACH_AXIS

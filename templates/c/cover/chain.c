@@ -10,10 +10,14 @@ typedef struct hv_link {
 
 static size_t hv_chain_scratch(size_t n)
 {
-    return hv_aligned(n * sizeof(hv_item)) + hv_aligned((n + 1) * sizeof(hv_link)) + hv_aligned(4 * n * sizeof(double)) + hv_sort_scratch(n);
+    return hv_aligned(n * sizeof(hv_item)) + hv_aligned((n + 1) * sizeof(hv_link)) +
+           hv_aligned(4 * n * sizeof(double)) + hv_sort_scratch(n);
 }
 
-HV_INLINE double hv_rectangle(const hv_link *links, size_t i) { return (links[links[i].right].x - links[i].x) * (links[links[i].left].y - links[i].y); }
+HV_INLINE double hv_rectangle(const hv_link *links, size_t i)
+{
+    return (links[links[i].right].x - links[i].x) * (links[links[i].left].y - links[i].y);
+}
 
 HV_INLINE void hv_replay(double *tree, size_t leaf, double value)
 {
@@ -40,7 +44,8 @@ static int hv_thin_chain(const double *rows, uint32_t *ids, size_t n, size_t roo
     for (size_t place = 0; place < n; place++) {
         const size_t i = by_x[place].index;
         const hv_link link = {hv_lesser(rows[2 * i], ref[0]), hv_lesser(rows[2 * i + 1], ref[1]),
-                              (uint32_t)(place > 0 ? by_x[place - 1].index : n), (uint32_t)(place + 1 < n ? by_x[place + 1].index : n)};
+                              (uint32_t)(place > 0 ? by_x[place - 1].index : n),
+                              (uint32_t)(place + 1 < n ? by_x[place + 1].index : n)};
         links[i] = link;
     }
     for (size_t i = 0; i < leaves; i++) tree[leaves + i] = i < n ? hv_rectangle(links, i) : HUGE_VAL;

@@ -58,7 +58,8 @@ HV_INLINE double hv_closed_form(hv_block points, const double *lo, const double 
         for (size_t point = 0; point < rest || point < HV_REGISTER_POINTS; point++) {
             HV_EACH_AXIS
             for (size_t j = 0; j < k; j++)
-                sides[j * HV_MOST_CLOSED + point] = point < rest ? hi[j] - points.columns[j * points.stride + HV_LANE_BITS + point] : 0;
+                sides[j * HV_MOST_CLOSED + point] =
+                    point < rest ? hi[j] - points.columns[j * points.stride + HV_LANE_BITS + point] : 0;
         }
         sum = hv_subset_sum(base, sides, HV_REGISTER_POINTS, k, &first);
     }
@@ -70,7 +71,8 @@ HV_INLINE double hv_closed_form(hv_block points, const double *lo, const double 
             const hv_vec *parent = others ? joined[hv_low_bit(others)] : base;
             HV_EACH_AXIS
             for (size_t j = 0; j < k; j++)
-                joined[lowest][j] = hv_vmin(parent[j], hv_vsplat(sides[j * HV_MOST_CLOSED + HV_REGISTER_POINTS + lowest]));
+                joined[lowest][j] =
+                    hv_vmin(parent[j], hv_vsplat(sides[j * HV_MOST_CLOSED + HV_REGISTER_POINTS + lowest]));
             hv_vec part = hv_subset_sum(joined[lowest], sides, HV_REGISTER_POINTS, k, &empty);
             part = hv_vadd(part, empty);
             sum = hv_count_lanes(subset) % 2 ? hv_vsub(sum, part) : hv_vadd(sum, part);

@@ -8,12 +8,12 @@
  * take their ranks in order of entry, which is as if no two were equal. */
 
 typedef struct hv_corner_sweep {
-    uint64_t *corners, *born;          /* HV_MOST_CORNERS each */
-    uint32_t *places;                  /* of the struck corners */
-    uint64_t *entering;                /* each point's ranks, in order of entry */
-    uint64_t *ranks_by;                /* [axis][rank]: the ranks of that point */
-    double *point_by;                  /* [axis][rank][d]: its coordinates */
-    double *columns;                   /* the points in order of entry */
+    uint64_t *corners, *born; /* HV_MOST_CORNERS each */
+    uint32_t *places;         /* of the struck corners */
+    uint64_t *entering;       /* each point's ranks, in order of entry */
+    uint64_t *ranks_by;       /* [axis][rank]: the ranks of that point */
+    double *point_by;         /* [axis][rank][d]: its coordinates */
+    double *columns;          /* the points in order of entry */
     hv_item *sorted;
     unsigned char *unused;
 } hv_corner_sweep;
@@ -53,7 +53,8 @@ HV_INLINE void hv_rank_cell(const hv_corner_sweep *s, hv_block points, const dou
     hv_sort(points.columns + d * points.stride, m, s->sorted, &sorting);
     for (size_t i = 0; i < m; i++) {
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) s->columns[j * stride + i] = points.columns[j * points.stride + s->sorted[i].index];
+        for (size_t j = 0; j < k; j++)
+            s->columns[j * stride + i] = points.columns[j * points.stride + s->sorted[i].index];
         s->entering[i] = 0;
     }
     for (size_t j = 0; j < d; j++) s->columns[j * stride + m] = lo[j];
@@ -81,7 +82,8 @@ HV_INLINE size_t hv_strike(const hv_corner_sweep *s, size_t count, uint64_t poin
     for (size_t start = 0; start < count; start += 64) {
         uint64_t above = 0;
         HV_UNROLL
-        for (size_t i = 0; i < 64; i += HV_LANES) above |= (uint64_t)hv_vkeeps_bits(s->corners + start + i, point, guards) << i;
+        for (size_t i = 0; i < 64; i += HV_LANES)
+            above |= (uint64_t)hv_vkeeps_bits(s->corners + start + i, point, guards) << i;
         if (count - start < 64) above &= ((uint64_t)1 << (count - start)) - 1;
         for (; above; above &= above - 1) s->places[struck++] = (uint32_t)(start + hv_low_bit(above));
     }

@@ -19,8 +19,9 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
     for (size_t j = 0; j < 2 * k; j++) *cell++ = ldexp(corners[j], to->set->shift[j % k]);
 }
 
-int hv_export_cells(const double *points, size_t n, size_t k, const double *ref, ptrdiff_t row, const hv_options *options,
-                    void *workspace, size_t workspace_size, double *cells, size_t capacity, size_t *found, hv_estimate *out)
+int hv_export_cells(const double *points, size_t n, size_t k, const double *ref, ptrdiff_t row,
+                    const hv_options *options, void *workspace, size_t workspace_size, double *cells, size_t capacity,
+                    size_t *found, hv_estimate *out)
 {
     hv_job job;
     hv_set *set = NULL;

@@ -31,7 +31,10 @@ HV_INLINE hv_estimate hv_total(const hv_tally *tally)
     return total;
 }
 
-static size_t hv_shared_pass_scratch(size_t k) { return hv_aligned(k * k * sizeof(hv_box)) + hv_aligned(k * k * sizeof(hv_tally)); }
+static size_t hv_shared_pass_scratch(size_t k)
+{
+    return hv_aligned(k * k * sizeof(hv_box)) + hv_aligned(k * k * sizeof(hv_tally));
+}
 
 /* Walks one of the boxes that share a pass's cap, and adds to their `work`. If it takes over `most`, they all fail. */
 static hv_tally hv_walk_part(hv_walker *w, hv_pass pass, double most, hv_block points, const hv_box *box, double *work)
@@ -52,7 +55,8 @@ static void hv_walk_subtree(void *context, size_t worker, size_t index)
 {
     hv_shared_pass *shared = (hv_shared_pass *)context;
     const hv_question *q = shared->question;
-    shared->tallies[index] = hv_walk_part(q->crew[worker], shared->pass, HUGE_VAL, q->points, &shared->boxes[shared->count - 1 - index], &shared->work);
+    shared->tallies[index] = hv_walk_part(q->crew[worker], shared->pass, HUGE_VAL, q->points,
+                                          &shared->boxes[shared->count - 1 - index], &shared->work);
 }
 
 /* A pass fits if its work is within the cap. One that is `likely` to be long is cut into the subtrees two levels

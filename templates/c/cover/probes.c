@@ -29,7 +29,8 @@ HV_INLINE void hv_choose_boxes(hv_block points, const double *extra, const doubl
     for (size_t probe = 0; probe < HV_PROBES; probe += HV_LANES) {
         hv_vec passed = hv_vsplat(0);
         double sum = 0;
-        for (size_t i = 0; i < points.count; i++) passed = hv_vcount(passed, hv_vat_most(hv_vsplat(sum += extra[i]), hv_vload(marks + probe)));
+        for (size_t i = 0; i < points.count; i++)
+            passed = hv_vcount(passed, hv_vat_most(hv_vsplat(sum += extra[i]), hv_vload(marks + probe)));
         hv_vstore(chosen + probe, passed);
     }
     for (size_t probe = 0; probe < HV_PROBES; probe++) {
@@ -50,16 +51,20 @@ HV_INLINE void hv_aim(double at[][HV_PROBES], double numbers[][HV_PROBES], size_
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         const hv_vec corner = hv_vload(at[j] + probe), top = hv_vsplat(hi[j]);
-        within[j] = so_far = hv_vmul(so_far, hv_vdiv(hv_vsub(top, hv_vmax(corner, hv_vsplat(pivot[j]))), hv_vsub(top, corner)));
+        within[j] = so_far =
+            hv_vmul(so_far, hv_vdiv(hv_vsub(top, hv_vmax(corner, hv_vsplat(pivot[j]))), hv_vsub(top, corner)));
     }
     const hv_vec cut = hv_vadd(so_far, hv_vmul(hv_vsub(one, so_far), hv_vload(numbers[k] + probe)));
     hv_mask was_inside = hv_vmask(HV_ALL_LANES);
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
-        const hv_vec corner = hv_vload(at[j] + probe), wall = hv_vmax(corner, hv_vsplat(pivot[j])), top = hv_vsplat(hi[j]);
+        const hv_vec corner = hv_vload(at[j] + probe), wall = hv_vmax(corner, hv_vsplat(pivot[j])),
+                     top = hv_vsplat(hi[j]);
         const hv_mask inside = hv_vless(cut, within[j]);
-        const hv_vec from = hv_vchoose(inside, wall, corner), to = hv_vchoose(hv_vunless(was_inside, inside), wall, top);
-        per_length[j] = hv_vdiv(one, hv_vadd(hv_vsub(top, to), hv_vmul(hv_vsub(to, from), hv_vload(numbers[j] + probe))));
+        const hv_vec from = hv_vchoose(inside, wall, corner),
+                     to = hv_vchoose(hv_vunless(was_inside, inside), wall, top);
+        per_length[j] =
+            hv_vdiv(one, hv_vadd(hv_vsub(top, to), hv_vmul(hv_vsub(to, from), hv_vload(numbers[j] + probe))));
         was_inside = inside;
     }
 }
@@ -72,7 +77,8 @@ HV_INLINE hv_vec hv_cone(const double *sides, size_t stride, const hv_vec *per_l
     for (size_t j = 1; j < k; j++) reach = hv_vmin(reach, hv_vmul(hv_vsplat(sides[j * stride]), per_length[j]));
     hv_vec cone = reach;
     HV_EACH_AXIS
-    for (unsigned bit = hv_top_bit(k); bit > 0; bit--) cone = k >> (bit - 1) & 1 ? hv_vmul(hv_vmul(cone, cone), reach) : hv_vmul(cone, cone);
+    for (unsigned bit = hv_top_bit(k); bit > 0; bit--)
+        cone = k >> (bit - 1) & 1 ? hv_vmul(hv_vmul(cone, cone), reach) : hv_vmul(cone, cone);
     return cone;
 }
 
@@ -86,17 +92,22 @@ HV_INLINE double hv_probe(hv_block points, double *columns, const double *hi, co
     double at[HV_AXES][HV_PROBES], numbers[HV_AXES + 1][HV_PROBES], pivot_sides[HV_AXES], hull_sides[HV_AXES];
     hv_choose_boxes(points, extra, hull, s->total, odds * s->total, seed, at, k);
     for (size_t j = 0; j <= k; j++) hv_draw(seed, j, numbers[j]);
-    for (size_t j = 0; j < k; j++) pivot_sides[j] = hi[j] - pivot[j], hull_sides[j] = hi[j] - hull[j];
+    for (size_t j = 0; j < k; j++) {
+        pivot_sides[j] = hi[j] - pivot[j];
+        hull_sides[j] = hi[j] - hull[j];
+    }
     for (size_t i = 0; i < points.count; i += HV_LANES) {
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) hv_vstore(columns + j * points.stride + i, hv_vsub(hv_vsplat(hi[j]), hv_column(points, j, i)));
+        for (size_t j = 0; j < k; j++)
+            hv_vstore(columns + j * points.stride + i, hv_vsub(hv_vsplat(hi[j]), hv_column(points, j, i)));
     }
     const hv_vec zero = hv_vsplat(0);
     hv_vec shares = zero, per_length[HV_AXES];
     for (size_t probe = 0; probe < HV_PROBES; probe += HV_LANES) {
         hv_aim(at, numbers, probe, hi, pivot, per_length, k);
         const hv_vec taken = hv_cone(pivot_sides, 1, per_length, k);
-        hv_vec most = zero, sum = hv_vmul(hv_vsub(hv_cone(hull_sides, 1, per_length, k), taken), hv_vsplat(odds * crowding));
+        hv_vec most = zero,
+               sum = hv_vmul(hv_vsub(hv_cone(hull_sides, 1, per_length, k), taken), hv_vsplat(odds * crowding));
         for (size_t i = 0; i < points.count; i++) {
             const hv_vec part = hv_vmax(hv_vsub(hv_cone(columns + i, points.stride, per_length, k), taken), zero);
             most = hv_vmax(most, part);

@@ -69,7 +69,10 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
         *out = hv_exactly(0);
     } else if (hv_goes_exact(job, cap)) {
         *out = hv_exactly(hv_exact_volume(set, crew, job));
-        if (!job->cancelled) set->volume = out->value, set->measured = set->count;
+        if (!job->cancelled) {
+            set->volume = out->value;
+            set->measured = set->count;
+        }
     } else {
         const hv_question q = hv_about_all(set, crew);
         double threshold;
@@ -99,7 +102,8 @@ static void hv_survey_point(void *context, size_t worker, size_t i)
     hv_question q = hv_about_point(set, i, survey->crew[worker]);
     double threshold;
     q.any_cells = hv_goes_exact(q.walker->job, survey->cap);
-    const hv_tally tally = q.any_cells ? hv_run_pass(&q, 0, HUGE_VAL, 0) : hv_answer(&q, survey->cap / (double)set->count, &threshold);
+    const hv_tally tally =
+        q.any_cells ? hv_run_pass(&q, 0, HUGE_VAL, 0) : hv_answer(&q, survey->cap / (double)set->count, &threshold);
     survey->results[i] = hv_total(&tally);
     if (survey->cap == HUGE_VAL && !tally.stopped && !q.walker->cancelled) hv_learn(set, i, q.walker, &tally, 0);
 }
@@ -179,6 +183,7 @@ static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
         status = hv_choose_least(set, job, out);
     }
     job->set_spent = set->zoomed;
-    if (!status && (set->blurred || hv_underflowed(set, out->index) || hv_reaches_far(set, out->index))) out->proven = 0;
+    if (!status && (set->blurred || hv_underflowed(set, out->index) || hv_reaches_far(set, out->index)))
+        out->proven = 0;
     return status;
 }

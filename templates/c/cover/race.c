@@ -21,7 +21,8 @@ static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *
         high = hv_greater(hv_lesser(high, hv_fact(set, HV_HIGH)[i]), nextafter(low, HUGE_VAL));
     }
     /* The errors of many cells partly cancel, but a typical one may be off by its whole gap. */
-    const double spread = tally->noise > 0 ? 0.15 * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
+    const double spread =
+        tally->noise > 0 ? 0.15 * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
     const double value = hv_clamp(e.value, low, high);
     for (size_t j = 0; j < hv_axes(set->k); j++) hv_reach(set, j)[i] = w->root_hi[j];
     hv_fact(set, HV_LOW)[i] = low;
@@ -34,7 +35,10 @@ static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *
     hv_fact(set, HV_AGAIN)[i] = threshold > 0 ? 1.25 * threshold : HUGE_VAL;
 }
 
-HV_INLINE int hv_known(hv_set *set, size_t i) { return hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i] == hv_fact(set, HV_HIGH)[i]; }
+HV_INLINE int hv_known(hv_set *set, size_t i)
+{
+    return hv_fact(set, HV_LOW)[i] * hv_fact(set, HV_KEPT)[i] == hv_fact(set, HV_HIGH)[i];
+}
 
 /* An exact pass about point i that gives up once the point is well clear of the best that this worker has seen.
  * A glance gives up at the first lower bound, which serves to put the points in order. */
@@ -78,7 +82,8 @@ static int hv_refine(hv_race *race, size_t i)
     q.crew = race->crew;
     q.bounds_only = race->left == HUGE_VAL;
     q.any_cells = q.bounds_only && q.walker->job->tolerance == 0;
-    const hv_tally tally = hv_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hv_fact(set, HV_LOW)[i] / threshold : 0);
+    const hv_tally tally =
+        hv_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hv_fact(set, HV_LOW)[i] / threshold : 0);
     if (q.walker->cancelled) return 0;
     if ((race->left -= tally.work) < 0) {
         hv_fact(set, HV_NEXT)[i] = hv_fact(set, HV_AGAIN)[i] *= 2;
@@ -93,7 +98,8 @@ static double hv_lowest(hv_set *set, size_t fact)
 {
     const double *values = hv_fact(set, fact), *kept = hv_fact(set, HV_KEPT);
     hv_vec least = hv_vsplat(HUGE_VAL);
-    for (size_t i = 0; i < set->count; i += HV_LANES) least = hv_vmin(least, hv_vmul(hv_vload(values + i), hv_vload(kept + i)));
+    for (size_t i = 0; i < set->count; i += HV_LANES)
+        least = hv_vmin(least, hv_vmul(hv_vload(values + i), hv_vload(kept + i)));
     return hv_vleast(least);
 }
 
@@ -119,7 +125,8 @@ static size_t hv_run_race(hv_race *race, size_t low, double tolerance)
         size_t leader = hv_last_within(set, low, hv_lowest(set, low), SIZE_MAX);
         const double high = hv_fact(set, low + 1)[leader];
         if (high < HUGE_VAL) {
-            const size_t rival = hv_last_within(set, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hv_tie), leader);
+            const size_t rival =
+                hv_last_within(set, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hv_tie), leader);
             if (rival == SIZE_MAX) return leader;
             if (hv_known(set, leader)) {
                 if (rival < leader) return leader;

@@ -18,7 +18,10 @@ static double hv_next_step(double step, double growth, double room, double toler
 }
 
 /* Whether to go straight to the exact result. */
-HV_INLINE int hv_goes_exact(const hv_job *job, double cap) { return hv_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0); }
+HV_INLINE int hv_goes_exact(const hv_job *job, double cap)
+{
+    return hv_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0);
+}
 
 /* The first pass stops at the root, and always runs. Under the automatic budget an exact pass may then have a
  * quarter of it. Writes the threshold of the pass that it returns. */
@@ -32,8 +35,12 @@ static hv_tally hv_answer(const hv_question *q, double cap, double *threshold)
     if (!best.stopped || left <= 0) return best;
     if (job->budget == 0 && tolerance == 0) {
         const int slices = !q->uncovered && hv_least_slicing(n, k) <= cap / 16;
-        const hv_tally exact = slices ? hv_slice(q, 0, cap / 4, 0) : hv_run_pass(q, 0, cap / 4, hv_likely_work(n, n, k));
-        if (exact.work <= cap / 4) return *threshold = 0, exact;
+        const hv_tally exact =
+            slices ? hv_slice(q, 0, cap / 4, 0) : hv_run_pass(q, 0, cap / 4, hv_likely_work(n, n, k));
+        if (exact.work <= cap / 4) {
+            *threshold = 0;
+            return exact;
+        }
         left -= cap / 4;
     }
     while (step > 0 && left > 0 && !hv_close_enough(&best, tolerance) && !q->walker->cancelled) {

@@ -46,7 +46,8 @@ static hv_tally hv_slice(const hv_question *whole, size_t first, double cap, int
     if (first == 0) hv_sort(points.columns + (k - 1) * points.stride, n, order, job);
     for (size_t column = 0; column < job->threads * k; column++)
         for (size_t i = 0; i < n; i++)
-            copies[column * stride + i] = points.columns[column % k * points.stride + (first == 0 ? order[i].index : i)];
+            copies[column * stride + i] =
+                points.columns[column % k * points.stride + (first == 0 ? order[i].index : i)];
     hv_run_tasks(job, n - first, hv_likely_work(n - first, n, k), hv_measure_slice, &slices);
     hv_tally tally = hv_no_tally();
     for (size_t i = first; i < n && !job->cancelled; i++) tally.sure += slices.terms[i];

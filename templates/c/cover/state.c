@@ -19,10 +19,14 @@ struct hv_set {
 /* After the k coordinates come the k of each point's reach: the upper corner of a box in which it alone covers at
  * least HV_LOW times HV_KEPT. While HV_HIGH is finite, it covers nothing alone outside that box. */
 enum {
-    HV_LOW, HV_HIGH,           /* rigorous bounds */
-    HV_LIKELY_LOW, HV_LIKELY_HIGH, HV_VALUE, /* the model's */
-    HV_KEPT,                   /* the share that is sure to have outlived the newest point's coming */
-    HV_NEXT, HV_AGAIN,         /* thresholds for the next pass: if nothing changes, and if something does */
+    HV_LOW,
+    HV_HIGH, /* rigorous bounds */
+    HV_LIKELY_LOW,
+    HV_LIKELY_HIGH,
+    HV_VALUE, /* the model's */
+    HV_KEPT,  /* the share that is sure to have outlived the newest point's coming */
+    HV_NEXT,
+    HV_AGAIN, /* thresholds for the next pass: if nothing changes, and if something does */
     HV_FACTS
 };
 
@@ -31,7 +35,10 @@ static size_t hv_set_size(size_t capacity, size_t k)
     return hv_aligned(sizeof(hv_set)) + (2 * k + HV_FACTS) * hv_stride(capacity) * sizeof(double);
 }
 
-HV_INLINE double *hv_axis(hv_set *set, size_t j) { return (double *)((unsigned char *)set + hv_aligned(sizeof *set)) + j * set->stride; }
+HV_INLINE double *hv_axis(hv_set *set, size_t j)
+{
+    return (double *)((unsigned char *)set + hv_aligned(sizeof *set)) + j * set->stride;
+}
 HV_INLINE double *hv_reach(hv_set *set, size_t j) { return hv_axis(set, hv_axes(set->k) + j); }
 HV_INLINE double *hv_fact(hv_set *set, size_t fact) { return hv_axis(set, 2 * hv_axes(set->k) + fact); }
 
@@ -50,7 +57,10 @@ HV_INLINE double hv_widest_span(size_t k)
     return span;
 }
 
-HV_INLINE int hv_needs_scaling(double span, size_t k) { return span > hv_widest_span(k) || (span > 0 && span * hv_widest_span(k) < 1); }
+HV_INLINE int hv_needs_scaling(double span, size_t k)
+{
+    return span > hv_widest_span(k) || (span > 0 && span * hv_widest_span(k) < 1);
+}
 
 HV_INLINE void hv_put_point(hv_set *set, size_t i, const double *row, size_t k)
 {
@@ -113,7 +123,8 @@ HV_INLINE void hv_pad(hv_set *set)
     for (size_t j = 0; j < k; j++) hv_vstore(hv_axis(set, j) + n, hv_vsplat(set->ref[j]));
     if (!set->tracking) return;
     for (size_t j = 0; j < k; j++) hv_vstore(hv_reach(set, j) + n, hv_vsplat(-HUGE_VAL));
-    for (size_t fact = 0; fact < HV_FACTS; fact++) hv_vstore(hv_fact(set, fact) + n, hv_vsplat(fact == HV_KEPT ? 1 : HUGE_VAL));
+    for (size_t fact = 0; fact < HV_FACTS; fact++)
+        hv_vstore(hv_fact(set, fact) + n, hv_vsplat(fact == HV_KEPT ? 1 : HUGE_VAL));
 }
 
 /* Starts the facts about the points from `first` on: nothing is known. */
@@ -127,7 +138,10 @@ static void hv_forget(hv_set *set, size_t first)
     }
 }
 
-HV_INLINE void hv_update(double *column, hv_mask where, hv_vec value) { hv_vstore(column, hv_vchoose(where, value, hv_vload(column))); }
+HV_INLINE void hv_update(double *column, hv_mask where, hv_vec value)
+{
+    hv_vstore(column, hv_vchoose(where, value, hv_vload(column)));
+}
 
 /* What a point covers alone is closed downwards in its box, and what a newcomer covers is closed upwards. So the
  * newcomer takes no larger a share of the first than of the box (Harris 1960). That share goes into HV_KEPT, and
@@ -142,7 +156,8 @@ static void hv_note_coming(hv_set *set, const double *point)
         const hv_mask pending = hv_vless(kept, one);
         hv_mask touched = hv_vmask(HV_ALL_LANES);
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) touched = hv_vboth(touched, hv_vless(hv_vsplat(point[j]), hv_vload(reaches + j * stride + i)));
+        for (size_t j = 0; j < k; j++)
+            touched = hv_vboth(touched, hv_vless(hv_vsplat(point[j]), hv_vload(reaches + j * stride + i)));
         if (!hv_vbits(hv_veither(touched, pending))) continue;
         double *low = facts + HV_LOW * stride + i, *likely = facts + HV_LIKELY_LOW * stride + i;
         hv_vstore(low, hv_vmul(hv_vload(low), kept));
@@ -173,7 +188,8 @@ static void hv_note_going(hv_set *set, size_t index)
     for (size_t i = 0; i < n; i += HV_LANES) {
         hv_mask touched = hv_vmask(HV_ALL_LANES);
         HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++) touched = hv_vboth(touched, hv_vat_most(hv_vsplat(point[j]), hv_vload(reaches + j * stride + i)));
+        for (size_t j = 0; j < k; j++)
+            touched = hv_vboth(touched, hv_vat_most(hv_vsplat(point[j]), hv_vload(reaches + j * stride + i)));
         if (!hv_vbits(touched)) continue;
         hv_update(facts + HV_HIGH * stride + i, touched, hv_vsplat(HUGE_VAL));
         hv_update(facts + HV_LIKELY_HIGH * stride + i, touched, hv_vsplat(HUGE_VAL));
@@ -211,7 +227,10 @@ static int hv_set_erase(hv_set *set, size_t index)
     set->unknown -= index >= set->count - set->unknown;
     set->count--;
     hv_pad(set);
-    if (index < set->measured) set->measured = 0, set->volume = 0;
+    if (index < set->measured) {
+        set->measured = 0;
+        set->volume = 0;
+    }
     return hv_spans_suffice(set);
 }
 

@@ -1,6 +1,7 @@
 /* Asks the model where in its gap the cell's cover lies. One cell's answer may overshoot, since clamping it would
  * bias the sum; hv_total() keeps the sum within its bounds, whatever the formula. */
-HV_OUTLINE double hv_ask_model(hv_walker *w, hv_block points, const double *corners, const double *hull, uint64_t seed, hv_stats *s)
+HV_OUTLINE double hv_ask_model(hv_walker *w, hv_block points, const double *corners, const double *hull, uint64_t seed,
+                               hv_stats *s)
 {
     const size_t k = hv_axes(w->job->k);
     const double *hi = corners + k, *pivot = corners + 2 * k;
@@ -21,7 +22,8 @@ HV_OUTLINE double hv_ask_model(hv_walker *w, hv_block points, const double *corn
 
 /* Adds the open cell to the tally and returns 1, if its bounds are close enough. They are widened by what the
  * subtractions may have lost, which matters where the points leave a tiny part of the cell. */
-HV_OUTLINE int hv_stop(hv_walker *w, const hv_pass *pass, hv_block points, const double *corners, const hv_frame *frame, hv_tally *tally)
+HV_OUTLINE int hv_stop(hv_walker *w, const hv_pass *pass, hv_block points, const double *corners, const hv_frame *frame,
+                       hv_tally *tally)
 {
     const size_t k = hv_axes(w->job->k);
     const double *hi = corners + k, *pivot = corners + 2 * k;
@@ -32,7 +34,8 @@ HV_OUTLINE int hv_stop(hv_walker *w, const hv_pass *pass, hv_block points, const
     if (!(gap + slack < pass->threshold)) return 0;
 
     s.depth = frame->depth;
-    const double added = s.low + gap * (pass->bounds_only ? 0.5 : hv_ask_model(w, points, corners, hull, frame->seed, &s));
+    const double added =
+        s.low + gap * (pass->bounds_only ? 0.5 : hv_ask_model(w, points, corners, hull, frame->seed, &s));
     if (pass->uncovered) {
         const double rest = hv_shell(hi, corners, pivot, k);
         tally->low += hv_greater(rest - s.high - slack, 0);

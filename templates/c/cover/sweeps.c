@@ -22,7 +22,10 @@ HV_INLINE size_t hv_ranks_before(hv_ranks set, size_t rank)
 {
     int depth = 0;
     uint64_t below;
-    while (!(below = set.level[depth][rank >> 6] & (((uint64_t)1 << (rank & 63)) - 1))) depth++, rank >>= 6;
+    while (!(below = set.level[depth][rank >> 6] & (((uint64_t)1 << (rank & 63)) - 1))) {
+        depth++;
+        rank >>= 6;
+    }
     rank = (rank & ~(size_t)63) | hv_top_bit(below);
     while (depth-- > 0) rank = rank << 6 | hv_top_bit(set.level[depth][rank]);
     return rank;
@@ -50,8 +53,9 @@ typedef struct hv_strip {
 
 static size_t hv_sweep_scratch(size_t n)
 {
-    return 2 * hv_aligned(n * sizeof(hv_item)) + hv_aligned(n * sizeof(uint32_t)) + hv_aligned((n + 2) * sizeof(hv_strip)) +
-           hv_aligned(hv_ranks_words(n + 1) * sizeof(uint64_t)) + hv_aligned((n + 1) * sizeof(double)) + hv_sort_scratch(n);
+    return 2 * hv_aligned(n * sizeof(hv_item)) + hv_aligned(n * sizeof(uint32_t)) +
+           hv_aligned((n + 2) * sizeof(hv_strip)) + hv_aligned(hv_ranks_words(n + 1) * sizeof(uint64_t)) +
+           hv_aligned((n + 1) * sizeof(double)) + hv_sort_scratch(n);
 }
 
 /* One or two objectives; with one, every y is 0 and the reference's is 1. Adds to `own`, if it is given, what each
@@ -178,8 +182,10 @@ static double hv_sweep(hv_block points, const double *ref, double *contributions
     if (contributions) {
         double *own = (double *)hv_take(job, (n + 1) * sizeof *own);
         memset(own, 0, (n + 1) * sizeof *own);
-        if (k == 3) hv_sweep_contributions(points, ref, own, job);
-        else hv_sweep_line(points, ref, k, own, job);
+        if (k == 3)
+            hv_sweep_contributions(points, ref, own, job);
+        else
+            hv_sweep_line(points, ref, k, own, job);
         memcpy(contributions, own, n * sizeof *own);
     } else {
         volume = k == 3 ? hv_sweep_volume(points, ref, job) : hv_sweep_line(points, ref, k, NULL, job);

@@ -53,7 +53,8 @@ HV_INLINE size_t hv_store_length(size_t n, size_t k) { return k * (6 * hv_stride
 static size_t hv_walker_scratch(size_t n, size_t k)
 {
     return hv_aligned(sizeof(hv_walker)) + ((k + 2) * hv_stride(n) + hv_store_length(n, k)) * sizeof(double) +
-           hv_aligned((n + 1) * 3 * k * sizeof(double)) + hv_aligned((n + 1) * sizeof(hv_frame)) + hv_corner_scratch(n, k);
+           hv_aligned((n + 1) * 3 * k * sizeof(double)) + hv_aligned((n + 1) * sizeof(hv_frame)) +
+           hv_corner_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -126,8 +127,8 @@ HV_OUTLINE int hv_solve(hv_walker *w, hv_block points, const double *corners, hv
 
 /* Opens the cell whose box is in `corners`, and whose points are among the frame's. Returns 1 if it must be split,
  * with the frame ready for that. */
-HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double *corners,
-                      const double *outer, hv_tally *tally, size_t k)
+HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double *corners, const double *outer,
+                      hv_tally *tally, size_t k)
 {
     double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
     const size_t closed = pass->any_cells ? hv_fastest_closed(k) : (size_t)HV_CLOSED;
@@ -152,7 +153,8 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
         const double inner = hv_inner_volume(points, lo, hi, k);
         if (inner > pass->enough) return hv_give_up(tally, inner);
     }
-    if (pass->any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally)) return 0;
+    if (pass->any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally))
+        return 0;
 
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HV_EACH_AXIS

@@ -13,7 +13,10 @@ static int hv_underflowed(hv_set *set, size_t i)
     return 1;
 }
 
-HV_INLINE double hv_shortened(double x, double knee, int shortening) { return x > knee ? knee + ldexp(x - knee, -shortening) : x; }
+HV_INLINE double hv_shortened(double x, double knee, int shortening)
+{
+    return x > knee ? knee + ldexp(x - knee, -shortening) : x;
+}
 
 /* Shortens each axis beyond a knee, to at most 2^(900 / k) times the distance from the least to the median point,
  * and scales it up again. After this the set can only choose and lose points. */

@@ -55,10 +55,12 @@ static hv_sums hv_sum_powers(const double *scaled, size_t n, size_t skipped)
     const hv_vec zero = hv_vsplat(0);
     hv_vec total = zero, sum[4] = {zero, zero, zero, zero};
     hv_sums sums;
-    for (size_t i = 0; i < n; i += HV_LANES) total = hv_vadd(total, hv_vchoose(hv_lanes_but(i, n, skipped), hv_vload(scaled + i), zero));
+    for (size_t i = 0; i < n; i += HV_LANES)
+        total = hv_vadd(total, hv_vchoose(hv_lanes_but(i, n, skipped), hv_vload(scaled + i), zero));
     sums.shift = hv_vsum(total) / (double)(n - (skipped < n));
     for (size_t i = 0; i < n; i += HV_LANES) {
-        const hv_vec d = hv_vchoose(hv_lanes_but(i, n, skipped), hv_vsub(hv_vload(scaled + i), hv_vsplat(sums.shift)), zero);
+        const hv_vec d =
+            hv_vchoose(hv_lanes_but(i, n, skipped), hv_vsub(hv_vload(scaled + i), hv_vsplat(sums.shift)), zero);
         const hv_vec square = hv_vmul(d, d);
         sum[0] = hv_vadd(sum[0], d);
         sum[1] = hv_vadd(sum[1], square);
@@ -100,7 +102,8 @@ static void hv_refresh_column(hv_set *set, size_t j)
     c->range = c->high > c->low ? c->high * c->zoom - c->origin : 1;
     const hv_vec zoom = hv_vsplat(c->zoom), origin = hv_vsplat(c->origin), range = hv_vsplat(c->range);
     hv_vstore(given + n, hv_vsplat(c->low));
-    for (size_t i = 0; i < n; i += HV_LANES) hv_vstore(scaled + i, hv_vdiv(hv_vsub(hv_vmul(hv_vload(given + i), zoom), origin), range));
+    for (size_t i = 0; i < n; i += HV_LANES)
+        hv_vstore(scaled + i, hv_vdiv(hv_vsub(hv_vmul(hv_vload(given + i), zoom), origin), range));
     c->ends[0] = hv_find_row(given, c->low);
     c->ends[1] = hv_find_row(given, c->high);
     if (hv_needs_sums[j]) c->sums = hv_sum_powers(scaled, n, n);
@@ -159,8 +162,10 @@ static int hv_set_erase(hv_set *set, size_t index)
     const size_t n = set->count--;
     for (size_t j = 0; j < HV_AXES; j++) {
         hv_column *c = &set->column[j];
-        double *given = hv_values(set, j, HV_GIVEN), *scaled = hv_values(set, j, HV_SCALED), *sorted = hv_values(set, j, HV_SORTED);
-        if (set->sorted && hv_needs_quantiles[j]) hv_close_gap(sorted, sizeof *sorted, n, hv_count_below(sorted, n, given[index]));
+        double *given = hv_values(set, j, HV_GIVEN), *scaled = hv_values(set, j, HV_SCALED),
+               *sorted = hv_values(set, j, HV_SORTED);
+        if (set->sorted && hv_needs_quantiles[j])
+            hv_close_gap(sorted, sizeof *sorted, n, hv_count_below(sorted, n, given[index]));
         hv_close_gap(given, sizeof *given, n, index);
         c->stale |= index == c->ends[0] || index == c->ends[1];
         if (c->stale) continue;

@@ -24,7 +24,10 @@ HV_INLINE hv_vec hv_vpolynomial(hv_vec z, const double *c, int count)
 }
 
 /* To the nearest whole number, for |x| < 2^51: adding 1.5 * 2^52 leaves no room for a fraction. */
-HV_INLINE hv_vec hv_vround(hv_vec x) { return hv_vsub(hv_vadd(x, hv_vsplat(6755399441055744.0)), hv_vsplat(6755399441055744.0)); }
+HV_INLINE hv_vec hv_vround(hv_vec x)
+{
+    return hv_vsub(hv_vadd(x, hv_vsplat(6755399441055744.0)), hv_vsplat(6755399441055744.0));
+}
 
 /* 2^q, for whole q from -1022 to 1023. */
 HV_INLINE hv_vec hv_vpower_of_two(hv_vec q) { return hv_vshift_up(hv_vadd(q, hv_vsplat(4503599627370496.0 + 1023))); }

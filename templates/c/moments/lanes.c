@@ -19,7 +19,10 @@ HV_INLINE hv_vec hv_vshift_up(hv_vec a) { return _mm_castsi128_pd(_mm_slli_epi64
 HV_INLINE hv_vec hv_vshift_down(hv_vec a) { return _mm_castsi128_pd(_mm_srli_epi64(_mm_castpd_si128(a), 52)); }
 #elif !defined(HV_SCALAR) && defined(__aarch64__)
 HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return vsqrtq_f64(a); }
-HV_INLINE hv_vec hv_vbit_or(hv_vec a, hv_vec b) { return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b))); }
+HV_INLINE hv_vec hv_vbit_or(hv_vec a, hv_vec b)
+{
+    return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b)));
+}
 HV_INLINE hv_vec hv_vshift_up(hv_vec a) { return vreinterpretq_f64_u64(vshlq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 HV_INLINE hv_vec hv_vshift_down(hv_vec a) { return vreinterpretq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 #else

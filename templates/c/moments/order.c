@@ -10,7 +10,8 @@ static size_t hv_count_below(const double *sorted, size_t n, double value)
 
 static size_t hv_order_scratch(size_t n)
 {
-    const size_t sorting = hv_aligned(n * sizeof(hv_item)) + hv_sort_scratch(n), picking = 3 * hv_stride(n) * sizeof(double);
+    const size_t sorting = hv_aligned(n * sizeof(hv_item)) + hv_sort_scratch(n),
+                 picking = 3 * hv_stride(n) * sizeof(double);
     return sorting > picking ? sorting : picking;
 }
 

@@ -29,7 +29,8 @@ static int hv_order_columns(hv_set *set, hv_job *job)
         if (hv_spend(job, 16.0 * (double)n)) return HV_ERROR_CANCELLED;
         for (size_t q = 0; q < 3 && picked; q++) {
             const size_t first = (size_t)hv_quantile_place(n - 1, q);
-            if (hv_needs_quantiles[j] >> q & 1) picked = hv_pick_values(given, n, first, first + 3 < n ? first + 3 : n, sorted, job);
+            if (hv_needs_quantiles[j] >> q & 1)
+                picked = hv_pick_values(given, n, first, first + 3 < n ? first + 3 : n, sorted, job);
         }
         if (hv_needs_quantiles[j] && !picked) hv_sort_values(given, n, sorted, job);
     }
@@ -82,8 +83,10 @@ HV_INLINE void hv_describe(const hv_set *set, const hv_windows *windows, size_t 
         for (size_t q = 0; q < 3; q++) {
             if (!(hv_needs_quantiles[j] >> q & 1)) continue;
             const hv_window *w = &windows->of[j][q];
-            const hv_vec upper = hv_vchoose(hv_vat_most(x, hv_vsplat(w->cut[1])), hv_vsplat(w->without[1]), hv_vsplat(w->without[2]));
-            s->quantile[q] = whole ? hv_vsplat(w->all) : hv_vchoose(hv_vat_most(x, hv_vsplat(w->cut[0])), hv_vsplat(w->without[0]), upper);
+            const hv_vec upper =
+                hv_vchoose(hv_vat_most(x, hv_vsplat(w->cut[1])), hv_vsplat(w->without[1]), hv_vsplat(w->without[2]));
+            s->quantile[q] = whole ? hv_vsplat(w->all)
+                                   : hv_vchoose(hv_vat_most(x, hv_vsplat(w->cut[0])), hv_vsplat(w->without[0]), upper);
         }
         if (!hv_needs_sums[j]) continue;
         s->shift = hv_vsplat(c->sums.shift);

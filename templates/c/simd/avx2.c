@@ -28,7 +28,8 @@ HV_INLINE void hv_vpack(double *p, unsigned bits, hv_vec a)
     /* For each choice of lanes, the 32-bit halves to take, one per hexadecimal digit from the right. */
     static const int32_t halves[16] = {0,    0x10,   0x32,   0x3210,   0x54,   0x5410,   0x5432,   0x543210,
                                        0x76, 0x7610, 0x7632, 0x763210, 0x7654, 0x765410, 0x765432, 0x76543210};
-    const __m256i from = _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    const __m256i from =
+        _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
     hv_vstore(p, _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(a), from)));
 }
 HV_INLINE hv_vec hv_vswap_halves(hv_vec a) { return _mm256_permute2f128_pd(a, a, 1); }
@@ -50,7 +51,8 @@ HV_INLINE double hv_vsum(hv_vec a)
 }
 HV_INLINE unsigned hv_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    const __m256i rest = _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
+    const __m256i rest =
+        _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
     const __m256i wanted = _mm256_set1_epi64x((int64_t)bits);
     return hv_vbits(_mm256_castsi256_pd(_mm256_cmpeq_epi64(_mm256_and_si256(rest, wanted), wanted)));
 }

@@ -27,7 +27,10 @@ HV_INLINE hv_mask hv_vunless(hv_mask a, hv_mask b) { return _kandn_mask8(b, a); 
 HV_INLINE hv_mask hv_vmask(unsigned bits) { return (hv_mask)bits; }
 HV_INLINE unsigned hv_vbits(hv_mask m) { return m; }
 HV_INLINE hv_vec hv_vchoose(hv_mask m, hv_vec yes, hv_vec no) { return _mm512_mask_blend_pd(m, no, yes); }
-HV_INLINE void hv_vpack(double *p, unsigned bits, hv_vec a) { hv_vstore(p, _mm512_mask_compress_pd(a, (hv_mask)bits, a)); }
+HV_INLINE void hv_vpack(double *p, unsigned bits, hv_vec a)
+{
+    hv_vstore(p, _mm512_mask_compress_pd(a, (hv_mask)bits, a));
+}
 HV_INLINE double hv_vleast(hv_vec a) { return _mm512_reduce_min_pd(a); }
 HV_INLINE double hv_vmost(hv_vec a) { return _mm512_reduce_max_pd(a); }
 HV_INLINE double hv_vsum(hv_vec a) { return _mm512_reduce_add_pd(a); }

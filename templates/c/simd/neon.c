@@ -30,5 +30,6 @@ HV_INLINE double hv_vmost(hv_vec a) { return vmaxvq_f64(a); }
 HV_INLINE double hv_vsum(hv_vec a) { return vaddvq_f64(a); }
 HV_INLINE unsigned hv_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    return hv_vbits(vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
+    return hv_vbits(
+        vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
 }

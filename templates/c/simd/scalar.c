@@ -22,4 +22,7 @@ HV_INLINE void hv_vpack(double *p, unsigned bits, hv_vec a) { (void)bits, *p = a
 HV_INLINE double hv_vleast(hv_vec a) { return a; }
 HV_INLINE double hv_vmost(hv_vec a) { return a; }
 HV_INLINE double hv_vsum(hv_vec a) { return a; }
-HV_INLINE unsigned hv_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits) { return ((*words - less) & bits) == bits; }
+HV_INLINE unsigned hv_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
+{
+    return ((*words - less) & bits) == bits;
+}

@@ -16,9 +16,15 @@ HV_INLINE hv_mask hv_vat_most(hv_vec a, hv_vec b) { return _mm_cmple_pd(a, b); }
 HV_INLINE hv_mask hv_vboth(hv_mask a, hv_mask b) { return _mm_and_pd(a, b); }
 HV_INLINE hv_mask hv_veither(hv_mask a, hv_mask b) { return _mm_or_pd(a, b); }
 HV_INLINE hv_mask hv_vunless(hv_mask a, hv_mask b) { return _mm_andnot_pd(b, a); }
-HV_INLINE hv_mask hv_vmask(unsigned bits) { return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1))); }
+HV_INLINE hv_mask hv_vmask(unsigned bits)
+{
+    return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1)));
+}
 HV_INLINE unsigned hv_vbits(hv_mask m) { return (unsigned)_mm_movemask_pd(m); }
-HV_INLINE hv_vec hv_vchoose(hv_mask m, hv_vec yes, hv_vec no) { return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no)); }
+HV_INLINE hv_vec hv_vchoose(hv_mask m, hv_vec yes, hv_vec no)
+{
+    return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no));
+}
 HV_INLINE void hv_vpack(double *p, unsigned bits, hv_vec a)
 {
     hv_vstore(p, a);
