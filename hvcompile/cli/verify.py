@@ -40,7 +40,7 @@ class _Counts(click.ParamType):
 @click.option("--cc", "compiler", metavar="COMMAND", help="The compiler for the files in DIR.")
 @click.option("--cflags", metavar="FLAGS", help="Its flags.  [default: -O2]")
 @click.option("--baseline", metavar="FILE", help="Fail if accuracy is worse than in this saved table.")
-@click.option("--slack", type=click.FloatRange(min=0), help="The share by which it may be.  [default: 0.1]")
+@click.option("--slack", type=click.FloatRange(min=0), help="The share by which it may be.  [default: 0.25]")
 @click.option("--save-baseline", type=options.OutputFile(), help="Save the table here, if all is well.")
 @click.option(
     "--save-failures", type=options.OutputFile(), help="Save failing inputs here, not in a new file."

@@ -15,6 +15,8 @@ from hvcompile.verify.targets import Target
 from hvcompile.verify.trial import Trial
 
 SHAPES = ("linear", "convex", "concave", "inverted", "disconnected", "bowl", "mixed", "clustered")
+#: Fronts of each shape. Each has many contributions, so those are measured on the first round alone.
+ROUNDS = 6
 #: Budgets for the hypervolume and for contributions, per coordinate. They are small, to make the model work.
 BUDGETS = (300, 10_000)
 
@@ -32,7 +34,7 @@ class Accuracy:
     mean_error: float
     worst_error: float
     bounds_width: float
-    #: The summed error of the contributions, over their sum.
+    #: The mean over points, with an error above 100% counted as that.
     contribution_error: float
     least_right: float
 
@@ -46,11 +48,12 @@ def front_size(k: int) -> int:
 def fronts(k: int) -> list[Truth]:
     """The table's fronts with their exact answers. Their reference is the one that moments models know."""
     truths = []
-    for seed, shape in enumerate(SHAPES):
+    for seed, shape in enumerate(SHAPES * ROUNDS):
         points = draw_front(shape, front_size(k), k, seed)
-        truths.append(
-            Truth(Trial(points, reference_point(points), budget=BUDGETS[-1] * points.size)).solved()
-        )
+        truth = Truth(Trial(points, reference_point(points), budget=BUDGETS[-1] * points.size))
+        # Ask the oracle now, so that the copies that go to other processes need not.
+        _ = truth.hypervolume, seed < len(SHAPES) and truth.contributions
+        truths.append(truth)
     return truths
 
 
@@ -63,18 +66,18 @@ def measure(target: Target, truths: list[Truth]) -> Accuracy:
     kernel = target.kernel
     errors, widths, part_errors, right = [], [], [], []
     for truth in truths:
-        for_whole, for_parts = questions(truth)
-        whole = kernel.hypervolume(truth.points, truth.ref, **for_whole.options)
-        parts = kernel.contributions(truth.points, truth.ref, **for_parts.options)
-        least = kernel.least_contributor(truth.points, truth.ref, details=True, **for_parts.options)
-        if target.kind == "cover":
-            truth.check_hypervolume(whole)
-            truth.check_contributions(parts)
-            truth.check_least(least.index, least.proven)
-        total, (low, high) = truth.hypervolume, truth.contributions
-        errors.append(abs(whole.value - total) / total)
-        widths.append((whole.upper - whole.lower) / total)
-        part_errors.append(np.abs(parts.value - np.clip(parts.value, low, high)).sum() / high.sum())
+        whole = kernel.hypervolume(truth.points, truth.ref, **questions(truth)[0].options)
+        truth.check_hypervolume(whole)
+        errors.append(abs(whole.value - truth.hypervolume) / truth.hypervolume)
+        widths.append((whole.upper - whole.lower) / truth.hypervolume)
+    for truth in truths[: len(SHAPES)]:
+        parts = kernel.contributions(truth.points, truth.ref, **truth.trial.options)
+        least = kernel.least_contributor(truth.points, truth.ref, details=True, **truth.trial.options)
+        truth.check_contributions(parts)
+        truth.check_least(least.index, least.proven)
+        low, high = truth.contributions
+        misses = np.abs(parts.value - np.clip(parts.value, low, high))
+        part_errors.append(np.minimum(misses / high, 1.0).mean())
         right.append(low[least.index] <= high.min())
     n, k = truths[0].points.shape
     return Accuracy(

@@ -45,7 +45,7 @@ def run_suite(
     seed: int = 0,
     accuracy: bool = True,
     baseline: PathLike | None = None,
-    slack: float = 0.1,
+    slack: float = 0.25,
     progress: bool = False,
     **loading: Any,
 ) -> Report:

@@ -41,11 +41,6 @@ class Truth:
     def contributions(self) -> tuple[Floats, Floats]:
         return oracle.contribution_intervals(self.points, self.ref)
 
-    def solved(self) -> Truth:
-        """Ask the oracle now, so that copies of this object need not."""
-        _ = self.hypervolume, self.contributions
-        return self
-
     def check_hypervolume(self, estimate: Any, call: str = "hypervolume") -> None:
         total = np.float64(self.hypervolume)
         self._check(estimate, total * (1 - ROUNDING), total * (1 + ROUNDING), call)
