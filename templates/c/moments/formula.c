@@ -12,8 +12,8 @@ typedef struct hv_stats {
 } hv_stats;
 
 /* What the features in use need of each objective: its sums, and a bit for each quantile. */
-static const unsigned char hv_needs_sums[HV_AXES] = {{{- needs_sums | join(", ") -}}};
-static const unsigned char hv_needs_quantiles[HV_AXES] = {{{- needs_quantiles | join(", ") -}}};
+static const unsigned char hv_needs_sums[HV_AXES] = { {{- needs_sums | join(", ") -}} };
+static const unsigned char hv_needs_quantiles[HV_AXES] = { {{- needs_quantiles | join(", ") -}} };
 
 HV_INLINE void hv_vfeatures(const hv_stats *s, hv_vec *out)
 {
