@@ -43,8 +43,8 @@ FEATURES = {
     "apart": Feature("high / total", "upper bound over the sum of c"),
     "shallowness": Feature("1 / (1 + depth)", "1 at the root, and less with each split"),
     "solitude": Feature(
-        "10 / (9 + (1 + objectives / 7) ** depth)",
-        "1 at the root, and near 0 where cells are many",
+        "10 / (9 + (1 + objectives / 7) ** depth + count / 30)",
+        "near 1 at a small root, and near 0 where cells or points are many",
     ),
     "t_clamped": Feature(
         "min(max((sampled - low) / (high - low), -0.5), 1.5)", "t_sampled, kept from -0.5 to 1.5"

@@ -12,9 +12,9 @@ from hvcompile.search.sample import PROBE
 MIDPOINT = Model("midpoint", "cover", 0.5)
 
 # Budgets are drawn evenly on a log scale: the result's own, and so per point for a contribution.
-HYPERVOLUME_BUDGETS, CONTRIBUTION_BUDGETS = (1e5, 3e8), (3e3, 1e7)
+HYPERVOLUME_BUDGETS, CONTRIBUTION_BUDGETS = (1e4, 3e8), (1e3, 1e7)
 HYPERVOLUMES, CONTRIBUTIONS = 2, 6  # results to a front
-FEW_CELLS = 1, 200  # and so is the least number of cells to go for
+FEW_CELLS = 0.05, 200  # and so is the least number of cells to go for: often the root will do
 LABEL_BUDGET = 2e6
 
 

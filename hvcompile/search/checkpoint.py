@@ -31,9 +31,10 @@ class Checkpoint(NamedTuple):
             return "was made from other data"
         if seed not in (None, self.seed):
             return f"has seed {self.seed}, not {seed}"
-        for key, value in json.loads(json.dumps(asdict(settings))).items():
-            if key != "generations" and value != self.settings.get(key):
-                return f"has {key} {self.settings.get(key)}, not {value}"
+        saved, given = json.loads(json.dumps([asdict(Settings()) | self.settings, asdict(settings)]))
+        for key, value in given.items():
+            if key != "generations" and value != saved[key]:
+                return f"has {key} {saved[key]}, not {value}"
         reached = max(state.generation for state in self.states)
         return f"is already at generation {reached}" if reached > settings.generations else None
 

@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from hvcompile.search.settings import Settings
 SLACK = 0.01  # the default choice is the cheapest within this share of the least error
 SWEEPS, SHORTLIST = 2, 100
 
+Formula = tuple[Genome, Fit]
+
 
 class Candidate(NamedTuple):
     cost: int
@@ -26,34 +29,50 @@ class Candidate(NamedTuple):
 
 
 def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> list[Candidate]:
-    """By rising cost and falling held-out error. The first has no genes."""
-    genomes: set[Genome] = {()}
-    for state in states:
-        archive = dict(state.archive)
-        _polish(evolution, state.population[0], archive)
-        _prune(evolution, archive)
-        genomes.update(genome for _, genome in archive.values())
+    """By rising cost and falling held-out error. The first has no genes.
 
+    With several searches, the mean of their choices competes too: their errors partly cancel.
+    """
     scorer, settings = evolution.scorer, evolution.settings
     judge = Scorer(Sample(held, settings.symmetric, settings.anchored), 1)
-    ordered = sorted(genomes)
-    scored = []
-    for genome, fit in zip(ordered, scorer.fit(ordered), strict=True):
-        genome, fit = _without_idle_genes(genome, fit)
-        scored.append((evolution.price(genome), judge.sample.error(judge.predict(genome, fit)), genome, fit))
-    judge.close()
 
-    front: list[Candidate] = []
-    for cost, error, genome, fit in sorted(scored):
-        if error < (front[-1].held_out - scorer.resolution if front else math.inf):
-            front.append(
-                Candidate(cost, error, scorer.sample.error(scorer.predict(genome, fit)), genome, fit)
-            )
-    return front
+    def front_of(formulas: Iterable[Formula]) -> list[Candidate]:
+        scored = [(evolution.price(f[0]), judge.sample.error(judge.predict(*f)), *f) for f in formulas]
+        front: list[Candidate] = []
+        for cost, error, genome, fit in sorted(scored):
+            if error < (front[-1].held_out - scorer.resolution if front else math.inf):
+                fitted = scorer.sample.error(scorer.predict(genome, fit))
+                front.append(Candidate(cost, error, fitted, genome, fit))
+        return front
+
+    fronts = [front_of(_formulas(evolution, state)) for state in states]
+    formulas = [(member.genome, member.fit) for front in fronts for member in front]
+    if len(fronts) > 1 and all(fronts):
+        formulas.append(_mean([front[default_choice(front)] for front in fronts]))
+    pooled = front_of(formulas)
+    judge.close()
+    return pooled
 
 
 def default_choice(front: Sequence[Candidate]) -> int:
     return next(i for i, member in enumerate(front) if member.held_out <= front[-1].held_out * (1 + SLACK))
+
+
+def _formulas(evolution: Evolution, state: State) -> list[Formula]:
+    archive = dict(state.archive)
+    _polish(evolution, state.population[0], archive)
+    _prune(evolution, archive)
+    genomes = sorted({(), *(genome for _, genome in archive.values())})
+    return list(map(_without_idle_genes, genomes, evolution.scorer.fit(genomes)))
+
+
+def _mean(members: Sequence[Candidate]) -> Formula:
+    weights: defaultdict[Gene, float] = defaultdict(float)
+    for member in members:
+        for gene, weight in zip(member.genome, member.fit.weights, strict=True):
+            weights[gene] += weight / len(members)
+    bias = sum(member.fit.bias for member in members) / len(members)
+    return tuple(weights), Fit(math.inf, bias, tuple(weights.values()))
 
 
 def _small_genes(settings: Settings) -> list[Gene]:
@@ -102,6 +121,6 @@ def _prune(evolution: Evolution, archive: dict[int, tuple[float, Genome]]) -> No
                 genome = min(scores, key=scores.__getitem__)
 
 
-def _without_idle_genes(genome: Genome, fit: Fit) -> tuple[Genome, Fit]:
+def _without_idle_genes(genome: Genome, fit: Fit) -> Formula:
     kept = [i for i, weight in enumerate(fit.weights) if weight]
     return tuple(genome[i] for i in kept), fit._replace(weights=tuple(fit.weights[i] for i in kept))

@@ -172,6 +172,8 @@ def _parse(arrays: dict[str, Array], name: str) -> Dataset:
         raise ValueError("has no row without a NaN")
     if kind == "cover" and min(dataset.columns[key].min() for key in ("gap", "share", "chance")) <= 0:
         raise ValueError("has a cell whose gap, share or chance is not positive")
+    if kind == "cover" and not dataset.columns["span"].all():
+        raise ValueError("has a result whose span is 0")
     return dataset
 
 

@@ -50,6 +50,10 @@ class Sample:
             precision = self._mean(self._shares * np.sqrt(dataset.columns["chance"])) ** -0.5
             # A probe far outside its bounds is clamped in use, so it must not steer the fit.
             precision /= 1.0 + self._mean(self._shares * (dataset.columns["probe"] - 0.5) ** 4)
+            # Where the bounds are wider than the value, the same share of their width is a larger error.
+            start, span = (dataset.columns[key][self._starts] for key in ("start", "span"))
+            value = np.abs(start + span * np.clip(self.truth, 0.0, 1.0))
+            precision *= np.sqrt(np.abs(span) / np.clip(value, np.abs(span) / 400, np.abs(span)))
             self.weights = precision / precision.mean()
 
     def combine(self, values: Array) -> Array:
