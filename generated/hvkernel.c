@@ -35,27 +35,32 @@
  * Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:
  *     t = 0.0
  *       + 1.0 * t_sampled
- *       - 0.12802745460316994 * solitude
+ *       + 2.5713163840553572 * solitude
  *       + 1.0 * (solitude * (t_clamped - t_sampled))
- *       + 0.2532203109290576 * (solitude * (max(focus, outside) + (outside - min(apart, reach))))
- *       - 0.9076503913219569 * (solitude * (lead * t_clamped + min(bulk, tightness * tightness)))
- *       + 0.25968563074610546 * (solitude * (t_clamped + min(bulk, t_clamped)))
- *       - 0.6275728130641919 * (solitude * (t_clamped + min(shallowness, tightness * tightness)))
- *       - 0.1841116279552342 * (solitude * (filling * t_clamped - (likeness - flatness)))
- *       + 1.5260173321572539 * (solitude * tightness)
+ *       + 0.3931652549838777 * (solitude * (likeness - (t_clamped + filling) + level * apart))
+ *       - 0.2659012230959747 * (solitude * max(max(tightness, likeness) + level * flatness, filling *
+ *                     reach - tightness))
+ *       - 1.3853722619347737 * (solitude * max(max(bulk, max(apart, t_clamped)), 0.9685))
+ *       - 0.3189204500964546 * (solitude * max(max(flatness, apart) * (flatness - apart), apart *
+ *                     outside - (tightness - t_clamped)))
+ *       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), max(likeness,
+ *                     likeness)))
+ *       - 0.6830941532430305 * (solitude * min(0.906, apart))
+ *       + 0.6552997497720184 * (solitude * min(min(-0.5181, 0.906) + min(outside, outside), t_clamped
+ *                     * t_clamped))
+ *       + 0.3906458369225109 * (solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
+ *                     likeness)))
  * where
- *     lead: the largest c as a share of their sum
  *     outside: share of the others' volume that lies outside the pivot
  *     tightness: lower bound over upper bound
  *     flatness: one over the number of active axes
- *     focus: one over the effective number of points
+ *     level: a typical c as a share of the largest
  *     reach: the largest c as a share of the pivot's volume
  *     likeness: mean volume of a point as a share of the pivot's
  *     bulk: the pivot's share of the hull
  *     filling: upper bound over the room that the hull leaves
  *     apart: upper bound over the sum of c
- *     shallowness: 1 at the root, and less with each split
- *     solitude: 1 at the root, and near 0 where cells are many
+ *     solitude: near 1 at a small root, and near 0 where cells or points are many
  *     t_clamped: t_sampled, kept from -0.5 to 1.5
  *     t_sampled: where the rays' estimate lies in the gap
  *
@@ -68,9 +73,9 @@
  *                     "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk",
  *                     "filling", "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored":
  *                     true, "searches": 4}
- *     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "5c0a10675667c3f2"}]
+ *     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}]
  *     "holdout": []
- *     "scores": {"cost": 435, "fitted": 0.03281141427960233, "held_out": 0.03484722387870632}
+ *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -631,31 +636,31 @@ static inline double hvkernel_op_max(double a, double b) { return a > b || a != 
 /* The raw value for one row of features. It is NaN or infinite where the formula is undefined. */
 static inline double hvkernel_model(const double *f)
 {
-    const double lead = f[3];
     const double outside = f[6];
     const double tightness = f[7];
     const double flatness = f[9];
-    const double focus = f[10];
+    const double level = f[11];
     const double reach = f[12];
     const double likeness = f[13];
     const double bulk = f[14];
     const double filling = f[15];
     const double apart = f[16];
-    const double shallowness = f[17];
     const double solitude = f[18];
     const double t_clamped = f[19];
     const double t_sampled = f[20];
-    const double t0 = tightness * tightness;
+    const double t0 = filling + t_clamped;
     double y = 0.0;
     y += t_sampled;
-    y -= 0.12802745460316994 * solitude;
+    y += 2.5713163840553572 * solitude;
     y += (t_clamped - t_sampled) * solitude;
-    y += 0.2532203109290576 * ((hvkernel_op_max(focus, outside) + (outside - hvkernel_op_min(apart, reach))) * solitude);
-    y -= 0.9076503913219569 * ((hvkernel_op_min(bulk, t0) + lead * t_clamped) * solitude);
-    y += 0.25968563074610546 * ((hvkernel_op_min(bulk, t_clamped) + t_clamped) * solitude);
-    y -= 0.6275728130641919 * ((hvkernel_op_min(shallowness, t0) + t_clamped) * solitude);
-    y -= 0.1841116279552342 * ((filling * t_clamped - (likeness - flatness)) * solitude);
-    y += 1.5260173321572539 * (solitude * tightness);
+    y += 0.3931652549838777 * ((apart * level + (likeness - t0)) * solitude);
+    y -= 0.2659012230959747 * (hvkernel_op_max(hvkernel_op_max(tightness, likeness) + flatness * level, filling * reach - tightness) * solitude);
+    y -= 1.3853722619347737 * (hvkernel_op_max(hvkernel_op_max(bulk, hvkernel_op_max(apart, t_clamped)), 0.9685) * solitude);
+    y -= 0.3189204500964546 * (hvkernel_op_max(hvkernel_op_max(flatness, apart) * (flatness - apart), apart * outside - (tightness - t_clamped)) * solitude);
+    y -= 0.2413549495996605 * (hvkernel_op_max(hvkernel_op_max(level, t_clamped) * (filling - bulk), hvkernel_op_max(likeness, likeness)) * solitude);
+    y -= 0.6830941532430305 * (hvkernel_op_min(0.906, apart) * solitude);
+    y += 0.6552997497720184 * (hvkernel_op_min(hvkernel_op_min(outside, outside) + -0.5181, t_clamped * t_clamped) * solitude);
+    y += 0.3906458369225109 * (hvkernel_op_min(bulk + hvkernel_op_min(-0.5181, bulk), hvkernel_op_min(t0, likeness)) * solitude);
     return y;
 }
 
@@ -688,18 +693,16 @@ typedef struct hvkernel_stats {
 static inline void hvkernel_features(const hvkernel_stats *s, double *out)
 {
     const double t0 = (s->sampled - s->low) / (s->high - s->low);
-    out[3] = s->largest / s->total; /* lead */
     out[6] = s->total / s->boxes; /* outside */
     out[7] = s->low / s->high; /* tightness */
     out[9] = 1.0 / hvkernel_op_max(s->active, 1.0); /* flatness */
-    out[10] = s->squares / (s->total * s->total); /* focus */
+    out[11] = s->squares / (s->largest * s->total); /* level */
     out[12] = s->largest / s->pivot; /* reach */
     out[13] = s->boxes / (s->count * s->pivot); /* likeness */
     out[14] = s->pivot / s->hull; /* bulk */
     out[15] = s->high / (s->hull - s->pivot); /* filling */
     out[16] = s->high / s->total; /* apart */
-    out[17] = 1.0 / (s->depth + 1.0); /* shallowness */
-    out[18] = 10.0 / (pow(s->objectives / 7.0 + 1.0, s->depth) + 9.0); /* solitude */
+    out[18] = 10.0 / (pow(s->objectives / 7.0 + 1.0, s->depth) + 9.0 + s->count / 30.0); /* solitude */
     out[19] = hvkernel_op_min(hvkernel_op_max(t0, -0.5), 1.5); /* t_clamped */
     out[20] = t0; /* t_sampled */
 }

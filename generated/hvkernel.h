@@ -35,27 +35,32 @@
  * Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:
  *     t = 0.0
  *       + 1.0 * t_sampled
- *       - 0.12802745460316994 * solitude
+ *       + 2.5713163840553572 * solitude
  *       + 1.0 * (solitude * (t_clamped - t_sampled))
- *       + 0.2532203109290576 * (solitude * (max(focus, outside) + (outside - min(apart, reach))))
- *       - 0.9076503913219569 * (solitude * (lead * t_clamped + min(bulk, tightness * tightness)))
- *       + 0.25968563074610546 * (solitude * (t_clamped + min(bulk, t_clamped)))
- *       - 0.6275728130641919 * (solitude * (t_clamped + min(shallowness, tightness * tightness)))
- *       - 0.1841116279552342 * (solitude * (filling * t_clamped - (likeness - flatness)))
- *       + 1.5260173321572539 * (solitude * tightness)
+ *       + 0.3931652549838777 * (solitude * (likeness - (t_clamped + filling) + level * apart))
+ *       - 0.2659012230959747 * (solitude * max(max(tightness, likeness) + level * flatness, filling *
+ *                     reach - tightness))
+ *       - 1.3853722619347737 * (solitude * max(max(bulk, max(apart, t_clamped)), 0.9685))
+ *       - 0.3189204500964546 * (solitude * max(max(flatness, apart) * (flatness - apart), apart *
+ *                     outside - (tightness - t_clamped)))
+ *       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), max(likeness,
+ *                     likeness)))
+ *       - 0.6830941532430305 * (solitude * min(0.906, apart))
+ *       + 0.6552997497720184 * (solitude * min(min(-0.5181, 0.906) + min(outside, outside), t_clamped
+ *                     * t_clamped))
+ *       + 0.3906458369225109 * (solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
+ *                     likeness)))
  * where
- *     lead: the largest c as a share of their sum
  *     outside: share of the others' volume that lies outside the pivot
  *     tightness: lower bound over upper bound
  *     flatness: one over the number of active axes
- *     focus: one over the effective number of points
+ *     level: a typical c as a share of the largest
  *     reach: the largest c as a share of the pivot's volume
  *     likeness: mean volume of a point as a share of the pivot's
  *     bulk: the pivot's share of the hull
  *     filling: upper bound over the room that the hull leaves
  *     apart: upper bound over the sum of c
- *     shallowness: 1 at the root, and less with each split
- *     solitude: 1 at the root, and near 0 where cells are many
+ *     solitude: near 1 at a small root, and near 0 where cells or points are many
  *     t_clamped: t_sampled, kept from -0.5 to 1.5
  *     t_sampled: where the rays' estimate lies in the gap
  *
@@ -68,9 +73,9 @@
  *                     "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk",
  *                     "filling", "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored":
  *                     true, "searches": 4}
- *     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "5c0a10675667c3f2"}]
+ *     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}]
  *     "holdout": []
- *     "scores": {"cost": 435, "fitted": 0.03281141427960233, "held_out": 0.03484722387870632}
+ *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL

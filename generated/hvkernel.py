@@ -21,27 +21,32 @@ This file needs only NumPy. Usage:
 # Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:
 #     t = 0.0
 #       + 1.0 * t_sampled
-#       - 0.12802745460316994 * solitude
+#       + 2.5713163840553572 * solitude
 #       + 1.0 * (solitude * (t_clamped - t_sampled))
-#       + 0.2532203109290576 * (solitude * (max(focus, outside) + (outside - min(apart, reach))))
-#       - 0.9076503913219569 * (solitude * (lead * t_clamped + min(bulk, tightness * tightness)))
-#       + 0.25968563074610546 * (solitude * (t_clamped + min(bulk, t_clamped)))
-#       - 0.6275728130641919 * (solitude * (t_clamped + min(shallowness, tightness * tightness)))
-#       - 0.1841116279552342 * (solitude * (filling * t_clamped - (likeness - flatness)))
-#       + 1.5260173321572539 * (solitude * tightness)
+#       + 0.3931652549838777 * (solitude * (likeness - (t_clamped + filling) + level * apart))
+#       - 0.2659012230959747 * (solitude * max(max(tightness, likeness) + level * flatness, filling *
+#                     reach - tightness))
+#       - 1.3853722619347737 * (solitude * max(max(bulk, max(apart, t_clamped)), 0.9685))
+#       - 0.3189204500964546 * (solitude * max(max(flatness, apart) * (flatness - apart), apart *
+#                     outside - (tightness - t_clamped)))
+#       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), max(likeness,
+#                     likeness)))
+#       - 0.6830941532430305 * (solitude * min(0.906, apart))
+#       + 0.6552997497720184 * (solitude * min(min(-0.5181, 0.906) + min(outside, outside), t_clamped
+#                     * t_clamped))
+#       + 0.3906458369225109 * (solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
+#                     likeness)))
 # where
-#     lead: the largest c as a share of their sum
 #     outside: share of the others' volume that lies outside the pivot
 #     tightness: lower bound over upper bound
 #     flatness: one over the number of active axes
-#     focus: one over the effective number of points
+#     level: a typical c as a share of the largest
 #     reach: the largest c as a share of the pivot's volume
 #     likeness: mean volume of a point as a share of the pivot's
 #     bulk: the pivot's share of the hull
 #     filling: upper bound over the room that the hull leaves
 #     apart: upper bound over the sum of c
-#     shallowness: 1 at the root, and less with each split
-#     solitude: 1 at the root, and near 0 where cells are many
+#     solitude: near 1 at a small root, and near 0 where cells or points are many
 #     t_clamped: t_sampled, kept from -0.5 to 1.5
 #     t_sampled: where the rays' estimate lies in the gap
 #
@@ -54,9 +59,9 @@ This file needs only NumPy. Usage:
 #                     "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk",
 #                     "filling", "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored":
 #                     true, "searches": 4}
-#     "datasets": [{"name": "shapes", "rows": 236849, "dropped": 0, "digest": "5c0a10675667c3f2"}]
+#     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}]
 #     "holdout": []
-#     "scores": {"cost": 435, "fitted": 0.03281141427960233, "held_out": 0.03484722387870632}
+#     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
 #
 # Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
 # or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -1198,50 +1203,48 @@ class Kernel(Backend):
 
 def _model(
     shape: Any,
-    lead: Any,
     outside: Any,
     tightness: Any,
     flatness: Any,
-    focus: Any,
+    level: Any,
     reach: Any,
     likeness: Any,
     bulk: Any,
     filling: Any,
     apart: Any,
-    shallowness: Any,
     solitude: Any,
     t_clamped: Any,
     t_sampled: Any,
 ) -> Any:
     """The raw value. It is NaN or infinite where the formula is undefined."""
-    t0 = tightness * tightness
+    t0 = filling + t_clamped
     y = np.full(shape, 0.0)
     y += t_sampled
-    y -= 0.12802745460316994 * solitude
+    y += 2.5713163840553572 * solitude
     y += (t_clamped - t_sampled) * solitude
-    y += 0.2532203109290576 * ((np.maximum(focus, outside) + (outside - np.minimum(apart, reach))) * solitude)
-    y -= 0.9076503913219569 * ((np.minimum(bulk, t0) + lead * t_clamped) * solitude)
-    y += 0.25968563074610546 * ((np.minimum(bulk, t_clamped) + t_clamped) * solitude)
-    y -= 0.6275728130641919 * ((np.minimum(shallowness, t0) + t_clamped) * solitude)
-    y -= 0.1841116279552342 * ((filling * t_clamped - (likeness - flatness)) * solitude)
-    y += 1.5260173321572539 * (solitude * tightness)
+    y += 0.3931652549838777 * ((apart * level + (likeness - t0)) * solitude)
+    y -= 0.2659012230959747 * (np.maximum(np.maximum(tightness, likeness) + flatness * level, filling * reach - tightness) * solitude)
+    y -= 1.3853722619347737 * (np.maximum(np.maximum(bulk, np.maximum(apart, t_clamped)), 0.9685) * solitude)
+    y -= 0.3189204500964546 * (np.maximum(np.maximum(flatness, apart) * (flatness - apart), apart * outside - (tightness - t_clamped)) * solitude)
+    y -= 0.2413549495996605 * (np.maximum(np.maximum(level, t_clamped) * (filling - bulk), np.maximum(likeness, likeness)) * solitude)
+    y -= 0.6830941532430305 * (np.minimum(0.906, apart) * solitude)
+    y += 0.6552997497720184 * (np.minimum(np.minimum(outside, outside) + -0.5181, t_clamped * t_clamped) * solitude)
+    y += 0.3906458369225109 * (np.minimum(bulk + np.minimum(-0.5181, bulk), np.minimum(t0, likeness)) * solitude)
     return y
 
 
 def _predict(features: Any) -> Any:
     return _model(
         len(features),
-        features[:, 3],  # lead
         features[:, 6],  # outside
         features[:, 7],  # tightness
         features[:, 9],  # flatness
-        features[:, 10],  # focus
+        features[:, 11],  # level
         features[:, 12],  # reach
         features[:, 13],  # likeness
         features[:, 14],  # bulk
         features[:, 15],  # filling
         features[:, 16],  # apart
-        features[:, 17],  # shallowness
         features[:, 18],  # solitude
         features[:, 19],  # t_clamped
         features[:, 20],  # t_sampled
@@ -1253,18 +1256,16 @@ def _formula(s: Any) -> Any:
     t0 = (s.sampled - s.low) / (s.high - s.low)
     return _model(
         s.count.shape,
-        s.largest / s.total,  # lead
         s.total / s.boxes,  # outside
         s.low / s.high,  # tightness
         1.0 / np.maximum(s.active, 1.0),  # flatness
-        s.squares / (s.total * s.total),  # focus
+        s.squares / (s.largest * s.total),  # level
         s.largest / s.pivot,  # reach
         s.boxes / (s.count * s.pivot),  # likeness
         s.pivot / s.hull,  # bulk
         s.high / (s.hull - s.pivot),  # filling
         s.high / s.total,  # apart
-        1.0 / (s.depth + 1.0),  # shallowness
-        10.0 / (np.power(s.objectives / 7.0 + 1.0, s.depth) + 9.0),  # solitude
+        10.0 / (np.power(s.objectives / 7.0 + 1.0, s.depth) + 9.0 + s.count / 30.0),  # solitude
         np.minimum(np.maximum(t0, -0.5), 1.5),  # t_clamped
         t0,  # t_sampled
     )
@@ -2973,4 +2974,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"c1d237c7d77f6ce34de6b0576a89e7ff-{np.__version__}"
+_NumPyEngine.identity = f"9e553ebf7e4aaf04a9e6d9f18bbb6683-{np.__version__}"

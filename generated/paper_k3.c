@@ -217,7 +217,10 @@ PAPER_K3_INLINE paper_k3_mask paper_k3_vunless(paper_k3_mask a, paper_k3_mask b)
 PAPER_K3_INLINE paper_k3_mask paper_k3_vmask(unsigned bits) { return (paper_k3_mask)bits; }
 PAPER_K3_INLINE unsigned paper_k3_vbits(paper_k3_mask m) { return m; }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vchoose(paper_k3_mask m, paper_k3_vec yes, paper_k3_vec no) { return _mm512_mask_blend_pd(m, no, yes); }
-PAPER_K3_INLINE void paper_k3_vpack(double *p, unsigned bits, paper_k3_vec a) { paper_k3_vstore(p, _mm512_mask_compress_pd(a, (paper_k3_mask)bits, a)); }
+PAPER_K3_INLINE void paper_k3_vpack(double *p, unsigned bits, paper_k3_vec a)
+{
+    paper_k3_vstore(p, _mm512_mask_compress_pd(a, (paper_k3_mask)bits, a));
+}
 PAPER_K3_INLINE double paper_k3_vleast(paper_k3_vec a) { return _mm512_reduce_min_pd(a); }
 PAPER_K3_INLINE double paper_k3_vmost(paper_k3_vec a) { return _mm512_reduce_max_pd(a); }
 PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a) { return _mm512_reduce_add_pd(a); }
@@ -257,7 +260,8 @@ PAPER_K3_INLINE void paper_k3_vpack(double *p, unsigned bits, paper_k3_vec a)
     /* For each choice of lanes, the 32-bit halves to take, one per hexadecimal digit from the right. */
     static const int32_t halves[16] = {0,    0x10,   0x32,   0x3210,   0x54,   0x5410,   0x5432,   0x543210,
                                        0x76, 0x7610, 0x7632, 0x763210, 0x7654, 0x765410, 0x765432, 0x76543210};
-    const __m256i from = _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    const __m256i from =
+        _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
     paper_k3_vstore(p, _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(a), from)));
 }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vswap_halves(paper_k3_vec a) { return _mm256_permute2f128_pd(a, a, 1); }
@@ -279,7 +283,8 @@ PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a)
 }
 PAPER_K3_INLINE unsigned paper_k3_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    const __m256i rest = _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
+    const __m256i rest =
+        _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
     const __m256i wanted = _mm256_set1_epi64x((int64_t)bits);
     return paper_k3_vbits(_mm256_castsi256_pd(_mm256_cmpeq_epi64(_mm256_and_si256(rest, wanted), wanted)));
 }
@@ -302,9 +307,15 @@ PAPER_K3_INLINE paper_k3_mask paper_k3_vat_most(paper_k3_vec a, paper_k3_vec b) 
 PAPER_K3_INLINE paper_k3_mask paper_k3_vboth(paper_k3_mask a, paper_k3_mask b) { return _mm_and_pd(a, b); }
 PAPER_K3_INLINE paper_k3_mask paper_k3_veither(paper_k3_mask a, paper_k3_mask b) { return _mm_or_pd(a, b); }
 PAPER_K3_INLINE paper_k3_mask paper_k3_vunless(paper_k3_mask a, paper_k3_mask b) { return _mm_andnot_pd(b, a); }
-PAPER_K3_INLINE paper_k3_mask paper_k3_vmask(unsigned bits) { return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1))); }
+PAPER_K3_INLINE paper_k3_mask paper_k3_vmask(unsigned bits)
+{
+    return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1)));
+}
 PAPER_K3_INLINE unsigned paper_k3_vbits(paper_k3_mask m) { return (unsigned)_mm_movemask_pd(m); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vchoose(paper_k3_mask m, paper_k3_vec yes, paper_k3_vec no) { return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no)); }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vchoose(paper_k3_mask m, paper_k3_vec yes, paper_k3_vec no)
+{
+    return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no));
+}
 PAPER_K3_INLINE void paper_k3_vpack(double *p, unsigned bits, paper_k3_vec a)
 {
     paper_k3_vstore(p, a);
@@ -352,7 +363,8 @@ PAPER_K3_INLINE double paper_k3_vmost(paper_k3_vec a) { return vmaxvq_f64(a); }
 PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a) { return vaddvq_f64(a); }
 PAPER_K3_INLINE unsigned paper_k3_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    return paper_k3_vbits(vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
+    return paper_k3_vbits(
+        vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
 }
 #else
 enum { PAPER_K3_LANE_BITS = 0 };
@@ -379,7 +391,10 @@ PAPER_K3_INLINE void paper_k3_vpack(double *p, unsigned bits, paper_k3_vec a) { 
 PAPER_K3_INLINE double paper_k3_vleast(paper_k3_vec a) { return a; }
 PAPER_K3_INLINE double paper_k3_vmost(paper_k3_vec a) { return a; }
 PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a) { return a; }
-PAPER_K3_INLINE unsigned paper_k3_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits) { return ((*words - less) & bits) == bits; }
+PAPER_K3_INLINE unsigned paper_k3_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
+{
+    return ((*words - less) & bits) == bits;
+}
 #endif
 
 enum { PAPER_K3_LANES = 1 << PAPER_K3_LANE_BITS, PAPER_K3_ALL_LANES = (1 << PAPER_K3_LANES) - 1 };
@@ -699,7 +714,10 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_up(paper_k3_vec a) { return _mm_cas
 PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_down(paper_k3_vec a) { return _mm_castsi128_pd(_mm_srli_epi64(_mm_castpd_si128(a), 52)); }
 #elif !defined(PAPER_K3_SCALAR) && defined(__aarch64__)
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return vsqrtq_f64(a); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vbit_or(paper_k3_vec a, paper_k3_vec b) { return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b))); }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vbit_or(paper_k3_vec a, paper_k3_vec b)
+{
+    return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b)));
+}
 PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_up(paper_k3_vec a) { return vreinterpretq_f64_u64(vshlq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_down(paper_k3_vec a) { return vreinterpretq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 #else
@@ -740,7 +758,10 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vpolynomial(paper_k3_vec z, const double *
 }
 
 /* To the nearest whole number, for |x| < 2^51: adding 1.5 * 2^52 leaves no room for a fraction. */
-PAPER_K3_INLINE paper_k3_vec paper_k3_vround(paper_k3_vec x) { return paper_k3_vsub(paper_k3_vadd(x, paper_k3_vsplat(6755399441055744.0)), paper_k3_vsplat(6755399441055744.0)); }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vround(paper_k3_vec x)
+{
+    return paper_k3_vsub(paper_k3_vadd(x, paper_k3_vsplat(6755399441055744.0)), paper_k3_vsplat(6755399441055744.0));
+}
 
 /* 2^q, for whole q from -1022 to 1023. */
 PAPER_K3_INLINE paper_k3_vec paper_k3_vpower_of_two(paper_k3_vec q) { return paper_k3_vshift_up(paper_k3_vadd(q, paper_k3_vsplat(4503599627370496.0 + 1023))); }
@@ -759,10 +780,12 @@ PAPER_K3_OUTLINE paper_k3_vec paper_k3_vleave_to(double (*function)(double), pap
 /* log(x) as q log(2) + 2 atanh((m - 1) / (m + 1)), where x = 2^q m and m is within a factor sqrt(2) of 1. */
 static paper_k3_vec paper_k3_vlog(paper_k3_vec x)
 {
-    static const double c[] = {1 / 3.0, 1 / 5.0, 1 / 7.0, 1 / 9.0, 1 / 11.0, 1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
+    static const double c[] = {1 / 3.0,  1 / 5.0,  1 / 7.0,  1 / 9.0,  1 / 11.0,
+                               1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
     const unsigned served = paper_k3_vbits(paper_k3_vboth(paper_k3_vless(paper_k3_vsplat(1e-300), x), paper_k3_vless(x, paper_k3_vsplat(1e300))));
     const paper_k3_vec exponent_bits = paper_k3_vshift_down(paper_k3_vmul(x, paper_k3_vsplat(1.4142135623730951)));
-    const paper_k3_vec q = paper_k3_vsub(paper_k3_vbit_or(exponent_bits, paper_k3_vsplat(4503599627370496.0)), paper_k3_vsplat(4503599627370496.0 + 1023));
+    const paper_k3_vec q =
+        paper_k3_vsub(paper_k3_vbit_or(exponent_bits, paper_k3_vsplat(4503599627370496.0)), paper_k3_vsplat(4503599627370496.0 + 1023));
     const paper_k3_vec m = paper_k3_vmul(x, paper_k3_vpower_of_two(paper_k3_vneg(q)));
     const paper_k3_vec s = paper_k3_vdiv(paper_k3_vsub(m, paper_k3_vsplat(1)), paper_k3_vadd(m, paper_k3_vsplat(1))), z = paper_k3_vmul(s, s);
     const paper_k3_vec half = paper_k3_vadd(s, paper_k3_vmul(paper_k3_vmul(s, z), paper_k3_vpolynomial(z, c, 10)));
@@ -878,7 +901,8 @@ static size_t paper_k3_count_below(const double *sorted, size_t n, double value)
 
 static size_t paper_k3_order_scratch(size_t n)
 {
-    const size_t sorting = paper_k3_aligned(n * sizeof(paper_k3_item)) + paper_k3_sort_scratch(n), picking = 3 * paper_k3_stride(n) * sizeof(double);
+    const size_t sorting = paper_k3_aligned(n * sizeof(paper_k3_item)) + paper_k3_sort_scratch(n),
+                 picking = 3 * paper_k3_stride(n) * sizeof(double);
     return sorting > picking ? sorting : picking;
 }
 
@@ -990,10 +1014,12 @@ static paper_k3_sums paper_k3_sum_powers(const double *scaled, size_t n, size_t 
     const paper_k3_vec zero = paper_k3_vsplat(0);
     paper_k3_vec total = zero, sum[4] = {zero, zero, zero, zero};
     paper_k3_sums sums;
-    for (size_t i = 0; i < n; i += PAPER_K3_LANES) total = paper_k3_vadd(total, paper_k3_vchoose(paper_k3_lanes_but(i, n, skipped), paper_k3_vload(scaled + i), zero));
+    for (size_t i = 0; i < n; i += PAPER_K3_LANES)
+        total = paper_k3_vadd(total, paper_k3_vchoose(paper_k3_lanes_but(i, n, skipped), paper_k3_vload(scaled + i), zero));
     sums.shift = paper_k3_vsum(total) / (double)(n - (skipped < n));
     for (size_t i = 0; i < n; i += PAPER_K3_LANES) {
-        const paper_k3_vec d = paper_k3_vchoose(paper_k3_lanes_but(i, n, skipped), paper_k3_vsub(paper_k3_vload(scaled + i), paper_k3_vsplat(sums.shift)), zero);
+        const paper_k3_vec d =
+            paper_k3_vchoose(paper_k3_lanes_but(i, n, skipped), paper_k3_vsub(paper_k3_vload(scaled + i), paper_k3_vsplat(sums.shift)), zero);
         const paper_k3_vec square = paper_k3_vmul(d, d);
         sum[0] = paper_k3_vadd(sum[0], d);
         sum[1] = paper_k3_vadd(sum[1], square);
@@ -1035,7 +1061,8 @@ static void paper_k3_refresh_column(paper_k3_set *set, size_t j)
     c->range = c->high > c->low ? c->high * c->zoom - c->origin : 1;
     const paper_k3_vec zoom = paper_k3_vsplat(c->zoom), origin = paper_k3_vsplat(c->origin), range = paper_k3_vsplat(c->range);
     paper_k3_vstore(given + n, paper_k3_vsplat(c->low));
-    for (size_t i = 0; i < n; i += PAPER_K3_LANES) paper_k3_vstore(scaled + i, paper_k3_vdiv(paper_k3_vsub(paper_k3_vmul(paper_k3_vload(given + i), zoom), origin), range));
+    for (size_t i = 0; i < n; i += PAPER_K3_LANES)
+        paper_k3_vstore(scaled + i, paper_k3_vdiv(paper_k3_vsub(paper_k3_vmul(paper_k3_vload(given + i), zoom), origin), range));
     c->ends[0] = paper_k3_find_row(given, c->low);
     c->ends[1] = paper_k3_find_row(given, c->high);
     if (paper_k3_needs_sums[j]) c->sums = paper_k3_sum_powers(scaled, n, n);
@@ -1094,8 +1121,10 @@ static int paper_k3_set_erase(paper_k3_set *set, size_t index)
     const size_t n = set->count--;
     for (size_t j = 0; j < PAPER_K3_AXES; j++) {
         paper_k3_column *c = &set->column[j];
-        double *given = paper_k3_values(set, j, PAPER_K3_GIVEN), *scaled = paper_k3_values(set, j, PAPER_K3_SCALED), *sorted = paper_k3_values(set, j, PAPER_K3_SORTED);
-        if (set->sorted && paper_k3_needs_quantiles[j]) paper_k3_close_gap(sorted, sizeof *sorted, n, paper_k3_count_below(sorted, n, given[index]));
+        double *given = paper_k3_values(set, j, PAPER_K3_GIVEN), *scaled = paper_k3_values(set, j, PAPER_K3_SCALED),
+               *sorted = paper_k3_values(set, j, PAPER_K3_SORTED);
+        if (set->sorted && paper_k3_needs_quantiles[j])
+            paper_k3_close_gap(sorted, sizeof *sorted, n, paper_k3_count_below(sorted, n, given[index]));
         paper_k3_close_gap(given, sizeof *given, n, index);
         c->stale |= index == c->ends[0] || index == c->ends[1];
         if (c->stale) continue;
@@ -1139,7 +1168,8 @@ static int paper_k3_order_columns(paper_k3_set *set, paper_k3_job *job)
         if (paper_k3_spend(job, 16.0 * (double)n)) return PAPER_K3_ERROR_CANCELLED;
         for (size_t q = 0; q < 3 && picked; q++) {
             const size_t first = (size_t)paper_k3_quantile_place(n - 1, q);
-            if (paper_k3_needs_quantiles[j] >> q & 1) picked = paper_k3_pick_values(given, n, first, first + 3 < n ? first + 3 : n, sorted, job);
+            if (paper_k3_needs_quantiles[j] >> q & 1)
+                picked = paper_k3_pick_values(given, n, first, first + 3 < n ? first + 3 : n, sorted, job);
         }
         if (paper_k3_needs_quantiles[j] && !picked) paper_k3_sort_values(given, n, sorted, job);
     }
@@ -1192,8 +1222,10 @@ PAPER_K3_INLINE void paper_k3_describe(const paper_k3_set *set, const paper_k3_w
         for (size_t q = 0; q < 3; q++) {
             if (!(paper_k3_needs_quantiles[j] >> q & 1)) continue;
             const paper_k3_window *w = &windows->of[j][q];
-            const paper_k3_vec upper = paper_k3_vchoose(paper_k3_vat_most(x, paper_k3_vsplat(w->cut[1])), paper_k3_vsplat(w->without[1]), paper_k3_vsplat(w->without[2]));
-            s->quantile[q] = whole ? paper_k3_vsplat(w->all) : paper_k3_vchoose(paper_k3_vat_most(x, paper_k3_vsplat(w->cut[0])), paper_k3_vsplat(w->without[0]), upper);
+            const paper_k3_vec upper =
+                paper_k3_vchoose(paper_k3_vat_most(x, paper_k3_vsplat(w->cut[1])), paper_k3_vsplat(w->without[1]), paper_k3_vsplat(w->without[2]));
+            s->quantile[q] = whole ? paper_k3_vsplat(w->all)
+                                   : paper_k3_vchoose(paper_k3_vat_most(x, paper_k3_vsplat(w->cut[0])), paper_k3_vsplat(w->without[0]), upper);
         }
         if (!paper_k3_needs_sums[j]) continue;
         s->shift = paper_k3_vsplat(c->sums.shift);
@@ -1508,8 +1540,10 @@ PAPER_K3_INLINE size_t paper_k3_place_in_plane(paper_k3_population latest, size_
     while (low < high) {
         const size_t middle = (low + high) / 2;
         const double x = latest.columns[middle], y = latest.columns[latest.stride + middle];
-        if (y < point[1] || (y == point[1] && x < point[0])) low = middle + 1;
-        else high = middle;
+        if (y < point[1] || (y == point[1] && x < point[0]))
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
 }
@@ -1543,7 +1577,8 @@ static int paper_k3_rank_rows(const double *rows, size_t n, size_t keep, uint32_
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
     for (size_t i = 0; i < n && !paper_k3_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const size_t rank = k == 2 ? paper_k3_place_in_plane(all, fronts, row) : (size_t)paper_k3_place(all, stored, k, row, NULL, NULL);
+        const size_t rank =
+            k == 2 ? paper_k3_place_in_plane(all, fronts, row) : (size_t)paper_k3_place(all, stored, k, row, NULL, NULL);
         ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
         const size_t place = k == 2 ? rank : stored++;
@@ -1568,7 +1603,8 @@ static int paper_k3_check_shape(size_t n, size_t k)
 static size_t paper_k3_thread_count(const paper_k3_options *options)
 {
 #ifdef PAPER_K3_THREADS
-    if (options && options->threads > 1) return (size_t)(options->threads < PAPER_K3_MAX_THREADS ? options->threads : PAPER_K3_MAX_THREADS);
+    if (options && options->threads > 1)
+        return (size_t)(options->threads < PAPER_K3_MAX_THREADS ? options->threads : PAPER_K3_MAX_THREADS);
 #endif
     (void)options;
     return 1;
@@ -1585,11 +1621,13 @@ size_t paper_k3_workspace_size(size_t n, size_t k, const paper_k3_options *optio
     const size_t threads = paper_k3_thread_count(options);
     if (!paper_k3_countable(n, k, threads)) return 0;
     const size_t rows = paper_k3_aligned(n * k * sizeof(double)), lists = 4 * paper_k3_aligned((n + 1) * sizeof(paper_k3_item));
-    const size_t ranking = paper_k3_rank_scratch(n, k), measuring = paper_k3_aligned(paper_k3_set_size(n, k)) + paper_k3_set_scratch(n, k, threads);
+    const size_t ranking = paper_k3_rank_scratch(n, k),
+                 measuring = paper_k3_aligned(paper_k3_set_size(n, k)) + paper_k3_set_scratch(n, k, threads);
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
 }
 
-static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper_k3_options *options, void *workspace, size_t workspace_size)
+static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper_k3_options *options, void *workspace,
+                        size_t workspace_size)
 {
     const int status = paper_k3_check_shape(n, k);
     if (status) return status;
@@ -1605,7 +1643,8 @@ static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper
     if (!options) return PAPER_K3_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == PAPER_K3_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && paper_k3_finite(job->tolerance) && job->budget >= 0) || options->threads < 0) return PAPER_K3_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && paper_k3_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
+        return PAPER_K3_ERROR_ARGUMENT;
     return paper_k3_asked_to_stop(options, 0) ? PAPER_K3_ERROR_CANCELLED : PAPER_K3_OK;
 }
 
@@ -1730,10 +1769,16 @@ static void paper_k3_keep_faulty(const double *fault, size_t n, size_t room, uns
     paper_k3_item *sorted = (paper_k3_item *)paper_k3_take(job, n * sizeof *sorted);
     for (size_t i = 0; i < n; i++) keys[i] = fault[i] > 0 ? fault[i] : 0;
     paper_k3_sort(keys, n, sorted, job);
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (sorted[i].key > 0) kept[sorted[i].index] = 1, room--;
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (fault[i] != fault[i]) kept[i] = 1, room--;
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (sorted[i].key == 0) continue;
+        kept[sorted[i].index] = 1;
+        room--;
+    }
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (fault[i] == fault[i]) continue;
+        kept[i] = 1;
+        room--;
+    }
     job->unused = mark;
 }
 
@@ -1764,8 +1809,8 @@ static int paper_k3_thin_front(double *rows, uint32_t *ids, size_t n, size_t roo
 }
 
 /* Marks the best `keep` of n > keep feasible rows: whole fronts, then what survives of the next. */
-static int paper_k3_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref,
-                            unsigned char *kept, paper_k3_job *job)
+static int paper_k3_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, unsigned char *kept,
+                            paper_k3_job *job)
 {
     const size_t k = paper_k3_axes(job->k);
     uint32_t *ranks = (uint32_t *)paper_k3_take(job, n * sizeof *ranks);
@@ -1786,8 +1831,8 @@ static int paper_k3_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t 
 }
 
 int paper_k3_select(const double *points, size_t n, size_t k, const double *ref, const double *violation, size_t keep,
-              const paper_k3_options *options, void *workspace, size_t workspace_size, size_t *survivors,
-              double *ref_used, int *proven)
+              const paper_k3_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
+              int *proven)
 {
     paper_k3_job job;
     double sign[PAPER_K3_AXES], corner[PAPER_K3_AXES];
@@ -1842,12 +1887,24 @@ struct paper_k3_front {
 
 /* Where each part starts. The members' slots come first in the list of slots, and the free ones follow. */
 PAPER_K3_INLINE size_t paper_k3_front_rows_at(void) { return paper_k3_aligned(sizeof(paper_k3_front)); }
-PAPER_K3_INLINE size_t paper_k3_front_slots_at(size_t capacity, size_t k) { return paper_k3_front_rows_at() + paper_k3_aligned(capacity * k * sizeof(double)); }
-PAPER_K3_INLINE size_t paper_k3_front_set_at(size_t capacity, size_t k) { return paper_k3_front_slots_at(capacity, k) + paper_k3_aligned(capacity * sizeof(uint32_t)); }
+PAPER_K3_INLINE size_t paper_k3_front_slots_at(size_t capacity, size_t k)
+{
+    return paper_k3_front_rows_at() + paper_k3_aligned(capacity * k * sizeof(double));
+}
+PAPER_K3_INLINE size_t paper_k3_front_set_at(size_t capacity, size_t k)
+{
+    return paper_k3_front_slots_at(capacity, k) + paper_k3_aligned(capacity * sizeof(uint32_t));
+}
 
 PAPER_K3_INLINE double *paper_k3_front_rows(const paper_k3_front *f) { return (double *)((uintptr_t)f + paper_k3_front_rows_at()); }
-PAPER_K3_INLINE uint32_t *paper_k3_front_slots(const paper_k3_front *f) { return (uint32_t *)((uintptr_t)f + paper_k3_front_slots_at(f->capacity, f->k)); }
-PAPER_K3_INLINE paper_k3_set *paper_k3_front_set(const paper_k3_front *f) { return (paper_k3_set *)((uintptr_t)f + paper_k3_front_set_at(f->capacity, f->k)); }
+PAPER_K3_INLINE uint32_t *paper_k3_front_slots(const paper_k3_front *f)
+{
+    return (uint32_t *)((uintptr_t)f + paper_k3_front_slots_at(f->capacity, f->k));
+}
+PAPER_K3_INLINE paper_k3_set *paper_k3_front_set(const paper_k3_front *f)
+{
+    return (paper_k3_set *)((uintptr_t)f + paper_k3_front_set_at(f->capacity, f->k));
+}
 
 size_t paper_k3_front_size(size_t capacity, size_t k)
 {
@@ -1855,7 +1912,8 @@ size_t paper_k3_front_size(size_t capacity, size_t k)
     return paper_k3_front_set_at(capacity, k) + paper_k3_set_size(capacity, k);
 }
 
-int paper_k3_front_init(paper_k3_front *front, size_t bytes, size_t capacity, size_t k, const double *ref, const paper_k3_options *options)
+int paper_k3_front_init(paper_k3_front *front, size_t bytes, size_t capacity, size_t k, const double *ref,
+                  const paper_k3_options *options)
 {
     const int status = paper_k3_check_buffer(front, bytes, paper_k3_front_size(capacity, k), k);
     if (status) return status;
@@ -1877,7 +1935,8 @@ int paper_k3_front_grow(paper_k3_front *front, size_t bytes, size_t capacity, co
     front->capacity = capacity;
     front->loaded = 0;
     memcpy(paper_k3_front_rows(front), paper_k3_front_rows(old), old->count * old->k * sizeof(double));
-    for (size_t i = 0; i < capacity; i++) paper_k3_front_slots(front)[i] = i < old->capacity ? paper_k3_front_slots(old)[i] : (uint32_t)i;
+    for (size_t i = 0; i < capacity; i++)
+        paper_k3_front_slots(front)[i] = i < old->capacity ? paper_k3_front_slots(old)[i] : (uint32_t)i;
     return PAPER_K3_OK;
 }
 
@@ -1923,7 +1982,8 @@ int paper_k3_front_members(const paper_k3_front *front, size_t *slots, double *p
 }
 
 /* Starts a query, and brings the set up to date. */
-static int paper_k3_front_start(paper_k3_front *front, paper_k3_job *job, const paper_k3_options *options, void *workspace, size_t workspace_size)
+static int paper_k3_front_start(paper_k3_front *front, paper_k3_job *job, const paper_k3_options *options, void *workspace,
+                          size_t workspace_size)
 {
     if (!front) return PAPER_K3_ERROR_ARGUMENT;
     int status = paper_k3_start_job(job, front->count, front->k, options, workspace, workspace_size);
@@ -1934,7 +1994,8 @@ static int paper_k3_front_start(paper_k3_front *front, paper_k3_job *job, const 
     return status;
 }
 
-int paper_k3_front_hypervolume(paper_k3_front *front, const paper_k3_options *options, void *workspace, size_t workspace_size, paper_k3_estimate *out)
+int paper_k3_front_hypervolume(paper_k3_front *front, const paper_k3_options *options, void *workspace, size_t workspace_size,
+                         paper_k3_estimate *out)
 {
     paper_k3_job job;
     if (!out) return PAPER_K3_ERROR_ARGUMENT;
@@ -1949,10 +2010,12 @@ int paper_k3_front_contributions(paper_k3_front *front, const paper_k3_options *
     int unused;
     if (paper_k3_front_count(front) > 0 && !value) return PAPER_K3_ERROR_ARGUMENT;
     const int status = paper_k3_front_start(front, &job, options, workspace, workspace_size);
-    return status ? status : paper_k3_set_contributions(paper_k3_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
+    return status ? status
+                  : paper_k3_set_contributions(paper_k3_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
 }
 
-int paper_k3_front_least_contributor(paper_k3_front *front, const paper_k3_options *options, void *workspace, size_t workspace_size, paper_k3_choice *out)
+int paper_k3_front_least_contributor(paper_k3_front *front, const paper_k3_options *options, void *workspace, size_t workspace_size,
+                               paper_k3_choice *out)
 {
     paper_k3_job job;
     if (!out) return PAPER_K3_ERROR_ARGUMENT;
@@ -2006,7 +2069,8 @@ size_t paper_k3_selector_size(size_t size, size_t k)
     return paper_k3_selector_offset(size, k + PAPER_K3_MEMBER_COLUMNS) + paper_k3_set_size(size + 1, k);
 }
 
-int paper_k3_selector_init(paper_k3_selector *selector, size_t bytes, size_t size, size_t k, const double *ref, const paper_k3_options *options)
+int paper_k3_selector_init(paper_k3_selector *selector, size_t bytes, size_t size, size_t k, const double *ref,
+                     const paper_k3_options *options)
 {
     const int status = paper_k3_check_buffer(selector, bytes, paper_k3_selector_size(size, k), k);
     if (status) return status;
@@ -2048,7 +2112,8 @@ static void paper_k3_selector_enter(paper_k3_selector *s, const double *point, d
         size_t count = 0;
         rank = paper_k3_place(all, n, k, row, beaten, &count);
         for (size_t i = count; i-- > 0 && s->loaded;)
-            if (all.rank[beaten[i]] == 0) s->loaded = paper_k3_set_erase(paper_k3_selector_set(s), paper_k3_count_rank(all.rank, beaten[i], 0));
+            if (all.rank[beaten[i]] == 0)
+                s->loaded = paper_k3_set_erase(paper_k3_selector_set(s), paper_k3_count_rank(all.rank, beaten[i], 0));
         if (rank == 0) s->loaded = s->loaded && paper_k3_set_append(paper_k3_selector_set(s), row);
         paper_k3_demote(all, k, rank, beaten, count);
     }
@@ -2102,7 +2167,8 @@ static int paper_k3_selector_least(paper_k3_selector *s, double rank, size_t cou
         double *rows = (double *)paper_k3_take(job, count * k * sizeof *rows), *next = rows;
         for (size_t i = 0; i < s->count; i++)
             for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
-        const int status = paper_k3_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, PAPER_K3_TAKES_REFERENCE ? s->ref : NULL, job);
+        const int status =
+            paper_k3_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, PAPER_K3_TAKES_REFERENCE ? s->ref : NULL, job);
         if (status) return status;
         s->loaded |= rank == 0;
     }
@@ -2207,8 +2273,8 @@ int paper_k3_selector_members(const paper_k3_selector *selector, paper_k3_select
     return PAPER_K3_OK;
 }
 
-int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_selector_state *state, const int64_t *ids,
-                        const double *points, const double *violations)
+int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_selector_state *state, const int64_t *ids, const double *points,
+                        const double *violations)
 {
     if (!selector || !state || selector->pushes != 0 || state->count > selector->size) return PAPER_K3_ERROR_ARGUMENT;
     if (state->pushes < 0 || (state->count > 0 && (!ids || !points))) return PAPER_K3_ERROR_ARGUMENT;
@@ -2220,7 +2286,8 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
         if (status) return status;
         selector->has_ref = 1;
     }
-    for (size_t i = 0; i < state->count; i++) paper_k3_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
+    for (size_t i = 0; i < state->count; i++)
+        paper_k3_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
     selector->pushes = state->pushes;
     selector->exact = state->exact != 0;
     return PAPER_K3_OK;

@@ -149,19 +149,18 @@ int paper_k3_hypervolume(const double *points, size_t n, size_t k, const double 
 
 /* What the hypervolume loses without each row. lower, upper and exact may be NULL. */
 int paper_k3_contributions(const double *points, size_t n, size_t k, const double *ref, const paper_k3_options *options,
-                     void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
-                     int *exact);
+                     void *workspace, size_t workspace_size, double *value, double *lower, double *upper, int *exact);
 
-int paper_k3_least_contributor(const double *points, size_t n, size_t k, const double *ref,
-                         const paper_k3_options *options, void *workspace, size_t workspace_size, paper_k3_choice *out);
+int paper_k3_least_contributor(const double *points, size_t n, size_t k, const double *ref, const paper_k3_options *options,
+                         void *workspace, size_t workspace_size, paper_k3_choice *out);
 
 /* SMS-EMOA survival: writes min(keep, n) ascending row numbers. Rows with a NaN or an infinity go first,
  * then those with the largest violation above zero (a NaN violation is a failed evaluation), then the
  * worst front's least contributor, one at a time.
  * ref, violation (n values), ref_used (k values) and proven may be NULL. */
-int paper_k3_select(const double *points, size_t n, size_t k, const double *ref, const double *violation,
-              size_t keep, const paper_k3_options *options, void *workspace, size_t workspace_size,
-              size_t *survivors, double *ref_used, int *proven);
+int paper_k3_select(const double *points, size_t n, size_t k, const double *ref, const double *violation, size_t keep,
+              const paper_k3_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
+              int *proven);
 
 /* The raw formula on `rows` rows of PAPER_K3_FEATURES values. */
 int paper_k3_predict(const double *features, size_t rows, double *out);
@@ -192,8 +191,8 @@ int paper_k3_front_hypervolume(paper_k3_front *front, const paper_k3_options *op
                          paper_k3_estimate *out);
 int paper_k3_front_contributions(paper_k3_front *front, const paper_k3_options *options, void *workspace, size_t workspace_size,
                            double *value, double *lower, double *upper, int *exact);
-int paper_k3_front_least_contributor(paper_k3_front *front, const paper_k3_options *options, void *workspace,
-                               size_t workspace_size, paper_k3_choice *out);
+int paper_k3_front_least_contributor(paper_k3_front *front, const paper_k3_options *options, void *workspace, size_t workspace_size,
+                               paper_k3_choice *out);
 
 /* ---- The steady-state SMS-EMOA step, in a buffer like a front's. With a NULL ref it keeps its own. ---- */
 
@@ -223,8 +222,8 @@ int paper_k3_selector_members(const paper_k3_selector *selector, paper_k3_select
 
 /* Puts what paper_k3_selector_members() gave into a selector that has just been initialised. Unlike a copy of the
  * bytes, this carries over between versions and machines. */
-int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_selector_state *state, const int64_t *ids,
-                        const double *points, const double *violations);
+int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_selector_state *state, const int64_t *ids, const double *points,
+                        const double *violations);
 
 #ifdef __cplusplus
 }

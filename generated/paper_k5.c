@@ -225,7 +225,10 @@ PAPER_K5_INLINE paper_k5_mask paper_k5_vunless(paper_k5_mask a, paper_k5_mask b)
 PAPER_K5_INLINE paper_k5_mask paper_k5_vmask(unsigned bits) { return (paper_k5_mask)bits; }
 PAPER_K5_INLINE unsigned paper_k5_vbits(paper_k5_mask m) { return m; }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vchoose(paper_k5_mask m, paper_k5_vec yes, paper_k5_vec no) { return _mm512_mask_blend_pd(m, no, yes); }
-PAPER_K5_INLINE void paper_k5_vpack(double *p, unsigned bits, paper_k5_vec a) { paper_k5_vstore(p, _mm512_mask_compress_pd(a, (paper_k5_mask)bits, a)); }
+PAPER_K5_INLINE void paper_k5_vpack(double *p, unsigned bits, paper_k5_vec a)
+{
+    paper_k5_vstore(p, _mm512_mask_compress_pd(a, (paper_k5_mask)bits, a));
+}
 PAPER_K5_INLINE double paper_k5_vleast(paper_k5_vec a) { return _mm512_reduce_min_pd(a); }
 PAPER_K5_INLINE double paper_k5_vmost(paper_k5_vec a) { return _mm512_reduce_max_pd(a); }
 PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a) { return _mm512_reduce_add_pd(a); }
@@ -265,7 +268,8 @@ PAPER_K5_INLINE void paper_k5_vpack(double *p, unsigned bits, paper_k5_vec a)
     /* For each choice of lanes, the 32-bit halves to take, one per hexadecimal digit from the right. */
     static const int32_t halves[16] = {0,    0x10,   0x32,   0x3210,   0x54,   0x5410,   0x5432,   0x543210,
                                        0x76, 0x7610, 0x7632, 0x763210, 0x7654, 0x765410, 0x765432, 0x76543210};
-    const __m256i from = _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    const __m256i from =
+        _mm256_srlv_epi32(_mm256_set1_epi32(halves[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
     paper_k5_vstore(p, _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(a), from)));
 }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vswap_halves(paper_k5_vec a) { return _mm256_permute2f128_pd(a, a, 1); }
@@ -287,7 +291,8 @@ PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a)
 }
 PAPER_K5_INLINE unsigned paper_k5_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    const __m256i rest = _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
+    const __m256i rest =
+        _mm256_sub_epi64(_mm256_loadu_si256((const __m256i *)words), _mm256_set1_epi64x((int64_t)less));
     const __m256i wanted = _mm256_set1_epi64x((int64_t)bits);
     return paper_k5_vbits(_mm256_castsi256_pd(_mm256_cmpeq_epi64(_mm256_and_si256(rest, wanted), wanted)));
 }
@@ -310,9 +315,15 @@ PAPER_K5_INLINE paper_k5_mask paper_k5_vat_most(paper_k5_vec a, paper_k5_vec b) 
 PAPER_K5_INLINE paper_k5_mask paper_k5_vboth(paper_k5_mask a, paper_k5_mask b) { return _mm_and_pd(a, b); }
 PAPER_K5_INLINE paper_k5_mask paper_k5_veither(paper_k5_mask a, paper_k5_mask b) { return _mm_or_pd(a, b); }
 PAPER_K5_INLINE paper_k5_mask paper_k5_vunless(paper_k5_mask a, paper_k5_mask b) { return _mm_andnot_pd(b, a); }
-PAPER_K5_INLINE paper_k5_mask paper_k5_vmask(unsigned bits) { return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1))); }
+PAPER_K5_INLINE paper_k5_mask paper_k5_vmask(unsigned bits)
+{
+    return _mm_castsi128_pd(_mm_set_epi64x(-(int64_t)(bits >> 1 & 1), -(int64_t)(bits & 1)));
+}
 PAPER_K5_INLINE unsigned paper_k5_vbits(paper_k5_mask m) { return (unsigned)_mm_movemask_pd(m); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vchoose(paper_k5_mask m, paper_k5_vec yes, paper_k5_vec no) { return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no)); }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vchoose(paper_k5_mask m, paper_k5_vec yes, paper_k5_vec no)
+{
+    return _mm_or_pd(_mm_and_pd(m, yes), _mm_andnot_pd(m, no));
+}
 PAPER_K5_INLINE void paper_k5_vpack(double *p, unsigned bits, paper_k5_vec a)
 {
     paper_k5_vstore(p, a);
@@ -360,7 +371,8 @@ PAPER_K5_INLINE double paper_k5_vmost(paper_k5_vec a) { return vmaxvq_f64(a); }
 PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a) { return vaddvq_f64(a); }
 PAPER_K5_INLINE unsigned paper_k5_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
 {
-    return paper_k5_vbits(vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
+    return paper_k5_vbits(
+        vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
 }
 #else
 enum { PAPER_K5_LANE_BITS = 0 };
@@ -387,7 +399,10 @@ PAPER_K5_INLINE void paper_k5_vpack(double *p, unsigned bits, paper_k5_vec a) { 
 PAPER_K5_INLINE double paper_k5_vleast(paper_k5_vec a) { return a; }
 PAPER_K5_INLINE double paper_k5_vmost(paper_k5_vec a) { return a; }
 PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a) { return a; }
-PAPER_K5_INLINE unsigned paper_k5_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits) { return ((*words - less) & bits) == bits; }
+PAPER_K5_INLINE unsigned paper_k5_vkeeps_bits(const uint64_t *words, uint64_t less, uint64_t bits)
+{
+    return ((*words - less) & bits) == bits;
+}
 #endif
 
 enum { PAPER_K5_LANES = 1 << PAPER_K5_LANE_BITS, PAPER_K5_ALL_LANES = (1 << PAPER_K5_LANES) - 1 };
@@ -716,7 +731,10 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_up(paper_k5_vec a) { return _mm_cas
 PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_down(paper_k5_vec a) { return _mm_castsi128_pd(_mm_srli_epi64(_mm_castpd_si128(a), 52)); }
 #elif !defined(PAPER_K5_SCALAR) && defined(__aarch64__)
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return vsqrtq_f64(a); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vbit_or(paper_k5_vec a, paper_k5_vec b) { return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b))); }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vbit_or(paper_k5_vec a, paper_k5_vec b)
+{
+    return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b)));
+}
 PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_up(paper_k5_vec a) { return vreinterpretq_f64_u64(vshlq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_down(paper_k5_vec a) { return vreinterpretq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 #else
@@ -761,7 +779,10 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vpolynomial(paper_k5_vec z, const double *
 }
 
 /* To the nearest whole number, for |x| < 2^51: adding 1.5 * 2^52 leaves no room for a fraction. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_vround(paper_k5_vec x) { return paper_k5_vsub(paper_k5_vadd(x, paper_k5_vsplat(6755399441055744.0)), paper_k5_vsplat(6755399441055744.0)); }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vround(paper_k5_vec x)
+{
+    return paper_k5_vsub(paper_k5_vadd(x, paper_k5_vsplat(6755399441055744.0)), paper_k5_vsplat(6755399441055744.0));
+}
 
 /* 2^q, for whole q from -1022 to 1023. */
 PAPER_K5_INLINE paper_k5_vec paper_k5_vpower_of_two(paper_k5_vec q) { return paper_k5_vshift_up(paper_k5_vadd(q, paper_k5_vsplat(4503599627370496.0 + 1023))); }
@@ -785,10 +806,10 @@ typedef struct paper_k5_angle {
 
 PAPER_K5_INLINE paper_k5_angle paper_k5_vangle(paper_k5_vec x)
 {
-    static const double sine[] = {-1 / 6.0, 1 / 120.0, -1 / 5040.0, 1 / 362880.0, -1 / 39916800.0, 1 / 6227020800.0,
-                                  -1 / 1307674368000.0, 1 / 355687428096000.0};
-    static const double cosine[] = {-1 / 2.0, 1 / 24.0, -1 / 720.0, 1 / 40320.0, -1 / 3628800.0, 1 / 479001600.0,
-                                    -1 / 87178291200.0, 1 / 20922789888000.0};
+    static const double sine[] = {-1 / 6.0,        1 / 120.0,        -1 / 5040.0,          1 / 362880.0,
+                                  -1 / 39916800.0, 1 / 6227020800.0, -1 / 1307674368000.0, 1 / 355687428096000.0};
+    static const double cosine[] = {-1 / 2.0,       1 / 24.0,        -1 / 720.0,         1 / 40320.0,
+                                    -1 / 3628800.0, 1 / 479001600.0, -1 / 87178291200.0, 1 / 20922789888000.0};
     paper_k5_angle a;
     a.served = paper_k5_vbits(paper_k5_vless(paper_k5_vabs(x), paper_k5_vsplat(1e5)));
     a.turns = paper_k5_vround(paper_k5_vmul(x, paper_k5_vsplat(0.6366197723675814)));
@@ -831,9 +852,9 @@ static paper_k5_vec paper_k5_vtan(paper_k5_vec x)
 PAPER_K5_INLINE paper_k5_vec paper_k5_varc(paper_k5_vec x, paper_k5_mask *far_lanes)
 {
     /* A Chebyshev fit of (asin(s) / s - 1) / z, for z = s^2 from 0 to 1/4. */
-    static const double c[] = {0.16666666666666669,  0.07499999999998433,  0.04464285714635543, 0.030381944138531247,
-                               0.02237217294214989,  0.017352392720869973, 0.013971212973552933, 0.011479177415184906,
-                               0.01032281435018578,  0.005457506718640358, 0.01740087944269402, -0.014851887071247204,
+    static const double c[] = {0.16666666666666669, 0.07499999999998433,  0.04464285714635543,  0.030381944138531247,
+                               0.02237217294214989, 0.017352392720869973, 0.013971212973552933, 0.011479177415184906,
+                               0.01032281435018578, 0.005457506718640358, 0.01740087944269402,  -0.014851887071247204,
                                0.028757851367421566};
     paper_k5_vec s = x, z = paper_k5_vmul(x, x);
     *far_lanes = paper_k5_vless(paper_k5_vsplat(0.5), paper_k5_vabs(x));
@@ -854,10 +875,12 @@ static paper_k5_vec paper_k5_vasin(paper_k5_vec x)
 /* log(x) as q log(2) + 2 atanh((m - 1) / (m + 1)), where x = 2^q m and m is within a factor sqrt(2) of 1. */
 static paper_k5_vec paper_k5_vlog(paper_k5_vec x)
 {
-    static const double c[] = {1 / 3.0, 1 / 5.0, 1 / 7.0, 1 / 9.0, 1 / 11.0, 1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
+    static const double c[] = {1 / 3.0,  1 / 5.0,  1 / 7.0,  1 / 9.0,  1 / 11.0,
+                               1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
     const unsigned served = paper_k5_vbits(paper_k5_vboth(paper_k5_vless(paper_k5_vsplat(1e-300), x), paper_k5_vless(x, paper_k5_vsplat(1e300))));
     const paper_k5_vec exponent_bits = paper_k5_vshift_down(paper_k5_vmul(x, paper_k5_vsplat(1.4142135623730951)));
-    const paper_k5_vec q = paper_k5_vsub(paper_k5_vbit_or(exponent_bits, paper_k5_vsplat(4503599627370496.0)), paper_k5_vsplat(4503599627370496.0 + 1023));
+    const paper_k5_vec q =
+        paper_k5_vsub(paper_k5_vbit_or(exponent_bits, paper_k5_vsplat(4503599627370496.0)), paper_k5_vsplat(4503599627370496.0 + 1023));
     const paper_k5_vec m = paper_k5_vmul(x, paper_k5_vpower_of_two(paper_k5_vneg(q)));
     const paper_k5_vec s = paper_k5_vdiv(paper_k5_vsub(m, paper_k5_vsplat(1)), paper_k5_vadd(m, paper_k5_vsplat(1))), z = paper_k5_vmul(s, s);
     const paper_k5_vec half = paper_k5_vadd(s, paper_k5_vmul(paper_k5_vmul(s, z), paper_k5_vpolynomial(z, c, 10)));
@@ -978,7 +1001,8 @@ static size_t paper_k5_count_below(const double *sorted, size_t n, double value)
 
 static size_t paper_k5_order_scratch(size_t n)
 {
-    const size_t sorting = paper_k5_aligned(n * sizeof(paper_k5_item)) + paper_k5_sort_scratch(n), picking = 3 * paper_k5_stride(n) * sizeof(double);
+    const size_t sorting = paper_k5_aligned(n * sizeof(paper_k5_item)) + paper_k5_sort_scratch(n),
+                 picking = 3 * paper_k5_stride(n) * sizeof(double);
     return sorting > picking ? sorting : picking;
 }
 
@@ -1090,10 +1114,12 @@ static paper_k5_sums paper_k5_sum_powers(const double *scaled, size_t n, size_t 
     const paper_k5_vec zero = paper_k5_vsplat(0);
     paper_k5_vec total = zero, sum[4] = {zero, zero, zero, zero};
     paper_k5_sums sums;
-    for (size_t i = 0; i < n; i += PAPER_K5_LANES) total = paper_k5_vadd(total, paper_k5_vchoose(paper_k5_lanes_but(i, n, skipped), paper_k5_vload(scaled + i), zero));
+    for (size_t i = 0; i < n; i += PAPER_K5_LANES)
+        total = paper_k5_vadd(total, paper_k5_vchoose(paper_k5_lanes_but(i, n, skipped), paper_k5_vload(scaled + i), zero));
     sums.shift = paper_k5_vsum(total) / (double)(n - (skipped < n));
     for (size_t i = 0; i < n; i += PAPER_K5_LANES) {
-        const paper_k5_vec d = paper_k5_vchoose(paper_k5_lanes_but(i, n, skipped), paper_k5_vsub(paper_k5_vload(scaled + i), paper_k5_vsplat(sums.shift)), zero);
+        const paper_k5_vec d =
+            paper_k5_vchoose(paper_k5_lanes_but(i, n, skipped), paper_k5_vsub(paper_k5_vload(scaled + i), paper_k5_vsplat(sums.shift)), zero);
         const paper_k5_vec square = paper_k5_vmul(d, d);
         sum[0] = paper_k5_vadd(sum[0], d);
         sum[1] = paper_k5_vadd(sum[1], square);
@@ -1135,7 +1161,8 @@ static void paper_k5_refresh_column(paper_k5_set *set, size_t j)
     c->range = c->high > c->low ? c->high * c->zoom - c->origin : 1;
     const paper_k5_vec zoom = paper_k5_vsplat(c->zoom), origin = paper_k5_vsplat(c->origin), range = paper_k5_vsplat(c->range);
     paper_k5_vstore(given + n, paper_k5_vsplat(c->low));
-    for (size_t i = 0; i < n; i += PAPER_K5_LANES) paper_k5_vstore(scaled + i, paper_k5_vdiv(paper_k5_vsub(paper_k5_vmul(paper_k5_vload(given + i), zoom), origin), range));
+    for (size_t i = 0; i < n; i += PAPER_K5_LANES)
+        paper_k5_vstore(scaled + i, paper_k5_vdiv(paper_k5_vsub(paper_k5_vmul(paper_k5_vload(given + i), zoom), origin), range));
     c->ends[0] = paper_k5_find_row(given, c->low);
     c->ends[1] = paper_k5_find_row(given, c->high);
     if (paper_k5_needs_sums[j]) c->sums = paper_k5_sum_powers(scaled, n, n);
@@ -1194,8 +1221,10 @@ static int paper_k5_set_erase(paper_k5_set *set, size_t index)
     const size_t n = set->count--;
     for (size_t j = 0; j < PAPER_K5_AXES; j++) {
         paper_k5_column *c = &set->column[j];
-        double *given = paper_k5_values(set, j, PAPER_K5_GIVEN), *scaled = paper_k5_values(set, j, PAPER_K5_SCALED), *sorted = paper_k5_values(set, j, PAPER_K5_SORTED);
-        if (set->sorted && paper_k5_needs_quantiles[j]) paper_k5_close_gap(sorted, sizeof *sorted, n, paper_k5_count_below(sorted, n, given[index]));
+        double *given = paper_k5_values(set, j, PAPER_K5_GIVEN), *scaled = paper_k5_values(set, j, PAPER_K5_SCALED),
+               *sorted = paper_k5_values(set, j, PAPER_K5_SORTED);
+        if (set->sorted && paper_k5_needs_quantiles[j])
+            paper_k5_close_gap(sorted, sizeof *sorted, n, paper_k5_count_below(sorted, n, given[index]));
         paper_k5_close_gap(given, sizeof *given, n, index);
         c->stale |= index == c->ends[0] || index == c->ends[1];
         if (c->stale) continue;
@@ -1239,7 +1268,8 @@ static int paper_k5_order_columns(paper_k5_set *set, paper_k5_job *job)
         if (paper_k5_spend(job, 16.0 * (double)n)) return PAPER_K5_ERROR_CANCELLED;
         for (size_t q = 0; q < 3 && picked; q++) {
             const size_t first = (size_t)paper_k5_quantile_place(n - 1, q);
-            if (paper_k5_needs_quantiles[j] >> q & 1) picked = paper_k5_pick_values(given, n, first, first + 3 < n ? first + 3 : n, sorted, job);
+            if (paper_k5_needs_quantiles[j] >> q & 1)
+                picked = paper_k5_pick_values(given, n, first, first + 3 < n ? first + 3 : n, sorted, job);
         }
         if (paper_k5_needs_quantiles[j] && !picked) paper_k5_sort_values(given, n, sorted, job);
     }
@@ -1292,8 +1322,10 @@ PAPER_K5_INLINE void paper_k5_describe(const paper_k5_set *set, const paper_k5_w
         for (size_t q = 0; q < 3; q++) {
             if (!(paper_k5_needs_quantiles[j] >> q & 1)) continue;
             const paper_k5_window *w = &windows->of[j][q];
-            const paper_k5_vec upper = paper_k5_vchoose(paper_k5_vat_most(x, paper_k5_vsplat(w->cut[1])), paper_k5_vsplat(w->without[1]), paper_k5_vsplat(w->without[2]));
-            s->quantile[q] = whole ? paper_k5_vsplat(w->all) : paper_k5_vchoose(paper_k5_vat_most(x, paper_k5_vsplat(w->cut[0])), paper_k5_vsplat(w->without[0]), upper);
+            const paper_k5_vec upper =
+                paper_k5_vchoose(paper_k5_vat_most(x, paper_k5_vsplat(w->cut[1])), paper_k5_vsplat(w->without[1]), paper_k5_vsplat(w->without[2]));
+            s->quantile[q] = whole ? paper_k5_vsplat(w->all)
+                                   : paper_k5_vchoose(paper_k5_vat_most(x, paper_k5_vsplat(w->cut[0])), paper_k5_vsplat(w->without[0]), upper);
         }
         if (!paper_k5_needs_sums[j]) continue;
         s->shift = paper_k5_vsplat(c->sums.shift);
@@ -1608,8 +1640,10 @@ PAPER_K5_INLINE size_t paper_k5_place_in_plane(paper_k5_population latest, size_
     while (low < high) {
         const size_t middle = (low + high) / 2;
         const double x = latest.columns[middle], y = latest.columns[latest.stride + middle];
-        if (y < point[1] || (y == point[1] && x < point[0])) low = middle + 1;
-        else high = middle;
+        if (y < point[1] || (y == point[1] && x < point[0]))
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
 }
@@ -1643,7 +1677,8 @@ static int paper_k5_rank_rows(const double *rows, size_t n, size_t keep, uint32_
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
     for (size_t i = 0; i < n && !paper_k5_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const size_t rank = k == 2 ? paper_k5_place_in_plane(all, fronts, row) : (size_t)paper_k5_place(all, stored, k, row, NULL, NULL);
+        const size_t rank =
+            k == 2 ? paper_k5_place_in_plane(all, fronts, row) : (size_t)paper_k5_place(all, stored, k, row, NULL, NULL);
         ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
         const size_t place = k == 2 ? rank : stored++;
@@ -1668,7 +1703,8 @@ static int paper_k5_check_shape(size_t n, size_t k)
 static size_t paper_k5_thread_count(const paper_k5_options *options)
 {
 #ifdef PAPER_K5_THREADS
-    if (options && options->threads > 1) return (size_t)(options->threads < PAPER_K5_MAX_THREADS ? options->threads : PAPER_K5_MAX_THREADS);
+    if (options && options->threads > 1)
+        return (size_t)(options->threads < PAPER_K5_MAX_THREADS ? options->threads : PAPER_K5_MAX_THREADS);
 #endif
     (void)options;
     return 1;
@@ -1685,11 +1721,13 @@ size_t paper_k5_workspace_size(size_t n, size_t k, const paper_k5_options *optio
     const size_t threads = paper_k5_thread_count(options);
     if (!paper_k5_countable(n, k, threads)) return 0;
     const size_t rows = paper_k5_aligned(n * k * sizeof(double)), lists = 4 * paper_k5_aligned((n + 1) * sizeof(paper_k5_item));
-    const size_t ranking = paper_k5_rank_scratch(n, k), measuring = paper_k5_aligned(paper_k5_set_size(n, k)) + paper_k5_set_scratch(n, k, threads);
+    const size_t ranking = paper_k5_rank_scratch(n, k),
+                 measuring = paper_k5_aligned(paper_k5_set_size(n, k)) + paper_k5_set_scratch(n, k, threads);
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
 }
 
-static int paper_k5_start_job(paper_k5_job *job, size_t n, size_t k, const paper_k5_options *options, void *workspace, size_t workspace_size)
+static int paper_k5_start_job(paper_k5_job *job, size_t n, size_t k, const paper_k5_options *options, void *workspace,
+                        size_t workspace_size)
 {
     const int status = paper_k5_check_shape(n, k);
     if (status) return status;
@@ -1705,7 +1743,8 @@ static int paper_k5_start_job(paper_k5_job *job, size_t n, size_t k, const paper
     if (!options) return PAPER_K5_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == PAPER_K5_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && paper_k5_finite(job->tolerance) && job->budget >= 0) || options->threads < 0) return PAPER_K5_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && paper_k5_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
+        return PAPER_K5_ERROR_ARGUMENT;
     return paper_k5_asked_to_stop(options, 0) ? PAPER_K5_ERROR_CANCELLED : PAPER_K5_OK;
 }
 
@@ -1830,10 +1869,16 @@ static void paper_k5_keep_faulty(const double *fault, size_t n, size_t room, uns
     paper_k5_item *sorted = (paper_k5_item *)paper_k5_take(job, n * sizeof *sorted);
     for (size_t i = 0; i < n; i++) keys[i] = fault[i] > 0 ? fault[i] : 0;
     paper_k5_sort(keys, n, sorted, job);
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (sorted[i].key > 0) kept[sorted[i].index] = 1, room--;
-    for (size_t i = 0; i < n && room > 0; i++)
-        if (fault[i] != fault[i]) kept[i] = 1, room--;
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (sorted[i].key == 0) continue;
+        kept[sorted[i].index] = 1;
+        room--;
+    }
+    for (size_t i = 0; i < n && room > 0; i++) {
+        if (fault[i] == fault[i]) continue;
+        kept[i] = 1;
+        room--;
+    }
     job->unused = mark;
 }
 
@@ -1864,8 +1909,8 @@ static int paper_k5_thin_front(double *rows, uint32_t *ids, size_t n, size_t roo
 }
 
 /* Marks the best `keep` of n > keep feasible rows: whole fronts, then what survives of the next. */
-static int paper_k5_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref,
-                            unsigned char *kept, paper_k5_job *job)
+static int paper_k5_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, unsigned char *kept,
+                            paper_k5_job *job)
 {
     const size_t k = paper_k5_axes(job->k);
     uint32_t *ranks = (uint32_t *)paper_k5_take(job, n * sizeof *ranks);
@@ -1886,8 +1931,8 @@ static int paper_k5_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t 
 }
 
 int paper_k5_select(const double *points, size_t n, size_t k, const double *ref, const double *violation, size_t keep,
-              const paper_k5_options *options, void *workspace, size_t workspace_size, size_t *survivors,
-              double *ref_used, int *proven)
+              const paper_k5_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
+              int *proven)
 {
     paper_k5_job job;
     double sign[PAPER_K5_AXES], corner[PAPER_K5_AXES];
@@ -1942,12 +1987,24 @@ struct paper_k5_front {
 
 /* Where each part starts. The members' slots come first in the list of slots, and the free ones follow. */
 PAPER_K5_INLINE size_t paper_k5_front_rows_at(void) { return paper_k5_aligned(sizeof(paper_k5_front)); }
-PAPER_K5_INLINE size_t paper_k5_front_slots_at(size_t capacity, size_t k) { return paper_k5_front_rows_at() + paper_k5_aligned(capacity * k * sizeof(double)); }
-PAPER_K5_INLINE size_t paper_k5_front_set_at(size_t capacity, size_t k) { return paper_k5_front_slots_at(capacity, k) + paper_k5_aligned(capacity * sizeof(uint32_t)); }
+PAPER_K5_INLINE size_t paper_k5_front_slots_at(size_t capacity, size_t k)
+{
+    return paper_k5_front_rows_at() + paper_k5_aligned(capacity * k * sizeof(double));
+}
+PAPER_K5_INLINE size_t paper_k5_front_set_at(size_t capacity, size_t k)
+{
+    return paper_k5_front_slots_at(capacity, k) + paper_k5_aligned(capacity * sizeof(uint32_t));
+}
 
 PAPER_K5_INLINE double *paper_k5_front_rows(const paper_k5_front *f) { return (double *)((uintptr_t)f + paper_k5_front_rows_at()); }
-PAPER_K5_INLINE uint32_t *paper_k5_front_slots(const paper_k5_front *f) { return (uint32_t *)((uintptr_t)f + paper_k5_front_slots_at(f->capacity, f->k)); }
-PAPER_K5_INLINE paper_k5_set *paper_k5_front_set(const paper_k5_front *f) { return (paper_k5_set *)((uintptr_t)f + paper_k5_front_set_at(f->capacity, f->k)); }
+PAPER_K5_INLINE uint32_t *paper_k5_front_slots(const paper_k5_front *f)
+{
+    return (uint32_t *)((uintptr_t)f + paper_k5_front_slots_at(f->capacity, f->k));
+}
+PAPER_K5_INLINE paper_k5_set *paper_k5_front_set(const paper_k5_front *f)
+{
+    return (paper_k5_set *)((uintptr_t)f + paper_k5_front_set_at(f->capacity, f->k));
+}
 
 size_t paper_k5_front_size(size_t capacity, size_t k)
 {
@@ -1955,7 +2012,8 @@ size_t paper_k5_front_size(size_t capacity, size_t k)
     return paper_k5_front_set_at(capacity, k) + paper_k5_set_size(capacity, k);
 }
 
-int paper_k5_front_init(paper_k5_front *front, size_t bytes, size_t capacity, size_t k, const double *ref, const paper_k5_options *options)
+int paper_k5_front_init(paper_k5_front *front, size_t bytes, size_t capacity, size_t k, const double *ref,
+                  const paper_k5_options *options)
 {
     const int status = paper_k5_check_buffer(front, bytes, paper_k5_front_size(capacity, k), k);
     if (status) return status;
@@ -1977,7 +2035,8 @@ int paper_k5_front_grow(paper_k5_front *front, size_t bytes, size_t capacity, co
     front->capacity = capacity;
     front->loaded = 0;
     memcpy(paper_k5_front_rows(front), paper_k5_front_rows(old), old->count * old->k * sizeof(double));
-    for (size_t i = 0; i < capacity; i++) paper_k5_front_slots(front)[i] = i < old->capacity ? paper_k5_front_slots(old)[i] : (uint32_t)i;
+    for (size_t i = 0; i < capacity; i++)
+        paper_k5_front_slots(front)[i] = i < old->capacity ? paper_k5_front_slots(old)[i] : (uint32_t)i;
     return PAPER_K5_OK;
 }
 
@@ -2023,7 +2082,8 @@ int paper_k5_front_members(const paper_k5_front *front, size_t *slots, double *p
 }
 
 /* Starts a query, and brings the set up to date. */
-static int paper_k5_front_start(paper_k5_front *front, paper_k5_job *job, const paper_k5_options *options, void *workspace, size_t workspace_size)
+static int paper_k5_front_start(paper_k5_front *front, paper_k5_job *job, const paper_k5_options *options, void *workspace,
+                          size_t workspace_size)
 {
     if (!front) return PAPER_K5_ERROR_ARGUMENT;
     int status = paper_k5_start_job(job, front->count, front->k, options, workspace, workspace_size);
@@ -2034,7 +2094,8 @@ static int paper_k5_front_start(paper_k5_front *front, paper_k5_job *job, const 
     return status;
 }
 
-int paper_k5_front_hypervolume(paper_k5_front *front, const paper_k5_options *options, void *workspace, size_t workspace_size, paper_k5_estimate *out)
+int paper_k5_front_hypervolume(paper_k5_front *front, const paper_k5_options *options, void *workspace, size_t workspace_size,
+                         paper_k5_estimate *out)
 {
     paper_k5_job job;
     if (!out) return PAPER_K5_ERROR_ARGUMENT;
@@ -2049,10 +2110,12 @@ int paper_k5_front_contributions(paper_k5_front *front, const paper_k5_options *
     int unused;
     if (paper_k5_front_count(front) > 0 && !value) return PAPER_K5_ERROR_ARGUMENT;
     const int status = paper_k5_front_start(front, &job, options, workspace, workspace_size);
-    return status ? status : paper_k5_set_contributions(paper_k5_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
+    return status ? status
+                  : paper_k5_set_contributions(paper_k5_front_set(front), &job, value, lower, upper, exact ? exact : &unused);
 }
 
-int paper_k5_front_least_contributor(paper_k5_front *front, const paper_k5_options *options, void *workspace, size_t workspace_size, paper_k5_choice *out)
+int paper_k5_front_least_contributor(paper_k5_front *front, const paper_k5_options *options, void *workspace, size_t workspace_size,
+                               paper_k5_choice *out)
 {
     paper_k5_job job;
     if (!out) return PAPER_K5_ERROR_ARGUMENT;
@@ -2106,7 +2169,8 @@ size_t paper_k5_selector_size(size_t size, size_t k)
     return paper_k5_selector_offset(size, k + PAPER_K5_MEMBER_COLUMNS) + paper_k5_set_size(size + 1, k);
 }
 
-int paper_k5_selector_init(paper_k5_selector *selector, size_t bytes, size_t size, size_t k, const double *ref, const paper_k5_options *options)
+int paper_k5_selector_init(paper_k5_selector *selector, size_t bytes, size_t size, size_t k, const double *ref,
+                     const paper_k5_options *options)
 {
     const int status = paper_k5_check_buffer(selector, bytes, paper_k5_selector_size(size, k), k);
     if (status) return status;
@@ -2148,7 +2212,8 @@ static void paper_k5_selector_enter(paper_k5_selector *s, const double *point, d
         size_t count = 0;
         rank = paper_k5_place(all, n, k, row, beaten, &count);
         for (size_t i = count; i-- > 0 && s->loaded;)
-            if (all.rank[beaten[i]] == 0) s->loaded = paper_k5_set_erase(paper_k5_selector_set(s), paper_k5_count_rank(all.rank, beaten[i], 0));
+            if (all.rank[beaten[i]] == 0)
+                s->loaded = paper_k5_set_erase(paper_k5_selector_set(s), paper_k5_count_rank(all.rank, beaten[i], 0));
         if (rank == 0) s->loaded = s->loaded && paper_k5_set_append(paper_k5_selector_set(s), row);
         paper_k5_demote(all, k, rank, beaten, count);
     }
@@ -2202,7 +2267,8 @@ static int paper_k5_selector_least(paper_k5_selector *s, double rank, size_t cou
         double *rows = (double *)paper_k5_take(job, count * k * sizeof *rows), *next = rows;
         for (size_t i = 0; i < s->count; i++)
             for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
-        const int status = paper_k5_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, PAPER_K5_TAKES_REFERENCE ? s->ref : NULL, job);
+        const int status =
+            paper_k5_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, PAPER_K5_TAKES_REFERENCE ? s->ref : NULL, job);
         if (status) return status;
         s->loaded |= rank == 0;
     }
@@ -2307,8 +2373,8 @@ int paper_k5_selector_members(const paper_k5_selector *selector, paper_k5_select
     return PAPER_K5_OK;
 }
 
-int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_selector_state *state, const int64_t *ids,
-                        const double *points, const double *violations)
+int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_selector_state *state, const int64_t *ids, const double *points,
+                        const double *violations)
 {
     if (!selector || !state || selector->pushes != 0 || state->count > selector->size) return PAPER_K5_ERROR_ARGUMENT;
     if (state->pushes < 0 || (state->count > 0 && (!ids || !points))) return PAPER_K5_ERROR_ARGUMENT;
@@ -2320,7 +2386,8 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
         if (status) return status;
         selector->has_ref = 1;
     }
-    for (size_t i = 0; i < state->count; i++) paper_k5_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
+    for (size_t i = 0; i < state->count; i++)
+        paper_k5_selector_enter(selector, points + i * k, violations ? violations[i] : 0, ids[i]);
     selector->pushes = state->pushes;
     selector->exact = state->exact != 0;
     return PAPER_K5_OK;
