@@ -14,6 +14,7 @@ from statistics import mean, median
 from typing import Any
 
 import click
+import numpy as np
 
 from hvcompile.cli import options
 from hvcompile.model import Model, load_model
@@ -69,6 +70,11 @@ def cell(scores: Scores, trained: bool) -> str:
     return f"**{text}**" if trained else text
 
 
+def clamped(scores: Scores, k: int) -> float:
+    """The RMSE with predictions kept inside the reference box. A kernel's own bounds are tighter still."""
+    return float(np.sqrt(np.mean((np.clip(scores.predicted, 0, 1.1**k) - scores.true) ** 2)))
+
+
 def table_6(study: Study) -> None:
     tasks = list(PAIRS.items())
     rivals = {
@@ -76,13 +82,14 @@ def table_6(study: Study) -> None:
         "ours": study.models(tasks, "plain", searches=SEARCHES),
         "ours, symmetric": study.models(tasks, "symmetric", searches=SEARCHES, symmetric=True),
     }
-    header(["k", "Model", *(f"DTLZ{p}" for p in PROBLEMS), "Training", "Unseen", "Undefined rows"])
+    header(["k", "Model", *(f"DTLZ{p}" for p in PROBLEMS), "Training", "Unseen", "Clamped"])
     for index, (k, pair) in enumerate(tasks):
         for name, models in rivals.items():
             scores = study.scores(models[index], k)
             cells = [cell(scores[p], p in pair) for p in PROBLEMS]
             means = [mean(scores[p].rmse for p in PROBLEMS if (p in pair) == seen) for seen in (True, False)]
-            line([k, name, *cells, *(f"{x:.3f}" for x in means), sum(s.undefined for s in scores.values())])
+            means.append(mean(clamped(scores[p], k) for p in PROBLEMS if p not in pair))
+            line([k, name, *cells, *(f"{x:.3f}" for x in means)])
 
 
 def table_11(study: Study) -> None:

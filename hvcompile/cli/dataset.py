@@ -128,6 +128,8 @@ def command(
     cell, labelled by how much of it is covered.
     """
     refuse_overwrite([output], files)
+    if not output.lower().endswith(".npz"):
+        raise click.UsageError("a dataset's name must end in .npz, which tells it from a file of points.")
     problems, shapes = _names(problem, NAMES, "--problem"), _names(shape, SHAPES, "--shape")
     if not (files or problems or shapes):
         raise click.UsageError("give files of fronts, --problem or --shape.")

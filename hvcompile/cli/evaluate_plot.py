@@ -48,7 +48,7 @@ def _scatter(axes: Any, panel: Panel) -> None:
     if wild.any():
         edge = np.clip(predicted[wild], low, high)
         axes.scatter(true[wild], edge, s=14, marker="x", clip_on=False, label=f"{wild.sum():,} off the scale")
-        axes.legend(loc="upper left")
+        axes.legend(loc="lower right", frameon=True)
     axes.axline((0, 0), slope=1, color="black", linewidth=0.8)
     axes.set(xlim=(low, high), ylim=(low, high), ylabel="predicted")
 
@@ -62,4 +62,4 @@ def _ratios(axes: Any, panel: Panel) -> None:
     axes.set(ylabel="predicted / true")
     if shown.any() and true.max() > 30 * true[shown].min():
         axes.set_xscale("log")
-    axes.legend()
+    axes.legend(frameon=True)

@@ -212,7 +212,10 @@ def _split(tables: list[Dataset], held: list[Dataset]) -> tuple[Dataset, Dataset
     rows = join(tables)
     if len(rows.starts) < MIN_RESULTS:
         noun = "fronts" if rows.kind == "moments" else "whole results"
-        raise ValueError(f"only {len(rows.starts)} {noun} are left to fit, and training needs {MIN_RESULTS}")
+        raise ValueError(
+            f"only {len(rows.starts)} {noun} are left to fit, and training needs {MIN_RESULTS}; "
+            "make the dataset from more fronts, or from subsets of them"
+        )
     return rows.narrow(names), join(held).narrow(names)
 
 

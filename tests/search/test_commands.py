@@ -105,6 +105,7 @@ def test_evaluate_prints_the_three_scores_and_counts_what_it_leaves_out(cli, tab
         ("dataset --shape linear --objectives 3 -o d.npz", "always exact"),
         ("dataset --shape linear --objectives 3-4 --features moments -o d.npz", "one number of objectives"),
         ("dataset --shape linear --objectives 5 --points 3 -o d.npz", "closed form"),
+        ("dataset f.txt -o d.csv", "must end in .npz"),
         ("dataset f.txt -o f.txt", "overwritten"),
         ("train a.npz -o a.npz", "overwritten"),
         ("train a.npz -o m.json --checkpoint m.json", "overwritten"),

@@ -196,3 +196,10 @@ def test_unusable_data_is_refused(table):
         hv.train(table(), holdout=table())
     with pytest.raises(ValueError, match="at least one"):
         hv.train([])
+
+
+def test_the_mean_of_several_searches_competes(table):
+    data = table(lambda x: sum(np.sin(3 * x[f"{name}_1"]) for name in ("mean", "q1", "q3", "std")) ** 2)
+    model = train_front(data, 1, searches=4, genes=2, depth=3, population=10, generations=3).models[-1]
+    assert len(model.terms) > 2
+    assert score(model, hold_out(data)[1]).rmse == pytest.approx(model.provenance["scores"]["held_out"])
