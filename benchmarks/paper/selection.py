@@ -93,7 +93,8 @@ def _ratios(records: dict[Task, Record], name: str, k: int, seeds: int) -> list[
         twice_worst = 2 * np.concatenate(fronts).max(axis=0)
         near += [share_of_box(f, problem) for f in fronts]
         far += [share_of_box(f, problem, twice_worst) for f in fronts]
-    return [*(near[1:] / near[0] if near[0] else [np.nan] * 3), *(far[1:] / far[0])]
+    # Where exact selection has barely entered the near box, a ratio would say nothing.
+    return [*(near[1:] / near[0] if near[0] > 0.01 * seeds else [np.nan] * 3), *(far[1:] / far[0])]
 
 
 def _cells(values: Sequence[float] | Floats) -> list[str]:

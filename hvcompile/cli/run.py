@@ -187,9 +187,10 @@ def command(
             _rescue(vars(error)["partial_result"], output, archive, constrained or bool(constraints))
         raise
 
-    _write(output, result.front, constrained or bool(constraints))
+    # The archive goes first, so that a pipe which closes early does not cost it.
     if result.archive is not None:
         _write(archive, result.archive, constrained or bool(constraints))
+    _write(output, result.front, constrained or bool(constraints))
     note(_summary(result))
     if not len(result.front):
         least = np.fmin.reduce(result.population.violation[~result.population.failed], initial=np.nan)

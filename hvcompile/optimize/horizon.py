@@ -33,7 +33,9 @@ class Horizon:
     ranges: Floats  # the widest of recent fronts
 
 
-def advance(horizon: Horizon | None, selector: Selector, signs: Floats) -> tuple[Horizon | None, Floats | None]:
+def advance(
+    horizon: Horizon | None, selector: Selector, signs: Floats
+) -> tuple[Horizon | None, Floats | None]:
     """The horizon a generation later, and the new reference if it has to move.
 
     Until every member is feasible, the selector keeps its own reference.
@@ -49,7 +51,9 @@ def advance(horizon: Horizon | None, selector: Selector, signs: Floats) -> tuple
         ranges = np.maximum(_FORGETTING * horizon.ranges, now)
         # Convergence shrinks every range, and the memory by as much as the range that has shrunk least.
         held = np.fmax(np.fmax.reduce(now / ranges) * ranges, np.ptp(points, axis=0))
-        share = max(_last_margin(selector.size, selector.objectives), _FIRST_MARGIN * _CLOSING**horizon.generations)
+        share = max(
+            _last_margin(selector.size, selector.objectives), _FIRST_MARGIN * _CLOSING**horizon.generations
+        )
         margin, nadir = share * np.where(held > 0, held, 1.0), points.max(axis=0)
         ref = np.maximum(nadir + margin, np.nextafter(nadir, np.inf))
         present = np.nan if selector.ref is None else (selector.ref * signs - nadir) / margin

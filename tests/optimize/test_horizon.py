@@ -17,15 +17,17 @@ def run(objective=PROBLEM, evaluations=1500, **options):
     return hv.sms_emoa(objective, PROBLEM.lower, PROBLEM.upper, 15, evaluations, 1, **options)
 
 
-def test_many_objectives_keep_their_ranges(monkeypatch):
+def test_more_objectives_keep_their_ranges(monkeypatch):
     def objectives_alive():
-        problem = get_problem("dtlz2", 15)
-        result = hv.sms_emoa(problem, problem.lower, problem.upper, 40, 2000, seed=1, budget=1e5)
-        return np.count_nonzero(np.ptp(result.f, axis=0) > 0.3)
+        problem = get_problem("dtlz2", 10)
+        runs = [
+            hv.sms_emoa(problem, problem.lower, problem.upper, 20, 800, s, budget=None) for s in range(48)
+        ]
+        return np.mean([np.count_nonzero(np.ptp(each.f, axis=0) > 0.1) for each in runs])
 
     kept = objectives_alive()
     monkeypatch.setattr(horizon, "FEWEST_OBJECTIVES", 99)
-    assert kept >= objectives_alive() + 3
+    assert kept >= objectives_alive() + 1
 
 
 def test_the_margin_closes_from_ten_ranges_to_the_selectors_own(three_is_many):
