@@ -2,7 +2,7 @@
 PYTHON ?= python
 MODELS = default paper_k3 paper_k4 paper_k5
 
-.PHONY: install test lint generated check-generated bench default-model
+.PHONY: install test lint generated check-generated bench bench-all default-model
 
 install:
 	$(PYTHON) -m pip install -e ".[dev]"
@@ -24,9 +24,15 @@ check-generated:
 # `make bench ARGS="push select"` runs some parts; ARGS=--write updates docs/benchmarks.md.
 bench:
 	$(PYTHON) -m benchmarks.peers $(ARGS)
-	$(if $(ARGS),,$(PYTHON) -m benchmarks.moments)
+	$(if $(ARGS),,$(PYTHON) -m benchmarks.moments && $(PYTHON) -m benchmarks.optimisers speed --seeds 1 --directory "$$(mktemp -d)")
 
-# Retrains the bundled default from nothing, in a few minutes.
+# Also the adapters, whole optimiser runs and the default model's accuracy. Allow an hour or more.
+bench-all: bench
+	$(PYTHON) -m benchmarks.optimisers
+	$(PYTHON) -m benchmarks.paper
+	for part in accuracy time tameness; do $(PYTHON) -m benchmarks.training.default $$part || exit; done
+
+# Retrains the bundled default from nothing.
 default-model:
 	$(PYTHON) -m hvcompile.search.default --jobs -1
 	$(MAKE) generated

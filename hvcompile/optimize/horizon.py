@@ -3,8 +3,8 @@
 `Selector`'s own reference follows the population's range. From about nine objectives that feeds back: an
 objective whose range happens to be narrow is weighed as heavily as any other, so it narrows further,
 until the front has lost that direction altogether. Two things prevent it here. The margin starts wide
-and closes over some thirty generations, and a range
-that shrinks faster than the others is remembered at its former proportion.
+and closes over some thirty generations, and a range that shrinks faster than the others is remembered at
+its former proportion.
 """
 
 from __future__ import annotations
