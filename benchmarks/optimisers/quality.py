@@ -16,7 +16,6 @@ from hvcompile.optimize import Run, get_problem
 from hvcompile.optimize.problems import NAMES
 
 EVALUATIONS = 20_000
-AT_FIFTEEN = ("dtlz1", "dtlz2", "dtlz3", "dtlz7", "wfg1", "wfg2", "wfg4", "wfg9")
 NOISY_SEEDS = 10  # Runs at 3 objectives are cheap, and some problems vary much between seeds.
 
 
@@ -45,9 +44,7 @@ def three(study: Study) -> None:
 def eight(study: Study) -> None:
     """The automatic budget against none."""
     seeds = range(1, study.seeds + 1)
-    # Half way, DTLZ1 is still leaving its local fronts, and exact selection scores anything from 0 to 1.
-    lengths = {name: EVALUATIONS if name == "dtlz1" else EVALUATIONS // 2 for name in NAMES}
-    tasks = [(name, 8, 100, lengths[name], seed) for seed in seeds for name in NAMES]
+    tasks = [(name, 8, 100, EVALUATIONS, seed) for seed in seeds for name in NAMES]
     default = study.records(our_run, tasks)
     exact = study.records(our_run, [(*task, None) for task in tasks if not default[task]["exact"]])
     rows, ratios = [], []
@@ -107,10 +104,10 @@ def pymoo_nsga3(name: str, objectives: int, size: int, evaluations: int, seed: i
 
 def fifteen(study: Study) -> None:
     """Scored by moocore's sampling, which owes nothing to the model that did the selecting."""
-    tasks = [(name, 15, 135, 100 * 135, seed) for seed in range(1, study.seeds + 1) for name in AT_FIFTEEN]
+    tasks = [(name, 15, 135, 100 * 135, seed) for seed in range(1, study.seeds + 1) for name in NAMES]
     sides = [study.records(function, tasks) for function in (our_run, pymoo_nsga3)]
     rows = []
-    for name in AT_FIFTEEN:
+    for name in NAMES:
         problem = get_problem(name, 15)
         fronts = [[side[task]["f"] for task in tasks if task[0] == name] for side in sides]
         # Where neither side enters the usual box, the reference moves out to their joint front.
