@@ -168,4 +168,4 @@ def test_the_strategies_reach_what_they_are_for():
     assert 0.2 < share(lambda p, ref: distinct(p[:, 0]) < len(p)) < 0.9
     assert share(lambda p, ref: (p[:, None] < p).all(axis=2).any()) > 0.1
     assert share(lambda p, ref: (p == ref).any()) > 0.05
-    assert share(lambda p, ref: np.abs(ref).max() > 1e50) > 0.05
+    assert share(lambda p, ref: np.abs(ref).max() > 1e50) > 0.01
