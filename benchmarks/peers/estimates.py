@@ -76,6 +76,6 @@ def run(report: Report) -> None:
             rows.append([f"{n:,} × {k}", f"{default.error:.3%}", duration(default.seconds), *reached])
         drawing.supxlabel("milliseconds", size="medium")
         drawing.supylabel("mean error, %", size="medium")
-        panels[0].legend(loc="lower right", fontsize="small")
+        panels[-1].legend(loc="lower left")
     header = ("Points × objectives", "`hv_approx` error", "Its time", "Our time to that error", "Ratio")
     report.table("estimates", header, rows)
