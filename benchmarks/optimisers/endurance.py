@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 import hvcompile as hv
-from benchmarks.optimisers.study import Record, Study, print_table
+from benchmarks.markdown import print_table
+from benchmarks.optimisers.study import Record, Study
 from hvcompile import oracle
 from hvcompile.optimize import Run, get_problem
 

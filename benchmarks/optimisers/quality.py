@@ -10,8 +10,9 @@ from pymoo.algorithms.moo.nsga3 import NSGA3
 from pymoo.util.ref_dirs import get_reference_directions
 
 import hvcompile as hv
+from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import our_run, pymoo_sms_emoa, run_pymoo, share_of_box
-from benchmarks.optimisers.study import Record, Study, print_table
+from benchmarks.optimisers.study import Record, Study
 from hvcompile.optimize import Run, get_problem
 from hvcompile.optimize.problems import NAMES
 

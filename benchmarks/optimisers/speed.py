@@ -14,8 +14,9 @@ from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.algorithms.moo.sms import SMSEMOA
 
 import hvcompile as hv
+from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import our_run, run_pymoo, share_of_box
-from benchmarks.optimisers.study import Record, Study, print_table
+from benchmarks.optimisers.study import Record, Study
 from hvcompile.adapters.deap import hypervolume_indicator, sel_hypervolume
 from hvcompile.adapters.pymoo import HypervolumeSurvival
 from hvcompile.face.results import Floats

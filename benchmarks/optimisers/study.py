@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -53,13 +53,6 @@ def _apply(function: Callable[..., Record], task: Task) -> Record:
 def _read(path: Path) -> Record:
     with np.load(path) as arrays:
         return {name: array[()] for name, array in arrays.items()}
-
-
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A Markdown table."""
-    print(f"\n{title}\n")
-    for cells in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, cells)), "|")
 
 
 def command(parts: Mapping[str, Callable[[Study], None]], directory: str) -> click.Command:

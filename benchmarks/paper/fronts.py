@@ -10,10 +10,12 @@ import numpy as np
 import pygmo
 
 import hvcompile as hv
-from benchmarks.optimisers.study import Record, Study, print_table
+from benchmarks.markdown import print_table
+from benchmarks.optimisers.study import Record, Study
 from benchmarks.paper.selection import OBJECTIVES, SIZE, SUITES, optimise
 from hvcompile.face.results import Floats
 from hvcompile.optimize.problems import NAMES
+from hvcompile.search.fronts import normalise
 
 SIZES = (100, 300, 600, 1000, 2000)
 PRINTED_ERRORS = (0.0207, 0.0301, 0.0463, 0.0583, 0.0718)  # the averages of the paper's Table 12
@@ -23,11 +25,6 @@ def final_front(name: str, objectives: int, size: int, seed: int) -> Record:
     return {"f": optimise("exact", name, objectives, seed, size).f}
 
 
-def _normalised(f: Floats) -> Floats:
-    span = np.ptp(f, axis=0)
-    return (f - f.min(axis=0)) / np.where(span > 0, span, 1)
-
-
 def errors(study: Study) -> None:
     seeds = range(1, study.seeds + 1)
     fronts = study.records(
@@ -35,7 +32,7 @@ def errors(study: Study) -> None:
     )
 
     def error(name: str, size: int, seed: int, model: str) -> float:
-        f = _normalised(fronts[name, 3, size, seed]["f"])
+        f = normalise(fronts[name, 3, size, seed]["f"])
         ref = hv.reference_point(f)
         return abs(hv.hypervolume(f, ref, model=model).value / moocore.hypervolume(f, ref=ref) - 1)
 
@@ -82,7 +79,7 @@ def speeds(study: Study) -> None:
     fronts = study.records(final_front, [(name, k, size, 1) for k, size in cases for name in SUITES["DTLZ"]])
 
     def call_times(*task: object) -> Record:
-        return _measure(_normalised(fronts[task]["f"]))
+        return _measure(normalise(fronts[task]["f"]))
 
     times = study.records(call_times, fronts, timed=True)
 

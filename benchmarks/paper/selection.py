@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 import hvcompile as hv
+from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import share_of_box
-from benchmarks.optimisers.study import Record, Study, Task, print_table
+from benchmarks.optimisers.study import Record, Study, Task
 from benchmarks.paper.chance import ChanceKernel
 from hvcompile.cli.plotting import COLOURS, figure
 from hvcompile.face.results import Floats

@@ -7,8 +7,9 @@ from time import perf_counter
 import numpy as np
 from pymoo.algorithms.moo.sms import SMSEMOA
 
+from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import ForPymoo
-from benchmarks.optimisers.study import Record, Study, print_table
+from benchmarks.optimisers.study import Record, Study
 from benchmarks.paper.selection import GENERATIONS, OBJECTIVES, SIZE, optimise
 from hvcompile.optimize import get_problem
 from hvcompile.optimize.problems import NAMES

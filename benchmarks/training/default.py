@@ -18,7 +18,7 @@ import click
 import numpy as np
 
 import hvcompile as hv
-from benchmarks.training.tables import header, line
+from benchmarks.markdown import header, line
 from hvcompile.files import open_atomic
 from hvcompile.model import Model, load_model
 from hvcompile.optimize.shapes import HELD_OUT_SHAPES, draw_front

@@ -7,7 +7,7 @@ DATASETS holds the authors' dtlzP_kK.npz. A model sees only its own two tables, 
 fifth of each. A run that is stopped goes on from its checkpoints.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 from statistics import mean, median
@@ -16,6 +16,7 @@ from typing import Any
 import click
 import numpy as np
 
+from benchmarks.markdown import header, line
 from hvcompile.cli import options
 from hvcompile.model import Model, load_model
 from hvcompile.search import Dataset, load_dataset
@@ -26,15 +27,6 @@ PROBLEMS = range(1, 8)
 PAIRS = {3: (4, 6), 4: (5, 6), 5: (1, 5)}  # the paper's, by number of objectives
 SEED = 1
 SEARCHES = 5  # for each model of Table 6; Table 11 has one to a pair
-
-
-def line(cells: Iterable[object]) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |")
-
-
-def header(cells: Sequence[str]) -> None:
-    line(cells)
-    line(["---"] * len(cells))
 
 
 class Study:
