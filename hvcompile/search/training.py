@@ -91,25 +91,29 @@ class Training:
         with Evolution(self.rows, self.settings) as evolution:
             candidates = find_front(evolution, self.states, self.held)
         models: list[Model] = []
+        provenance = self._provenance()
         for candidate in candidates:
             try:
-                models.append(self._model(candidate, evolution.sample.views))
+                models.append(self._model(candidate, evolution.sample.views, provenance))
             except ModelError:  # this one, and the dearer ones, are too large for a model file
                 break
         if not models:
             raise ValueError("the labels are too large to fit")
         return ModelFront(models, default_choice(candidates[: len(models)]))
 
-    def _model(self, candidate: Candidate, views: Sequence[dict[str, str]]) -> Model:
-        bias, terms = assemble(candidate.genome, candidate.fit, self.settings, views)
-        provenance = {
+    def _provenance(self) -> dict[str, Any]:
+        return {
             "method": "hvcompile train",
             "seed": self.seed,
             "settings": asdict(self.settings),
             "datasets": [_about(table) for table in self.tables],
             "holdout": [_about(table) for table in self.held_tables],
-            "scores": {"cost": candidate.cost, "fitted": candidate.fitted, "held_out": candidate.held_out},
         }
+
+    def _model(self, candidate: Candidate, views: Sequence[dict[str, str]], shared: dict[str, Any]) -> Model:
+        bias, terms = assemble(candidate.genome, candidate.fit, self.settings, views)
+        scores = {"cost": candidate.cost, "fitted": candidate.fitted, "held_out": candidate.held_out}
+        provenance = shared | {"scores": scores}
         return Model(self.name, self.rows.kind, bias, terms, self.rows.objectives, provenance)
 
 
