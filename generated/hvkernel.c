@@ -452,7 +452,7 @@ typedef struct hvkernel_job {
     double budget;    /* 0 is automatic, HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
-    int unproven;     /* an earlier eviction was not proven */
+    int unproven;     /* one of those evictions was not proven */
     int set_spent;    /* the query has left its set fit only to choose and lose more points */
     const hvkernel_options *options;
     unsigned char *unused; /* the rest of the workspace; put an earlier value back to release what came after */
@@ -2466,6 +2466,12 @@ typedef struct hvkernel_race {
 
 /* Contributions within this relative distance of the least are equal, and the last of them goes. */
 static const double hvkernel_tie = 1e-12;
+/* The model's likely error, over the root of the sum of the squared gaps. */
+static const double hvkernel_likely_error = 0.15;
+/* When the budget runs out, estimates are raised by this share of their error. */
+static const double hvkernel_caution = 0.25;
+/* Each pass about a point has this many times a lower threshold or, after a change nearby, a higher one. */
+static const double hvkernel_fall = 8, hvkernel_relax = 1.25;
 
 /* Records a pass at this threshold about point i. Old bounds that are tighter stay. */
 static void hvkernel_learn(hvkernel_set *set, size_t i, const hvkernel_walker *w, const hvkernel_tally *tally, double threshold)
@@ -2478,17 +2484,17 @@ static void hvkernel_learn(hvkernel_set *set, size_t i, const hvkernel_walker *w
     }
     /* The errors of many cells partly cancel, but a typical one may be off by its whole gap. */
     const double spread =
-        tally->noise > 0 ? 0.15 * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
+        tally->noise > 0 ? hvkernel_likely_error * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
     const double value = hvkernel_clamp(e.value, low, high);
     for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_reach(set, j)[i] = w->root_hi[j];
     hvkernel_fact(set, HVKERNEL_LOW)[i] = low;
     hvkernel_fact(set, HVKERNEL_HIGH)[i] = high;
     hvkernel_fact(set, HVKERNEL_LIKELY_LOW)[i] = hvkernel_greater(value - spread, low);
     hvkernel_fact(set, HVKERNEL_LIKELY_HIGH)[i] = hvkernel_lesser(value + spread, high);
-    hvkernel_fact(set, HVKERNEL_VALUE)[i] = hvkernel_lesser(value + spread * 0.25, high);
+    hvkernel_fact(set, HVKERNEL_VALUE)[i] = hvkernel_lesser(value + spread * hvkernel_caution, high);
     hvkernel_fact(set, HVKERNEL_KEPT)[i] = 1;
-    hvkernel_fact(set, HVKERNEL_NEXT)[i] = hvkernel_lesser(threshold, tally->high - tally->low) / 8;
-    hvkernel_fact(set, HVKERNEL_AGAIN)[i] = threshold > 0 ? 1.25 * threshold : HUGE_VAL;
+    hvkernel_fact(set, HVKERNEL_NEXT)[i] = hvkernel_lesser(threshold, tally->high - tally->low) / hvkernel_fall;
+    hvkernel_fact(set, HVKERNEL_AGAIN)[i] = threshold > 0 ? hvkernel_relax * threshold : HUGE_VAL;
 }
 
 HVKERNEL_INLINE int hvkernel_known(hvkernel_set *set, size_t i)

@@ -776,6 +776,18 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     return beyond_nadir(joint, 0.1) * signs + 0.0
 
 
+def margin_share(size: int, k: int) -> float:
+    """The margin beyond the nadir, as a share of each range, that keeps `size` points evenly spread.
+
+    It is 1/H for the finest simplex lattice of at most that many points (Ishibuchi et al. 2018), and at
+    least 0.1.
+    """
+    divisions = 1
+    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+        divisions += 1
+    return 1 / divisions
+
+
 def beyond_nadir(points: Floats, share: float) -> Floats:
     """The nadir of finite minimised points plus a share of each range; NaN if there are none.
 
@@ -1301,6 +1313,10 @@ def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0)
 def _direct(k: int, cap: float) -> bool:
     """With no cap and few objectives, the exact result is the fastest way to any tolerance."""
     return cap == math.inf and k <= 6
+
+
+def _goes_exact(k: int, cap: float, options: Options) -> bool:
+    return _direct(k, cap) or (cap == math.inf and options.tolerance == 0)
 
 
 # ---- A cell is a box [lo, hi] and the points that reach into it. A point p covers [p, hi]. ----
@@ -1885,7 +1901,7 @@ def _next_step(step: Floats, growth: Floats, room: Floats, tolerance: float) -> 
 def _answer(questions: _Questions, cap: float, options: Options) -> Floats:
     """The first pass stops at the root, and always runs. An exact one gets a quarter of an automatic cap."""
     tolerance = options.tolerance
-    if _direct(len(questions.columns), cap) or (cap == math.inf and tolerance == 0):
+    if _goes_exact(len(questions.columns), cap, options):
         return questions.run(0.0, math.inf)
     best = questions.run(math.inf, math.inf)
     left, threshold = cap - best[_WORK], (best[_HIGH_SUM] - best[_LOW_SUM]) / 4
@@ -2489,7 +2505,7 @@ class _Set(_Tracked):
         self.unzoom()
         k, n = self.columns.shape
         cap, tally = _cap(options, n, k), np.zeros(7)
-        if n and (_direct(k, cap) or (cap == math.inf and options.tolerance == 0)):
+        if n and _goes_exact(k, cap, options):
             self.volume, self.measured = float(self.exact_volume()), n
             tally[_SURE] = self.volume
         elif n:
@@ -2598,18 +2614,6 @@ def _quiet(function: Any) -> Any:
     return run
 
 
-def _margin_share(size: int, k: int) -> float:
-    """The margin beyond the nadir, as a share of each range, that keeps `size` points evenly spread.
-
-    It is 1/H for the finest simplex lattice of at most that many points (Ishibuchi et al. 2018), and at
-    least 0.1.
-    """
-    divisions = 1
-    while _TAKES_REFERENCE and divisions < 10 and math.comb(divisions + k, k - 1) <= size:
-        divisions += 1
-    return 1 / divisions if _TAKES_REFERENCE else 0.1
-
-
 def _check_own_reference(rows: Floats, ref: Floats) -> None:
     """Refuses any reference but, to rounding, the nadir of the rows plus a tenth of each range."""
     own, nadir = beyond_nadir(rows, 0.1), beyond_nadir(rows, 0.0)
@@ -2658,7 +2662,7 @@ def _survivors(
     feasible = np.flatnonzero(fault == 0)
     rows = rows[feasible]
     if ref is None:
-        ref = beyond_nadir(rows, _margin_share(keep, rows.shape[1]))
+        ref = beyond_nadir(rows, margin_share(keep, rows.shape[1]) if _TAKES_REFERENCE else 0.1)
     elif not _TAKES_REFERENCE:
         _check_own_reference(rows, ref)
     if len(feasible) <= keep or not keep:
@@ -2777,7 +2781,7 @@ class _SelectorState(_Snapshotted):
     def __init__(self, size: int, k: int, ref: Floats | None, options: Options) -> None:
         self._size, self._signs, self._options = size, signs_of(options, k), options
         self._ref, self._own_ref = _lasting_reference(ref, self._signs), ref is None and _TAKES_REFERENCE
-        self._share = _margin_share(size, k)
+        self._share = margin_share(size, k)
         none = np.empty(0)
         self.restore(Roster(none.astype(np.int64), np.empty((0, k)), none, None, 0, True))
 
@@ -2974,4 +2978,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"9e553ebf7e4aaf04a9e6d9f18bbb6683-{np.__version__}"
+_NumPyEngine.identity = f"820e2bbc1585e07ae3cf5fd476b8ff33-{np.__version__}"

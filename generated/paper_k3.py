@@ -768,6 +768,18 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     return beyond_nadir(joint, 0.1) * signs + 0.0
 
 
+def margin_share(size: int, k: int) -> float:
+    """The margin beyond the nadir, as a share of each range, that keeps `size` points evenly spread.
+
+    It is 1/H for the finest simplex lattice of at most that many points (Ishibuchi et al. 2018), and at
+    least 0.1.
+    """
+    divisions = 1
+    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+        divisions += 1
+    return 1 / divisions
+
+
 def beyond_nadir(points: Floats, share: float) -> Floats:
     """The nadir of finite minimised points plus a share of each range; NaN if there are none.
 
@@ -1495,18 +1507,6 @@ def _quiet(function: Any) -> Any:
     return run
 
 
-def _margin_share(size: int, k: int) -> float:
-    """The margin beyond the nadir, as a share of each range, that keeps `size` points evenly spread.
-
-    It is 1/H for the finest simplex lattice of at most that many points (Ishibuchi et al. 2018), and at
-    least 0.1.
-    """
-    divisions = 1
-    while _TAKES_REFERENCE and divisions < 10 and math.comb(divisions + k, k - 1) <= size:
-        divisions += 1
-    return 1 / divisions if _TAKES_REFERENCE else 0.1
-
-
 def _check_own_reference(rows: Floats, ref: Floats) -> None:
     """Refuses any reference but, to rounding, the nadir of the rows plus a tenth of each range."""
     own, nadir = beyond_nadir(rows, 0.1), beyond_nadir(rows, 0.0)
@@ -1550,7 +1550,7 @@ def _survivors(
     feasible = np.flatnonzero(fault == 0)
     rows = rows[feasible]
     if ref is None:
-        ref = beyond_nadir(rows, _margin_share(keep, rows.shape[1]))
+        ref = beyond_nadir(rows, margin_share(keep, rows.shape[1]) if _TAKES_REFERENCE else 0.1)
     elif not _TAKES_REFERENCE:
         _check_own_reference(rows, ref)
     if len(feasible) <= keep or not keep:
@@ -1669,7 +1669,7 @@ class _SelectorState(_Snapshotted):
     def __init__(self, size: int, k: int, ref: Floats | None, options: Options) -> None:
         self._size, self._signs, self._options = size, signs_of(options, k), options
         self._ref, self._own_ref = _lasting_reference(ref, self._signs), ref is None and _TAKES_REFERENCE
-        self._share = _margin_share(size, k)
+        self._share = margin_share(size, k)
         none = np.empty(0)
         self.restore(Roster(none.astype(np.int64), np.empty((0, k)), none, None, 0, True))
 
@@ -1866,4 +1866,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"cf425a3b101eeba45b9699b9687c6fdb-{np.__version__}"
+_NumPyEngine.identity = f"d86db55dbf6ef24ad9cbcfe0712d2762-{np.__version__}"

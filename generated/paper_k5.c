@@ -458,7 +458,7 @@ typedef struct paper_k5_job {
     double budget;    /* 0 is automatic, HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
-    int unproven;     /* an earlier eviction was not proven */
+    int unproven;     /* one of those evictions was not proven */
     int set_spent;    /* the query has left its set fit only to choose and lose more points */
     const paper_k5_options *options;
     unsigned char *unused; /* the rest of the workspace; put an earlier value back to release what came after */

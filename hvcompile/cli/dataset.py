@@ -13,7 +13,8 @@ import numpy as np
 from hvcompile.cli import options
 from hvcompile.cli.output import count, note
 from hvcompile.cli.training_io import read_fronts, refuse_overwrite
-from hvcompile.features import KINDS, MAX_OBJECTIVES
+from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.features import KINDS
 from hvcompile.optimize.problems import NAMES
 from hvcompile.optimize.shapes import SHAPES
 from hvcompile.search.fronts import MIN_POINTS, Draw, Run, Source

@@ -17,6 +17,7 @@ from hvcompile.cli.points.columns import fold
 from hvcompile.cli.points.objectives import filled_columns
 from hvcompile.cli.points.reader import Reading, load_table
 from hvcompile.cli.run_function import NamedFunction
+from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.face.results import Floats
 from hvcompile.optimize import Result, Solutions, get_problem, sms_emoa
 
@@ -100,7 +101,10 @@ def _summary(result: Result) -> str:
 @click.command("run")
 @click.argument("problem")
 @click.option(
-    "--objectives", type=click.IntRange(2, 32), metavar="K", help="How many; a test problem needs it."
+    "--objectives",
+    type=click.IntRange(2, MAX_OBJECTIVES),
+    metavar="K",
+    help="How many; a test problem needs it.",
 )
 @click.option("--lower", type=options.Vector(), help="Lower bounds: one for each variable, or one for all.")
 @click.option("--upper", type=options.Vector(), help="Upper bounds, likewise.")
@@ -167,6 +171,7 @@ def command(
         )
     if constrained and (constraints or ":" not in problem):
         raise click.UsageError("--constrained is for a function of yours that returns its own constraints.")
+    has_violations = constrained or bool(constraints)
 
     try:
         # What the user's code prints must not end up among the results.
@@ -184,13 +189,13 @@ def command(
             )
     except BaseException as error:
         if getattr(error, "partial_result", None) is not None:
-            _rescue(vars(error)["partial_result"], output, archive, constrained or bool(constraints))
+            _rescue(vars(error)["partial_result"], output, archive, has_violations)
         raise
 
     # The archive goes first, so that a pipe which closes early does not cost it.
     if result.archive is not None:
-        _write(archive, result.archive, constrained or bool(constraints))
-    _write(output, result.front, constrained or bool(constraints))
+        _write(archive, result.archive, has_violations)
+    _write(output, result.front, has_violations)
     note(_summary(result))
     if not len(result.front):
         least = np.fmin.reduce(result.population.violation[~result.population.failed], initial=np.nan)

@@ -7,7 +7,7 @@ from hvcompile.codegen.lower import lower_features, lower_formula
 from hvcompile.codegen.moments import moments_context
 from hvcompile.codegen.names import check_name
 from hvcompile.codegen.printers import CPrinter, NumPyPrinter
-from hvcompile.features import MAX_OBJECTIVES
+from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.model import Model
 
 

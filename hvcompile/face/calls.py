@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -166,6 +167,18 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     if nondominated:
         joint = joint[front_ranks(joint) == 0]
     return beyond_nadir(joint, 0.1) * signs + 0.0
+
+
+def margin_share(size: int, k: int) -> float:
+    """The margin beyond the nadir, as a share of each range, that keeps `size` points evenly spread.
+
+    It is 1/H for the finest simplex lattice of at most that many points (Ishibuchi et al. 2018), and at
+    least 0.1.
+    """
+    divisions = 1
+    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+        divisions += 1
+    return 1 / divisions
 
 
 def beyond_nadir(points: Floats, share: float) -> Floats:

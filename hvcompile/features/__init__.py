@@ -5,10 +5,9 @@ from functools import cache
 from hvcompile.features import cover, moments
 from hvcompile.features.base import Feature, FeatureSet
 
-__all__ = ["KINDS", "MAX_OBJECTIVES", "Feature", "FeatureSet", "feature_set"]
+__all__ = ["KINDS", "Feature", "FeatureSet", "feature_set"]
 
 KINDS = ("cover", "moments")
-MAX_OBJECTIVES = 32
 
 
 @cache

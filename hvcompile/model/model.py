@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hvcompile.features import KINDS, MAX_OBJECTIVES, FeatureSet, feature_set
+from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.features import KINDS, FeatureSet, feature_set
 from hvcompile.files import write_atomic
 from hvcompile.model import limits
 from hvcompile.model.errors import ModelError, quote, suggest

@@ -9,11 +9,11 @@ its former proportion.
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from hvcompile.face.calls import margin_share
 from hvcompile.face.results import Floats
 from hvcompile.face.selector import Selector
 
@@ -52,7 +52,7 @@ def advance(
         # Convergence shrinks every range, and the memory by as much as the range that has shrunk least.
         held = np.fmax(np.fmax.reduce(now / ranges) * ranges, np.ptp(points, axis=0))
         share = max(
-            _last_margin(selector.size, selector.objectives), _FIRST_MARGIN * _CLOSING**horizon.generations
+            margin_share(selector.size, selector.objectives), _FIRST_MARGIN * _CLOSING**horizon.generations
         )
         margin, nadir = share * np.where(held > 0, held, 1.0), points.max(axis=0)
         ref = np.maximum(nadir + margin, np.nextafter(nadir, np.inf))
@@ -61,8 +61,3 @@ def advance(
         return horizon, None
     stays = horizon.generations > 0 and np.all((present > 1 / _SLACK) & (present < _SLACK))
     return Horizon(horizon.generations + 1, ranges), None if stays else ref * signs
-
-
-def _last_margin(size: int, objectives: int) -> float:
-    """The margin that `Selector` would take."""
-    return 1 / max([1] + [h for h in range(1, 11) if math.comb(h + objectives - 1, h) <= size])

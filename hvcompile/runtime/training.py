@@ -81,8 +81,3 @@ class TrainingKernel:
 
     def __reduce__(self) -> tuple[object, ...]:
         return TrainingKernel, (self.model, self.objectives)
-
-
-def load_training(model: ModelLike, objectives: int) -> TrainingKernel:
-    """The training build of a model, for one number of objectives."""
-    return TrainingKernel(model, objectives)

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hvcompile.features import KINDS, MAX_OBJECTIVES, feature_set
+from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.features import KINDS, feature_set
 from hvcompile.files import open_atomic
 
 FORMAT = 1

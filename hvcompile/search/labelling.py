@@ -10,7 +10,7 @@ import hvcompile as hv
 from hvcompile.features import KINDS, feature_set
 from hvcompile.model import Model
 from hvcompile.parallel import run_tasks
-from hvcompile.runtime.training import TrainingKernel, load_training
+from hvcompile.runtime.training import TrainingKernel
 from hvcompile.search.cells import MIDPOINT, label_cells
 from hvcompile.search.dataset import COLUMNS, Array, Dataset
 from hvcompile.search.fronts import MIN_POINTS, Source, normalise
@@ -69,7 +69,7 @@ def make_dataset(
 
 @cache
 def _extractor(kind: str, k: int) -> TrainingKernel:
-    return load_training(MIDPOINT if kind == "cover" else Model("extractor", kind, 0.0, objectives=k), k)
+    return TrainingKernel(MIDPOINT if kind == "cover" else Model("extractor", kind, 0.0, objectives=k), k)
 
 
 def _label_source(

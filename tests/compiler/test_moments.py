@@ -9,7 +9,7 @@ import hvcompile as hv
 from hvcompile import oracle
 from hvcompile.features import plain
 from hvcompile.model import Model, load_model
-from hvcompile.runtime.training import load_training
+from hvcompile.runtime.training import TrainingKernel
 
 NAMES = Model("m", "moments", 0, objectives=2).feature_names
 # Linear in every feature, with weights so small that no contribution reaches its bound.
@@ -77,7 +77,7 @@ def test_the_plain_features_follow_matlab():
 
 @pytest.fixture(scope="module")
 def extractor():
-    return load_training(Model("m", "moments", 0, objectives=3), 3)
+    return TrainingKernel(Model("m", "moments", 0, objectives=3), 3)
 
 
 @given(points=fronts(3, least=2))

@@ -9,7 +9,7 @@ from hvcompile import oracle
 from hvcompile.features import plain
 from hvcompile.model import load_model
 from hvcompile.optimize.shapes import draw_front
-from hvcompile.runtime.training import load_training
+from hvcompile.runtime.training import TrainingKernel
 from hvcompile.search import cells, fronts, load_dataset
 from hvcompile.search.dataset import hold_out, join
 from hvcompile.search.fronts import Draw, Given, Run, normalise, sample_fronts
@@ -75,7 +75,7 @@ def test_labelled_cells_add_up_to_the_exact_results(seed, monkeypatch):
 
 def test_a_label_that_is_too_dear_is_right_on_average(monkeypatch):
     monkeypatch.setattr(cells, "LABEL_BUDGET", 2e5)
-    kernel, errors = load_training(cells.MIDPOINT, 8), []
+    kernel, errors = TrainingKernel(cells.MIDPOINT, 8), []
     for seed in range(30):
         points = draw_front("linear", 60, 8, seed)
         cover, exact = cells.true_cover(kernel, points, np.zeros(8), np.ones(8))

@@ -16,9 +16,10 @@ from hvcompile.cli.points.columns import find_columns, fold, is_all, parse_span,
 from hvcompile.cli.points.objectives import assume_objectives, filled_columns, refuse_summary_rows
 from hvcompile.cli.points.producers import Produced, completed_trials, recognise, trial_violations
 from hvcompile.cli.points.sets import PointSet, sets_by_breaks, sets_by_columns
-from hvcompile.cli.points.source import MAX_OBJECTIVES, PointFileError
+from hvcompile.cli.points.source import PointFileError
 from hvcompile.cli.points.table import Floats, Rows, Table
 from hvcompile.cli.points.text import TextTable
+from hvcompile.face.engine import MAX_OBJECTIVES
 
 
 @dataclass(frozen=True)

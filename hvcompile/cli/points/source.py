@@ -11,7 +11,6 @@ MAX_BYTES = 512 * 2**20  # after decompression
 MAX_LINES = 10_000_000
 MAX_LINE_LENGTH = 2**20
 MAX_COLUMNS = 10_000
-MAX_OBJECTIVES = 32
 
 STDIN = "<stdin>"
 CSV_SUFFIXES = (".csv", ".tsv", ".tab")

@@ -9,13 +9,14 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from hvcompile.face.engine import MAX_OBJECTIVES
+
 from . import dtlz, wfg
 from .columns import ARRAYS, FLOATS, Columns, Maths
 
 __all__ = ["NAMES", "Problem", "get_problem"]
 
 NAMES = (*dtlz.FUNCTIONS, *wfg.FUNCTIONS)
-MAX_OBJECTIVES = 32
 
 
 @dataclass(frozen=True, eq=False)

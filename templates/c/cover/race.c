@@ -10,6 +10,12 @@ typedef struct hv_race {
 
 /* Contributions within this relative distance of the least are equal, and the last of them goes. */
 static const double hv_tie = 1e-12;
+/* The model's likely error, over the root of the sum of the squared gaps. */
+static const double hv_likely_error = 0.15;
+/* When the budget runs out, estimates are raised by this share of their error. */
+static const double hv_caution = 0.25;
+/* Each pass about a point has this many times a lower threshold or, after a change nearby, a higher one. */
+static const double hv_fall = 8, hv_relax = 1.25;
 
 /* Records a pass at this threshold about point i. Old bounds that are tighter stay. */
 static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *tally, double threshold)
@@ -22,17 +28,17 @@ static void hv_learn(hv_set *set, size_t i, const hv_walker *w, const hv_tally *
     }
     /* The errors of many cells partly cancel, but a typical one may be off by its whole gap. */
     const double spread =
-        tally->noise > 0 ? 0.15 * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
+        tally->noise > 0 ? hv_likely_error * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
     const double value = hv_clamp(e.value, low, high);
     for (size_t j = 0; j < hv_axes(set->k); j++) hv_reach(set, j)[i] = w->root_hi[j];
     hv_fact(set, HV_LOW)[i] = low;
     hv_fact(set, HV_HIGH)[i] = high;
     hv_fact(set, HV_LIKELY_LOW)[i] = hv_greater(value - spread, low);
     hv_fact(set, HV_LIKELY_HIGH)[i] = hv_lesser(value + spread, high);
-    hv_fact(set, HV_VALUE)[i] = hv_lesser(value + spread * 0.25, high);
+    hv_fact(set, HV_VALUE)[i] = hv_lesser(value + spread * hv_caution, high);
     hv_fact(set, HV_KEPT)[i] = 1;
-    hv_fact(set, HV_NEXT)[i] = hv_lesser(threshold, tally->high - tally->low) / 8;
-    hv_fact(set, HV_AGAIN)[i] = threshold > 0 ? 1.25 * threshold : HUGE_VAL;
+    hv_fact(set, HV_NEXT)[i] = hv_lesser(threshold, tally->high - tally->low) / hv_fall;
+    hv_fact(set, HV_AGAIN)[i] = threshold > 0 ? hv_relax * threshold : HUGE_VAL;
 }
 
 HV_INLINE int hv_known(hv_set *set, size_t i)
