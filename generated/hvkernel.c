@@ -1774,9 +1774,9 @@ HVKERNEL_OUTLINE void hvkernel_walk(hvkernel_walker *w, const hvkernel_pass *pas
 
 /* ---- One pass about one question, on one thread or several ---- */
 
-/* One question. With a crew, its long passes are shared among the job's threads. */
+/* One question. If it has `workers`, its long passes are shared among the job's threads. */
 typedef struct hvkernel_question {
-    hvkernel_walker *walker, **crew;
+    hvkernel_walker *walker, **workers;
     hvkernel_block points;
     hvkernel_box box;
     int uncovered, bounds_only, any_cells; /* these four as in a pass */
@@ -1829,7 +1829,7 @@ static void hvkernel_walk_subtree(void *context, size_t worker, size_t index)
 {
     hvkernel_shared_pass *shared = (hvkernel_shared_pass *)context;
     const hvkernel_question *q = shared->question;
-    shared->tallies[index] = hvkernel_walk_part(q->crew[worker], shared->pass, HUGE_VAL, q->points,
+    shared->tallies[index] = hvkernel_walk_part(q->workers[worker], shared->pass, HUGE_VAL, q->points,
                                           &shared->boxes[shared->count - 1 - index], &shared->work);
 }
 
@@ -1842,7 +1842,7 @@ static hvkernel_tally hvkernel_run_pass(const hvkernel_question *q, double thres
     const size_t k = hvkernel_axes(job->k);
     const hvkernel_pass pass = {q->uncovered, q->bounds_only, q->any_cells, threshold, cap, q->enough};
     hvkernel_tally tally = hvkernel_no_tally();
-    if (!q->crew || likely < 1e6 + 16.0 * (double)(k * k * k) * (double)q->points.count) {
+    if (!q->workers || likely < 1e6 + 16.0 * (double)(k * k * k) * (double)q->points.count) {
         hvkernel_walk(w, &pass, q->points, &q->box, &tally);
         return tally;
     }
@@ -1892,7 +1892,7 @@ static size_t hvkernel_slices_scratch(size_t n, size_t k, size_t threads)
 static void hvkernel_measure_slice(void *context, size_t worker, size_t index)
 {
     hvkernel_slices *slices = (hvkernel_slices *)context;
-    hvkernel_walker *w = slices->whole->crew[worker];
+    hvkernel_walker *w = slices->whole->workers[worker];
     const size_t k = hvkernel_axes(w->job->k), n = slices->whole->points.count, stride = hvkernel_stride(n), i = n - 1 - index;
     double *columns = slices->copies + worker * k * stride;
     const hvkernel_block earlier = {columns, stride, i, SIZE_MAX};
@@ -2427,7 +2427,7 @@ HVKERNEL_INLINE hvkernel_question hvkernel_about_point(hvkernel_set *set, size_t
 {
     hvkernel_question q;
     q.walker = walker;
-    q.crew = NULL;
+    q.workers = NULL;
     q.points = hvkernel_all_points(set);
     q.box.among = set->count;
     q.points.skip = i;
@@ -2443,11 +2443,11 @@ HVKERNEL_INLINE hvkernel_question hvkernel_about_point(hvkernel_set *set, size_t
 }
 
 /* The question of what all the points cover, in the box between their ideal point and the reference. */
-static hvkernel_question hvkernel_about_all(hvkernel_set *set, hvkernel_walker **crew)
+static hvkernel_question hvkernel_about_all(hvkernel_set *set, hvkernel_walker **workers)
 {
-    hvkernel_question q = hvkernel_about_point(set, 0, crew[0]);
+    hvkernel_question q = hvkernel_about_point(set, 0, workers[0]);
     double greatest;
-    q.crew = crew;
+    q.workers = workers;
     q.points.skip = SIZE_MAX;
     q.uncovered = 0;
     for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_range(hvkernel_axis(set, j), set->count, &q.box.lo[j], &greatest);
@@ -2458,7 +2458,7 @@ static hvkernel_question hvkernel_about_all(hvkernel_set *set, hvkernel_walker *
 
 typedef struct hvkernel_race {
     hvkernel_set *set;
-    hvkernel_walker **crew;
+    hvkernel_walker **workers;
     int direct;
     double left;  /* of the budget */
     double *best; /* the least exact contribution that each worker has found */
@@ -2506,7 +2506,7 @@ HVKERNEL_INLINE int hvkernel_known(hvkernel_set *set, size_t i)
  * A glance gives up at the first lower bound, which serves to put the points in order. */
 static void hvkernel_try_exactly(hvkernel_race *race, size_t i, size_t worker, int glance)
 {
-    hvkernel_question q = hvkernel_about_point(race->set, i, race->crew[worker]);
+    hvkernel_question q = hvkernel_about_point(race->set, i, race->workers[worker]);
     q.any_cells = 1;
     q.enough = glance ? -1 : race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hvkernel_tie);
     const hvkernel_tally tally = hvkernel_run_pass(&q, 0, HUGE_VAL, 0);
@@ -2521,11 +2521,11 @@ static void hvkernel_first_look(void *context, size_t worker, size_t index)
     hvkernel_race *race = (hvkernel_race *)context;
     const size_t i = race->set->count - 1 - index;
     if (race->direct) {
-        const hvkernel_job *job = race->crew[worker]->job; /* threads share the first looks, but not what follows glances */
+        const hvkernel_job *job = race->workers[worker]->job; /* threads share the first looks, but not what follows glances */
         hvkernel_try_exactly(race, i, worker, hvkernel_axes(job->k) > 6 && race->set->unknown > 1 && job->threads == 1);
         return;
     }
-    hvkernel_question q = hvkernel_about_point(race->set, i, race->crew[worker]);
+    hvkernel_question q = hvkernel_about_point(race->set, i, race->workers[worker]);
     q.bounds_only = race->left == HUGE_VAL;
     const hvkernel_tally tally = hvkernel_run_pass(&q, HUGE_VAL, HUGE_VAL, 0);
     if (!q.walker->cancelled) hvkernel_learn(race->set, i, q.walker, &tally, HUGE_VAL);
@@ -2537,11 +2537,11 @@ static int hvkernel_refine(hvkernel_race *race, size_t i)
     hvkernel_set *set = race->set;
     if (race->direct) {
         hvkernel_try_exactly(race, i, 0, 0);
-        return !race->crew[0]->cancelled;
+        return !race->workers[0]->cancelled;
     }
-    hvkernel_question q = hvkernel_about_point(set, i, race->crew[0]);
+    hvkernel_question q = hvkernel_about_point(set, i, race->workers[0]);
     const double threshold = hvkernel_fact(set, HVKERNEL_NEXT)[i];
-    q.crew = race->crew;
+    q.workers = race->workers;
     q.bounds_only = race->left == HUGE_VAL;
     q.any_cells = q.bounds_only && q.walker->job->tolerance == 0;
     const hvkernel_tally tally =
@@ -2793,13 +2793,13 @@ static int hvkernel_out_of_range(hvkernel_set *set)
 
 /* The exact hypervolume with no cap. If few points have come since it was last known, it is brought up to date.
  * Splitting the whole front has the first try, for as long as slices would need at the least. */
-static double hvkernel_exact_volume(hvkernel_set *set, hvkernel_walker **crew, hvkernel_job *job)
+static double hvkernel_exact_volume(hvkernel_set *set, hvkernel_walker **workers, hvkernel_job *job)
 {
     const size_t k = hvkernel_axes(set->k), n = set->count;
     if (set->measured == n) return set->volume;
     const int few_new = set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0);
     if (k <= 3 && !few_new) return hvkernel_sweep(hvkernel_all_points(set), set->ref, NULL, job);
-    hvkernel_question q = hvkernel_about_all(set, crew);
+    hvkernel_question q = hvkernel_about_all(set, workers);
     q.any_cells = 1;
     if (few_new) return set->volume + hvkernel_slice(&q, set->measured, HUGE_VAL, 1).sure;
     if (n <= hvkernel_most_swept(k) || n <= hvkernel_fastest_closed(k)) return hvkernel_run_pass(&q, 0, HUGE_VAL, 0).sure;
@@ -2812,29 +2812,29 @@ static int hvkernel_set_hypervolume(hvkernel_set *set, hvkernel_job *job, hvkern
 {
     unsigned char *mark = job->unused;
     const double cap = hvkernel_cap(job, set->count, 0);
-    hvkernel_walker *crew[HVKERNEL_MAX_THREADS];
-    hvkernel_take_walkers(job, set->count, crew);
+    hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
+    hvkernel_take_walkers(job, set->count, workers);
     if (set->count == 0) {
         *out = hvkernel_exactly(0);
     } else if (hvkernel_goes_exact(job, cap)) {
-        *out = hvkernel_exactly(hvkernel_exact_volume(set, crew, job));
+        *out = hvkernel_exactly(hvkernel_exact_volume(set, workers, job));
         if (!job->cancelled) {
             set->volume = out->value;
             set->measured = set->count;
         }
     } else {
-        const hvkernel_question q = hvkernel_about_all(set, crew);
+        const hvkernel_question q = hvkernel_about_all(set, workers);
         double threshold;
         const hvkernel_tally tally = hvkernel_answer(&q, cap, &threshold);
         *out = hvkernel_total(&tally);
     }
-    const int status = hvkernel_finish(job, mark, crew[0]);
+    const int status = hvkernel_finish(job, mark, workers[0]);
     return status ? status : hvkernel_unscale(set, out);
 }
 
 typedef struct hvkernel_survey {
     hvkernel_set *set;
-    hvkernel_walker **crew;
+    hvkernel_walker **workers;
     hvkernel_estimate *results;
     double cap;
 } hvkernel_survey;
@@ -2848,7 +2848,7 @@ static void hvkernel_survey_point(void *context, size_t worker, size_t i)
         survey->results[i] = hvkernel_exactly(hvkernel_fact(set, HVKERNEL_HIGH)[i]);
         return;
     }
-    hvkernel_question q = hvkernel_about_point(set, i, survey->crew[worker]);
+    hvkernel_question q = hvkernel_about_point(set, i, survey->workers[worker]);
     double threshold;
     q.any_cells = hvkernel_goes_exact(q.walker->job, survey->cap);
     const hvkernel_tally tally =
@@ -2869,19 +2869,19 @@ static int hvkernel_set_contributions(hvkernel_set *set, hvkernel_job *job, doub
 {
     const size_t k = hvkernel_axes(set->k), n = set->count;
     unsigned char *mark = job->unused;
-    hvkernel_walker *crew[HVKERNEL_MAX_THREADS];
-    hvkernel_survey survey = {set, crew, NULL, hvkernel_cap(job, n, 0)};
-    crew[0] = NULL;
+    hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
+    hvkernel_survey survey = {set, workers, NULL, hvkernel_cap(job, n, 0)};
+    workers[0] = NULL;
     if (hvkernel_out_of_range(set)) return HVKERNEL_ERROR_RANGE;
     if (k > 3) {
         survey.results = (hvkernel_estimate *)hvkernel_take(job, n * sizeof(hvkernel_estimate));
-        hvkernel_take_walkers(job, n, crew);
+        hvkernel_take_walkers(job, n, workers);
         hvkernel_start_tracking(set);
         hvkernel_run_tasks(job, n, hvkernel_likely_work(n, n, k), hvkernel_survey_point, &survey);
     } else if (n > 0) {
         hvkernel_sweep(hvkernel_all_points(set), set->ref, value, job);
     }
-    int status = hvkernel_finish(job, mark, crew[0]);
+    int status = hvkernel_finish(job, mark, workers[0]);
     *exact = 1;
     for (size_t i = 0; i < n && !status; i++) {
         hvkernel_estimate e = k > 3 ? survey.results[i] : hvkernel_exactly(value[i]);
@@ -2898,11 +2898,11 @@ static int hvkernel_choose_least(hvkernel_set *set, hvkernel_job *job, hvkernel_
 {
     const size_t k = hvkernel_axes(set->k), n = set->count;
     unsigned char *mark = job->unused;
-    hvkernel_walker *crew[HVKERNEL_MAX_THREADS];
+    hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
     const double cap = hvkernel_cap(job, n, set->unknown);
     double best[HVKERNEL_MAX_THREADS];
     const int direct = hvkernel_direct(job, cap) || (hvkernel_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hvkernel_race race = {set, crew, direct, cap, best};
+    hvkernel_race race = {set, workers, direct, cap, best};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hvkernel_start_tracking(set);
     if (k <= 3 && set->unknown == n) {
@@ -2911,9 +2911,9 @@ static int hvkernel_choose_least(hvkernel_set *set, hvkernel_job *job, hvkernel_
         for (size_t i = 0; i < n; i++) hvkernel_fact(set, HVKERNEL_KEPT)[i] = 1;
         set->tracking = !job->cancelled;
         set->newest = 0;
-        hvkernel_take_walkers(job, n, crew);
+        hvkernel_take_walkers(job, n, workers);
     } else {
-        hvkernel_take_walkers(job, n, crew);
+        hvkernel_take_walkers(job, n, workers);
         hvkernel_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 4, hvkernel_first_look, &race);
     }
     if (!job->cancelled) {
@@ -2921,7 +2921,7 @@ static int hvkernel_choose_least(hvkernel_set *set, hvkernel_job *job, hvkernel_
         hvkernel_find_least(&race, job, out);
         if (k <= 3 && set->exponent > 0) hvkernel_try_exactly(&race, out->index, 0, 0); /* a sweep does not find the reach */
     }
-    return hvkernel_finish(job, mark, crew[0]);
+    return hvkernel_finish(job, mark, workers[0]);
 }
 
 static int hvkernel_set_least(hvkernel_set *set, hvkernel_job *job, hvkernel_choice *out)

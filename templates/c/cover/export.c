@@ -25,13 +25,13 @@ int hv_export_cells(const double *points, size_t n, size_t k, const double *ref,
 {
     hv_job job;
     hv_set *set = NULL;
-    hv_walker *crew[HV_MAX_THREADS];
+    hv_walker *workers[HV_MAX_THREADS];
     if (!found || !out || (capacity > 0 && !cells) || row >= (ptrdiff_t)n) return HV_ERROR_ARGUMENT;
     const int status = hv_load_points(&set, &job, points, n, k, ref, options, workspace, workspace_size);
     if (status || n == 0) return status ? status : HV_ERROR_EMPTY;
     job.threads = 1;
-    hv_take_walkers(&job, n, crew);
-    const hv_question q = row < 0 ? hv_about_all(set, crew) : hv_about_point(set, (size_t)row, crew[0]);
+    hv_take_walkers(&job, n, workers);
+    const hv_question q = row < 0 ? hv_about_all(set, workers) : hv_about_point(set, (size_t)row, workers[0]);
     double threshold;
     const hv_tally tally = hv_answer(&q, hv_cap(&job, n, 0) / (row < 0 ? 1 : (double)n), &threshold);
     hv_export to = {set, cells, capacity, 0};

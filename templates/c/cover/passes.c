@@ -1,8 +1,8 @@
 /* ---- One pass about one question, on one thread or several ---- */
 
-/* One question. With a crew, its long passes are shared among the job's threads. */
+/* One question. If it has `workers`, its long passes are shared among the job's threads. */
 typedef struct hv_question {
-    hv_walker *walker, **crew;
+    hv_walker *walker, **workers;
     hv_block points;
     hv_box box;
     int uncovered, bounds_only, any_cells; /* these four as in a pass */
@@ -55,7 +55,7 @@ static void hv_walk_subtree(void *context, size_t worker, size_t index)
 {
     hv_shared_pass *shared = (hv_shared_pass *)context;
     const hv_question *q = shared->question;
-    shared->tallies[index] = hv_walk_part(q->crew[worker], shared->pass, HUGE_VAL, q->points,
+    shared->tallies[index] = hv_walk_part(q->workers[worker], shared->pass, HUGE_VAL, q->points,
                                           &shared->boxes[shared->count - 1 - index], &shared->work);
 }
 
@@ -68,7 +68,7 @@ static hv_tally hv_run_pass(const hv_question *q, double threshold, double cap, 
     const size_t k = hv_axes(job->k);
     const hv_pass pass = {q->uncovered, q->bounds_only, q->any_cells, threshold, cap, q->enough};
     hv_tally tally = hv_no_tally();
-    if (!q->crew || likely < 1e6 + 16.0 * (double)(k * k * k) * (double)q->points.count) {
+    if (!q->workers || likely < 1e6 + 16.0 * (double)(k * k * k) * (double)q->points.count) {
         hv_walk(w, &pass, q->points, &q->box, &tally);
         return tally;
     }

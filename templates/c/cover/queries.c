@@ -44,13 +44,13 @@ static int hv_out_of_range(hv_set *set)
 
 /* The exact hypervolume with no cap. If few points have come since it was last known, it is brought up to date.
  * Splitting the whole front has the first try, for as long as slices would need at the least. */
-static double hv_exact_volume(hv_set *set, hv_walker **crew, hv_job *job)
+static double hv_exact_volume(hv_set *set, hv_walker **workers, hv_job *job)
 {
     const size_t k = hv_axes(set->k), n = set->count;
     if (set->measured == n) return set->volume;
     const int few_new = set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0);
     if (k <= 3 && !few_new) return hv_sweep(hv_all_points(set), set->ref, NULL, job);
-    hv_question q = hv_about_all(set, crew);
+    hv_question q = hv_about_all(set, workers);
     q.any_cells = 1;
     if (few_new) return set->volume + hv_slice(&q, set->measured, HUGE_VAL, 1).sure;
     if (n <= hv_most_swept(k) || n <= hv_fastest_closed(k)) return hv_run_pass(&q, 0, HUGE_VAL, 0).sure;
@@ -63,29 +63,29 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
 {
     unsigned char *mark = job->unused;
     const double cap = hv_cap(job, set->count, 0);
-    hv_walker *crew[HV_MAX_THREADS];
-    hv_take_walkers(job, set->count, crew);
+    hv_walker *workers[HV_MAX_THREADS];
+    hv_take_walkers(job, set->count, workers);
     if (set->count == 0) {
         *out = hv_exactly(0);
     } else if (hv_goes_exact(job, cap)) {
-        *out = hv_exactly(hv_exact_volume(set, crew, job));
+        *out = hv_exactly(hv_exact_volume(set, workers, job));
         if (!job->cancelled) {
             set->volume = out->value;
             set->measured = set->count;
         }
     } else {
-        const hv_question q = hv_about_all(set, crew);
+        const hv_question q = hv_about_all(set, workers);
         double threshold;
         const hv_tally tally = hv_answer(&q, cap, &threshold);
         *out = hv_total(&tally);
     }
-    const int status = hv_finish(job, mark, crew[0]);
+    const int status = hv_finish(job, mark, workers[0]);
     return status ? status : hv_unscale(set, out);
 }
 
 typedef struct hv_survey {
     hv_set *set;
-    hv_walker **crew;
+    hv_walker **workers;
     hv_estimate *results;
     double cap;
 } hv_survey;
@@ -99,7 +99,7 @@ static void hv_survey_point(void *context, size_t worker, size_t i)
         survey->results[i] = hv_exactly(hv_fact(set, HV_HIGH)[i]);
         return;
     }
-    hv_question q = hv_about_point(set, i, survey->crew[worker]);
+    hv_question q = hv_about_point(set, i, survey->workers[worker]);
     double threshold;
     q.any_cells = hv_goes_exact(q.walker->job, survey->cap);
     const hv_tally tally =
@@ -120,19 +120,19 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
 {
     const size_t k = hv_axes(set->k), n = set->count;
     unsigned char *mark = job->unused;
-    hv_walker *crew[HV_MAX_THREADS];
-    hv_survey survey = {set, crew, NULL, hv_cap(job, n, 0)};
-    crew[0] = NULL;
+    hv_walker *workers[HV_MAX_THREADS];
+    hv_survey survey = {set, workers, NULL, hv_cap(job, n, 0)};
+    workers[0] = NULL;
     if (hv_out_of_range(set)) return HV_ERROR_RANGE;
     if (k > 3) {
         survey.results = (hv_estimate *)hv_take(job, n * sizeof(hv_estimate));
-        hv_take_walkers(job, n, crew);
+        hv_take_walkers(job, n, workers);
         hv_start_tracking(set);
         hv_run_tasks(job, n, hv_likely_work(n, n, k), hv_survey_point, &survey);
     } else if (n > 0) {
         hv_sweep(hv_all_points(set), set->ref, value, job);
     }
-    int status = hv_finish(job, mark, crew[0]);
+    int status = hv_finish(job, mark, workers[0]);
     *exact = 1;
     for (size_t i = 0; i < n && !status; i++) {
         hv_estimate e = k > 3 ? survey.results[i] : hv_exactly(value[i]);
@@ -149,11 +149,11 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
 {
     const size_t k = hv_axes(set->k), n = set->count;
     unsigned char *mark = job->unused;
-    hv_walker *crew[HV_MAX_THREADS];
+    hv_walker *workers[HV_MAX_THREADS];
     const double cap = hv_cap(job, n, set->unknown);
     double best[HV_MAX_THREADS];
     const int direct = hv_direct(job, cap) || (hv_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hv_race race = {set, crew, direct, cap, best};
+    hv_race race = {set, workers, direct, cap, best};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hv_start_tracking(set);
     if (k <= 3 && set->unknown == n) {
@@ -162,9 +162,9 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
         for (size_t i = 0; i < n; i++) hv_fact(set, HV_KEPT)[i] = 1;
         set->tracking = !job->cancelled;
         set->newest = 0;
-        hv_take_walkers(job, n, crew);
+        hv_take_walkers(job, n, workers);
     } else {
-        hv_take_walkers(job, n, crew);
+        hv_take_walkers(job, n, workers);
         hv_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 4, hv_first_look, &race);
     }
     if (!job->cancelled) {
@@ -172,7 +172,7 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
         hv_find_least(&race, job, out);
         if (k <= 3 && set->exponent > 0) hv_try_exactly(&race, out->index, 0, 0); /* a sweep does not find the reach */
     }
-    return hv_finish(job, mark, crew[0]);
+    return hv_finish(job, mark, workers[0]);
 }
 
 static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)

@@ -6,12 +6,12 @@
 
 {% include "c/cover/closed.c" %}
 
-{% include "c/cover/corners.c" %}
+{% include "c/cover/local_upper_bounds.c" %}
 
 {% include "c/cover/bounds.c" %}
 {% if "sampled" in uses %}
 
-{% include "c/cover/probes.c" %}
+{% include "c/cover/ray_estimate.c" %}
 {% endif %}
 {% if training %}
 
@@ -30,10 +30,10 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
 
 {% include "c/cover/state.c" %}
 
-{% include "c/cover/race.c" %}
+{% include "c/cover/least_contributor.c" %}
 
-{% include "c/cover/zoom.c" %}
+{% include "c/cover/far_reference.c" %}
 
-{% include "c/cover/chain.c" %}
+{% include "c/cover/select_2d.c" %}
 
 {% include "c/cover/queries.c" %}

@@ -19,7 +19,7 @@ static size_t hv_slices_scratch(size_t n, size_t k, size_t threads)
 static void hv_measure_slice(void *context, size_t worker, size_t index)
 {
     hv_slices *slices = (hv_slices *)context;
-    hv_walker *w = slices->whole->crew[worker];
+    hv_walker *w = slices->whole->workers[worker];
     const size_t k = hv_axes(w->job->k), n = slices->whole->points.count, stride = hv_stride(n), i = n - 1 - index;
     double *columns = slices->copies + worker * k * stride;
     const hv_block earlier = {columns, stride, i, SIZE_MAX};

@@ -239,7 +239,7 @@ HV_INLINE hv_question hv_about_point(hv_set *set, size_t i, hv_walker *walker)
 {
     hv_question q;
     q.walker = walker;
-    q.crew = NULL;
+    q.workers = NULL;
     q.points = hv_all_points(set);
     q.box.among = set->count;
     q.points.skip = i;
@@ -255,11 +255,11 @@ HV_INLINE hv_question hv_about_point(hv_set *set, size_t i, hv_walker *walker)
 }
 
 /* The question of what all the points cover, in the box between their ideal point and the reference. */
-static hv_question hv_about_all(hv_set *set, hv_walker **crew)
+static hv_question hv_about_all(hv_set *set, hv_walker **workers)
 {
-    hv_question q = hv_about_point(set, 0, crew[0]);
+    hv_question q = hv_about_point(set, 0, workers[0]);
     double greatest;
-    q.crew = crew;
+    q.workers = workers;
     q.points.skip = SIZE_MAX;
     q.uncovered = 0;
     for (size_t j = 0; j < hv_axes(set->k); j++) hv_range(hv_axis(set, j), set->count, &q.box.lo[j], &greatest);

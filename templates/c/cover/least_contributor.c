@@ -2,7 +2,7 @@
 
 typedef struct hv_race {
     hv_set *set;
-    hv_walker **crew;
+    hv_walker **workers;
     int direct;
     double left;  /* of the budget */
     double *best; /* the least exact contribution that each worker has found */
@@ -50,7 +50,7 @@ HV_INLINE int hv_known(hv_set *set, size_t i)
  * A glance gives up at the first lower bound, which serves to put the points in order. */
 static void hv_try_exactly(hv_race *race, size_t i, size_t worker, int glance)
 {
-    hv_question q = hv_about_point(race->set, i, race->crew[worker]);
+    hv_question q = hv_about_point(race->set, i, race->workers[worker]);
     q.any_cells = 1;
     q.enough = glance ? -1 : race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
     const hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
@@ -65,11 +65,11 @@ static void hv_first_look(void *context, size_t worker, size_t index)
     hv_race *race = (hv_race *)context;
     const size_t i = race->set->count - 1 - index;
     if (race->direct) {
-        const hv_job *job = race->crew[worker]->job; /* threads share the first looks, but not what follows glances */
+        const hv_job *job = race->workers[worker]->job; /* threads share the first looks, but not what follows glances */
         hv_try_exactly(race, i, worker, hv_axes(job->k) > 6 && race->set->unknown > 1 && job->threads == 1);
         return;
     }
-    hv_question q = hv_about_point(race->set, i, race->crew[worker]);
+    hv_question q = hv_about_point(race->set, i, race->workers[worker]);
     q.bounds_only = race->left == HUGE_VAL;
     const hv_tally tally = hv_run_pass(&q, HUGE_VAL, HUGE_VAL, 0);
     if (!q.walker->cancelled) hv_learn(race->set, i, q.walker, &tally, HUGE_VAL);
@@ -81,11 +81,11 @@ static int hv_refine(hv_race *race, size_t i)
     hv_set *set = race->set;
     if (race->direct) {
         hv_try_exactly(race, i, 0, 0);
-        return !race->crew[0]->cancelled;
+        return !race->workers[0]->cancelled;
     }
-    hv_question q = hv_about_point(set, i, race->crew[0]);
+    hv_question q = hv_about_point(set, i, race->workers[0]);
     const double threshold = hv_fact(set, HV_NEXT)[i];
-    q.crew = race->crew;
+    q.workers = race->workers;
     q.bounds_only = race->left == HUGE_VAL;
     q.any_cells = q.bounds_only && q.walker->job->tolerance == 0;
     const hv_tally tally =
