@@ -307,9 +307,6 @@ class Engine(Protocol):
 class Backend:
     """A model's description and its engines, each made on first use."""
 
-    # Turns the `model` option into a back end. The package or the generated file sets it.
-    find: ClassVar[Callable[[Any], Backend]]
-
     def __init__(
         self,
         name: str,
@@ -464,7 +461,7 @@ def as_call(
 
     On small sets these checks cost more than the answer, so the usual case calls as little as it can.
     """
-    backend = model if isinstance(model, Backend) else Backend.find(model)
+    backend = find_backend(model)
     if (
         type(points) is not _ARRAY
         or points.dtype is not DOUBLE
@@ -909,7 +906,7 @@ class Front:
         budget: Budget = "auto",
         threads: int = 1,
     ) -> None:
-        self._backend = Backend.find(model)
+        self._backend = find_backend(model)
         self._engine, rows, corner, self._options = as_call(
             self._backend, points, ref, maximize, tolerance, budget, threads
         )
@@ -1052,7 +1049,7 @@ class Selector:
         self._shape = (k,)
         self._given_ref = None if ref is None else as_reference(ref, k).copy()
         self._options = as_options(k, maximize, tolerance, budget, threads)
-        self._backend = Backend.find(model)
+        self._backend = find_backend(model)
         self._engine = self._backend.engine(k)
         self._state = self._engine.selector(self.size, k, self._given_ref, self._options)
         self._lock = threading.RLock()
@@ -1885,15 +1882,16 @@ ENGINE = _NumPyEngine()
 KERNEL = _OwnKernel(NAME, KIND, OBJECTIVES, FEATURE_NAMES, lambda k: ENGINE)
 
 
-def _find_kernel(model: Any) -> Backend:
-    if model is not KERNEL and model not in ("default", NAME):
+def find_backend(model: Any) -> Backend:
+    if isinstance(model, Backend):
+        return model
+    if model not in ("default", NAME):
         raise ValueError(f"this file holds only the model {NAME}, not {model!r:.60}")
     return KERNEL
 
 
-Backend.find = _find_kernel
 feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"3567c24e1b23505fdce3271e848d211a-{np.__version__}"
+_NumPyEngine.identity = f"d55964c76efbfb52471ccf2f924c952c-{np.__version__}"

@@ -12,7 +12,8 @@ from typing import Any, Literal, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hvcompile.face.engine import AUTO_BUDGET, MAX_OBJECTIVES, MAX_POINTS, NO_BUDGET, Backend, Engine, Options
+from hvcompile.face.engine import AUTO_BUDGET, MAX_OBJECTIVES, MAX_POINTS, NO_BUDGET, Engine, Options
+from hvcompile.face.lookup import find_backend
 from hvcompile.face.results import Floats
 
 Flags = bool | Sequence[bool] | NDArray[np.bool_]
@@ -140,7 +141,7 @@ def as_call(
 
     On small sets these checks cost more than the answer, so the usual case calls as little as it can.
     """
-    backend = model if isinstance(model, Backend) else Backend.find(model)
+    backend = find_backend(model)
     if (
         type(points) is not _ARRAY
         or points.dtype is not DOUBLE

@@ -8,7 +8,7 @@ the user's direction. The engine checks the values, since C can do so for nothin
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from hvcompile.face.results import Floats, Integers
 
@@ -93,9 +93,6 @@ class Engine(Protocol):
 
 class Backend:
     """A model's description and its engines, each made on first use."""
-
-    # Turns the `model` option into a back end. The package or the generated file sets it.
-    find: ClassVar[Callable[[Any], Backend]]
 
     def __init__(
         self,

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from hvcompile.face.calls import reference_used
 from hvcompile.face.checks import Budget, Flags, as_call, as_points, as_vector, refuse_count
-from hvcompile.face.engine import MAX_POINTS, Backend
+from hvcompile.face.engine import MAX_POINTS
+from hvcompile.face.lookup import find_backend
 from hvcompile.face.results import Choice, Estimate, Floats, Integers
 from hvcompile.face.saving import add_snapshot, resume_snapshot, save_settings, saved_settings
 
@@ -35,7 +36,7 @@ class Front:
         budget: Budget = "auto",
         threads: int = 1,
     ) -> None:
-        self._backend = Backend.find(model)
+        self._backend = find_backend(model)
         self._engine, rows, corner, self._options = as_call(
             self._backend, points, ref, maximize, tolerance, budget, threads
         )

@@ -20,7 +20,8 @@ from hvcompile.face.checks import (
     as_vector,
     check_reference,
 )
-from hvcompile.face.engine import MAX_OBJECTIVES, MAX_POINTS, Backend, Roster
+from hvcompile.face.engine import MAX_OBJECTIVES, MAX_POINTS, Roster
+from hvcompile.face.lookup import find_backend
 from hvcompile.face.results import Floats, Integers, Members
 from hvcompile.face.saving import add_snapshot, resume_snapshot, save_settings, saved_settings
 
@@ -51,7 +52,7 @@ class Selector:
         self._shape = (k,)
         self._given_ref = None if ref is None else as_reference(ref, k).copy()
         self._options = as_options(k, maximize, tolerance, budget, threads)
-        self._backend = Backend.find(model)
+        self._backend = find_backend(model)
         self._engine = self._backend.engine(k)
         self._state = self._engine.selector(self.size, k, self._given_ref, self._options)
         self._lock = threading.RLock()

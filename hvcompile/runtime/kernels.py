@@ -9,7 +9,7 @@ import time
 from typing import Any, Literal
 
 from hvcompile.face import kernel as face
-from hvcompile.face.engine import Backend, Engine
+from hvcompile.face.engine import Engine
 from hvcompile.model import BUNDLED, Model, load_model
 from hvcompile.runtime import build
 from hvcompile.runtime.engine import CEngine
@@ -62,7 +62,6 @@ class Kernel(face.Kernel):
 
 
 _building = threading.RLock()
-_bundled: dict[str, Kernel] = {}
 
 
 def _after_fork() -> None:
@@ -114,15 +113,3 @@ _read_bundled = functools.cache(load_model)
 @functools.lru_cache(maxsize=64)
 def _read_file(path: str, stamp: tuple[int, ...]) -> Model:
     return load_model(path)
-
-
-def _find(model: Any) -> Backend:
-    if type(model) is str:
-        if model in _bundled:
-            return _bundled[model]
-        if model in BUNDLED:
-            return _bundled.setdefault(model, load(model))
-    return model if isinstance(model, Backend) else load(model)
-
-
-Backend.find = _find

@@ -8,7 +8,7 @@ import numpy as np
 
 from hvcompile.face.engine import MAX_POINTS, Options, Roster
 from hvcompile.face.results import Floats, Integers
-from hvcompile.runtime.engine import CEngine
+from hvcompile.runtime.calls import CCalls
 from hvcompile.runtime.workspace import Block
 
 _REENTERED = "a signal handler cannot use a front or selector that is in the middle of a call"
@@ -18,7 +18,7 @@ class _Buffered:
     """A C object of one `kind`, with room for `capacity` points."""
 
     def __init__(
-        self, kind: str, engine: CEngine, capacity: int, k: int, ref: Floats | None, options: Options
+        self, kind: str, engine: CCalls, capacity: int, k: int, ref: Floats | None, options: Options
     ) -> None:
         self._kind, self._engine, self._k, self._ref, self._options = kind, engine, k, ref, options
         self._structs = engine.structs(options)
@@ -62,7 +62,7 @@ class _Buffered:
 
 
 class CFront(_Buffered):
-    def __init__(self, engine: CEngine, k: int, ref: Floats | None, options: Options) -> None:
+    def __init__(self, engine: CCalls, k: int, ref: Floats | None, options: Options) -> None:
         super().__init__("front", engine, 16, k, ref, options)
         self._count = self._function("count")
 
@@ -117,7 +117,7 @@ class CFront(_Buffered):
 class CSelector(_Buffered):
     """Every argument of a push is made once, since at three objectives Python's share of it shows."""
 
-    def __init__(self, engine: CEngine, size: int, k: int, ref: Floats | None, options: Options) -> None:
+    def __init__(self, engine: CCalls, size: int, k: int, ref: Floats | None, options: Options) -> None:
         super().__init__("selector", engine, size, k, ref, options)
         self._push = self._function("push")
         self._struct = self._structs[0]
