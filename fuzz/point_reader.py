@@ -13,11 +13,11 @@ import warnings
 import atheris
 import numpy as np
 
-with atheris.instrument_imports(include=["hvcompile.cli.points"]):
-    from hvcompile.cli.points import PointFileError
-    from hvcompile.cli.points.reader import Reading, load_table, read_table
-    from hvcompile.cli.points.text import TextTable
-    from hvcompile.cli.points.writer import write_rows
+with atheris.instrument_imports(include=["hvcompile.pointfiles"]):
+    from hvcompile.pointfiles import PointFileError
+    from hvcompile.pointfiles.reader import Reading, load_table, read_table
+    from hvcompile.pointfiles.text import TextTable
+    from hvcompile.pointfiles.writer import write_rows
 
 # Random bytes seldom spell a table, so most bytes stand for one of these.
 WORDS = [

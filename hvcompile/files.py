@@ -1,11 +1,16 @@
 """Files that appear whole or not at all."""
 
+import importlib
+import io
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
+
+COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 
 
 @contextmanager
@@ -39,3 +44,29 @@ def write_atomic(path: str | os.PathLike[str], content: bytes | str) -> None:
     """Replace `path` with `content`. Text is written as UTF-8, with its line endings unchanged."""
     with open_atomic(path) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
+
+
+def compressor(path: str | os.PathLike[str]) -> Any:
+    """The standard module that packs files with this name's suffix, or None."""
+    module = COMPRESSORS.get(Path(path).suffix.lower())
+    return importlib.import_module(module) if module else None
+
+
+@contextmanager
+def open_output(path: str | os.PathLike[str] | None) -> Iterator[IO[bytes]]:
+    """Standard output for None or "-", and else a file that appears, whole, when the block ends well.
+
+    A name that ends in .gz, .xz or .bz2 gets a compressed file.
+    """
+    if path is None or path == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+    else:
+        module = compressor(path)
+        with open_atomic(path) as stream:
+            if module is None:
+                yield stream
+            else:
+                plain = io.BytesIO()
+                yield plain
+                stream.write(module.compress(plain.getvalue()))

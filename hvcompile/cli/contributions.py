@@ -9,9 +9,10 @@ import numpy as np
 from hvcompile.cli import measuring, options
 from hvcompile.cli.measuring import Corner
 from hvcompile.cli.output import note, write_csv, write_json, write_lines
-from hvcompile.cli.points import PointFile, PointSet, read_files
-from hvcompile.cli.points.table import Floats
-from hvcompile.cli.points.writer import check_output, write_rows
+from hvcompile.cli.reading import read_files
+from hvcompile.pointfiles import PointFile, PointSet
+from hvcompile.pointfiles.table import Floats
+from hvcompile.pointfiles.writer import check_output, write_rows
 
 FIELDS = ("file", "set", "line", "value", "lower", "upper", "exact")
 
@@ -116,9 +117,10 @@ def command(
         if not all_exact:
             extra |= {"contribution_lower": result.lower, "contribution_upper": result.upper}
         every = np.arange(len(result.value))
-        write_rows(
+        guarded = write_rows(
             output, result.file, every, extra, union=union, verbatim=verbatim, encoding=reading["encoding"]
         )
+        measuring.report_guarded(guarded)
     else:
         write_lines(output, _plain_lines(results))
     if not all_exact:

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from hvcompile.cli.curves import Curve, Measured
 from hvcompile.cli.plotting import COLOURS, figure, literal
-from hvcompile.cli.points.cells import to_number_or_nan
+from hvcompile.pointfiles.cells import to_number_or_nan
 
 
 def _families(curves: Sequence[Curve], colours: int) -> list[str]:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hvcompile.cli.points import PointFile, PointSet
-from hvcompile.cli.points.table import Floats
 from hvcompile.face.dominance import front_ranks
 from hvcompile.face.results import Estimate
+from hvcompile.pointfiles import PointFile, PointSet
+from hvcompile.pointfiles.table import Floats
 
 _PAIRWISE = 4_000_000  # up to this many pairs, comparing them all is quicker than sorting
 

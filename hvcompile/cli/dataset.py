@@ -1,6 +1,5 @@
 """`hvcompile dataset`: labelled rows from test problems, shapes or the user's fronts."""
 
-import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,19 +33,6 @@ def _names(patterns: Sequence[str], known: Sequence[str], option: str) -> list[s
     return list(dict.fromkeys(chosen))
 
 
-def _spans(text: str, least: int, most: int, option: str) -> list[range]:
-    spans = []
-    for word in text.replace(",", " ").split() or [text]:
-        match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", word)
-        first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
-        if not least <= first <= last <= most:
-            raise click.BadParameter(
-                f"{word!r} is not a number or a range (4-8) from {least} to {most:,}.", param_hint=option
-            )
-        spans.append(range(first, last + 1))
-    return spans
-
-
 def _size(spans: Sequence[range], rng: np.random.Generator) -> int:
     """Evenly on a log scale within one of the spans."""
     span = spans[int(rng.integers(len(spans)))]
@@ -63,7 +49,12 @@ def _size(spans: Sequence[range], rng: np.random.Generator) -> int:
     "--problem", multiple=True, metavar="NAMES", help="Run SMS-EMOA on dtlz2,wfg4 or 'dtlz*' or all."
 )
 @click.option("--shape", multiple=True, metavar="NAMES", help=f"Draw fronts: all, or {', '.join(SHAPES)}.")
-@click.option("--objectives", metavar="K", help="For problems and shapes: 5, or for cover 4-8,10.")
+@click.option(
+    "--objectives",
+    type=options.Ranges(2, MAX_OBJECTIVES),
+    metavar="K",
+    help="For problems and shapes: 5, or for cover 4-8,10.",
+)
 @click.option("--runs", type=_POSITIVE, default=1, show_default=True, help="Runs of each problem.")
 @click.option(
     "--size",
@@ -83,7 +74,15 @@ def _size(spans: Sequence[range], rng: np.random.Generator) -> int:
     help="Offspring between samples of the worst front.",
 )
 @click.option("--draws", type=_POSITIVE, default=20, show_default=True, help="Fronts of each shape.")
-@click.option("--points", default="20-300", metavar="N", show_default=True, help="Points in a drawn front.")
+@click.option(
+    "--points",
+    "sizes",
+    type=options.Ranges(MIN_POINTS, MAX_POINTS),
+    default="20-300",
+    metavar="N",
+    show_default=True,
+    help="Points in a drawn front.",
+)
 @click.option(
     "--subsets",
     type=click.IntRange(min=0),
@@ -108,13 +107,13 @@ def command(
     features: str,
     problem: tuple[str, ...],
     shape: tuple[str, ...],
-    objectives: str | None,
+    objectives: list[range] | None,
     runs: int,
     size: int,
     generations: int,
     every: int,
     draws: int,
-    points: str,
+    sizes: list[range],
     subsets: int,
     fronts: int | None,
     cells: int,
@@ -138,9 +137,7 @@ def command(
         raise click.UsageError(
             "--objectives goes with --problem and --shape, which need it. A FILE has its own."
         )
-    spans = [] if objectives is None else _spans(objectives, 2, MAX_OBJECTIVES, "--objectives")
-    counts = sorted({k for span in spans for k in span})
-    sizes = _spans(points, MIN_POINTS, MAX_POINTS, "--points")
+    counts = sorted({k for span in objectives or [] for k in span})
     seed = secrets.randbelow(1 << 32) if seed is None else seed
     rng = np.random.default_rng(seed)
 

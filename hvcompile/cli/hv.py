@@ -10,9 +10,9 @@ from hvcompile.cli import measuring, options
 from hvcompile.cli.curves import Curve, Measured, extend_archive, line_up
 from hvcompile.cli.measuring import Corner, Frame
 from hvcompile.cli.output import note, write_csv, write_json
-from hvcompile.cli.points import read_files
-from hvcompile.cli.points.table import Floats
+from hvcompile.cli.reading import read_files
 from hvcompile.face.results import Estimate
+from hvcompile.pointfiles.table import Floats
 
 FIELDS = ("file", "set", "points", "value", "lower", "upper", "exact")
 

@@ -12,10 +12,10 @@ import numpy as np
 import hvcompile
 from hvcompile.cli import options
 from hvcompile.cli.output import count, note
-from hvcompile.cli.points import PointFile, PointSet
-from hvcompile.cli.points.table import Floats
 from hvcompile.face.dominance import front_ranks
 from hvcompile.face.kernel import Kernel
+from hvcompile.pointfiles import PointFile, PointSet
+from hvcompile.pointfiles.table import Floats
 
 SCALED_REFERENCE = 1.1
 
@@ -198,3 +198,11 @@ def json_label(label: str) -> int | str:
         if label.isascii() and label.isdigit() and len(label) < 16 and str(int(label)) == label
         else label
     )
+
+
+def report_guarded(cells: int) -> None:
+    if cells:
+        note(
+            f"Put an apostrophe before {count(cells, 'cell')} that a spreadsheet would run as a formula. "
+            "--verbatim leaves them as they are."
+        )

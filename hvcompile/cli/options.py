@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
+from hvcompile.ranges import parse_ranges
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -48,6 +50,21 @@ class Vector(click.ParamType):
         if None in numbers:
             self.fail(f"{value!r} is not a list of finite numbers, such as '1 1 1'.", param, ctx)
         return tuple(numbers)
+
+
+class Ranges(click.ParamType):
+    """Whole numbers and ranges of them within limits, such as 5 or 2-4,8. The value is a list of ranges."""
+
+    name = "ranges"
+
+    def __init__(self, least: int, most: int) -> None:
+        self.least, self.most = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[range]:
+        try:
+            return parse_ranges(value, self.least, self.most)
+        except ValueError as error:
+            self.fail(f"{error}.", param, ctx)
 
 
 class _Tolerance(click.ParamType):
@@ -142,7 +159,7 @@ def kernel_settings(
     return {"tolerance": tolerance, "budget": budget, "threads": threads}
 
 
-# How to read point files. The values go to `hvcompile.cli.points.read_files` under the same names.
+# How to read point files. The values go to `hvcompile.pointfiles.read_files` under the same names.
 columns = click.option(
     "--columns",
     metavar="COLUMNS",

@@ -12,14 +12,14 @@ import numpy as np
 
 from hvcompile.cli import options
 from hvcompile.cli.output import count, note, write_csv
-from hvcompile.cli.points import PointFileError, source
-from hvcompile.cli.points.columns import fold
-from hvcompile.cli.points.objectives import filled_columns
-from hvcompile.cli.points.reader import Reading, load_table
 from hvcompile.cli.run_function import NamedFunction
 from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.face.results import Floats
 from hvcompile.optimize import Result, Solutions, get_problem, sms_emoa
+from hvcompile.pointfiles import PointFileError, source
+from hvcompile.pointfiles.columns import fold
+from hvcompile.pointfiles.objectives import filled_columns
+from hvcompile.pointfiles.reader import Reading, load_table
 
 Bounds = tuple[float, ...] | None
 

@@ -9,8 +9,9 @@ import numpy as np
 from hvcompile.cli import measuring, options
 from hvcompile.cli.measuring import Frame
 from hvcompile.cli.output import count, note
-from hvcompile.cli.points import PointFile, read_files
-from hvcompile.cli.points.writer import check_output, write_rows
+from hvcompile.cli.reading import read_files
+from hvcompile.pointfiles import PointFile
+from hvcompile.pointfiles.writer import check_output, write_rows
 
 
 def _report_outsiders(file: PointFile, frame: Frame) -> None:
@@ -84,6 +85,7 @@ def command(
             proven = False
 
     kept = np.sort(np.concatenate(survivors))
-    write_rows(output, file, kept, {}, union=union, verbatim=verbatim, encoding=reading["encoding"])
+    guarded = write_rows(output, file, kept, {}, union=union, verbatim=verbatim, encoding=reading["encoding"])
+    measuring.report_guarded(guarded)
     if not proven:
         note(measuring.how_to_be_exact(kernel.kind))

@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 from hvcompile.cli.output import count, note
-from hvcompile.cli.points import read_files
+from hvcompile.cli.reading import read_files
 from hvcompile.search.dataset import Dataset, load_dataset
 from hvcompile.search.fronts import Given
 

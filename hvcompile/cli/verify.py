@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import shlex
 import tempfile
 from collections.abc import Iterator
@@ -12,26 +11,17 @@ import click
 
 from hvcompile.cli import options
 from hvcompile.cli.output import note
-
-
-class _Counts(click.ParamType):
-    """Objective counts, such as 5 or 2-4,8."""
-
-    name = "counts"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[int]:
-        counts: list[int] = []
-        for part in re.split(r"[\s,]+", value.strip()):
-            ends = re.fullmatch(r"(\d\d?)(?:-(\d\d?))?", part)
-            if not ends or not (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
-                self.fail(f"{value!r} is not a list of objective counts, such as 5 or 2-4,8.", param, ctx)
-            counts += span
-        return counts
+from hvcompile.face.engine import MAX_OBJECTIVES
 
 
 @click.command("verify")
 @click.argument("subject", metavar="MODEL|DIR")
-@click.option("--objectives", type=_Counts(), help="The counts to try, such as 5 or 2-4,8.  [default: 2-10]")
+@click.option(
+    "--objectives",
+    type=options.Ranges(2, MAX_OBJECTIVES),
+    metavar="COUNTS",
+    help="The counts to try, such as 5 or 2-4,8.  [default: 2-10]",
+)
 @click.option("--target", type=click.Choice(["c", "numpy"]), help="Check only this language.")
 @click.option("--property", "properties", multiple=True, metavar="NAME", help="Check only this. Repeatable.")
 @click.option("--examples", type=click.IntRange(min=1), metavar="N", help="Trials per property and count.")
@@ -64,6 +54,8 @@ def command(
     shrunk to a small front and saved for --replay, and the exit status is then 1.
     """
     search = {name: value for name, value in search.items() if value is not None and value != ()}
+    if "objectives" in search:
+        search["objectives"] = [k for span in search["objectives"] for k in span]
     if failures and (search or save_baseline):
         raise click.UsageError("--replay runs saved inputs, so takes no options for searching or baselines.")
     loading: dict[str, Any] = {"model": model, "compiler": compiler}

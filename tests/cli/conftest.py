@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from hvcompile.cli import main
-from hvcompile.cli.points import read_files
+from hvcompile.cli.reading import read_files
 
 
 @pytest.fixture

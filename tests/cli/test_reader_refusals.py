@@ -7,7 +7,7 @@ import lzma
 import numpy as np
 import pytest
 
-from hvcompile.cli.points import PointFileError, read_files, source
+from hvcompile.pointfiles import PointFileError, read_files, source
 
 # A file, what its message must say, and the options that the message points to, with the points they give.
 UNCLEAR = [

@@ -107,7 +107,7 @@ def test_other_files_in_the_directory_are_not_run(build):
         (["absent"], "no such file"),
         (["absent.c"], "No such file"),
         (["default", "--objectives", "1"], "from 2 to 32"),
-        (["default", "--objectives", "5-2"], "not a list of objective counts"),
+        (["default", "--objectives", "5-2"], "not a number or a range"),
         (["default", "--property", "speed"], "no property 'speed'"),
         (["default", "--cflags", "-O0"], "only for generated files"),
         (["paper_k3", "--objectives", "4"], "nothing was checked"),

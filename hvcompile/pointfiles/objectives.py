@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from hvcompile.cli.points.cells import is_missing, quote, to_number_or_nan
-from hvcompile.cli.points.columns import fold, spell
-from hvcompile.cli.points.layout import SAMPLE_ROWS
-from hvcompile.cli.points.source import PointFileError
-from hvcompile.cli.points.table import Floats, Rows, Table
 from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.messages import quote
+from hvcompile.pointfiles.cells import is_missing, to_number_or_nan
+from hvcompile.pointfiles.columns import fold, spell
+from hvcompile.pointfiles.layout import SAMPLE_ROWS
+from hvcompile.pointfiles.source import PointFileError
+from hvcompile.pointfiles.table import Floats, Rows, Table
 
 # Names of whole-number columns that label rows, and of columns that are no objective, whole or not.
 _ID_NAME = re.compile(

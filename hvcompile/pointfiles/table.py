@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hvcompile.cli.points.cells import quote
+from hvcompile.messages import quote
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]

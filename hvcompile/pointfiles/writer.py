@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from hvcompile.cli.output import as_text, count, csv_line, note, open_output
-from hvcompile.cli.points import source
-from hvcompile.cli.points.arrays import ArrayTable
-from hvcompile.cli.points.cells import SPACE, looks_numeric, split
-from hvcompile.cli.points.reader import PointFile
-from hvcompile.cli.points.table import Floats, Rows
-from hvcompile.cli.points.text import TextTable
+from hvcompile.files import open_output
+from hvcompile.pointfiles import source
+from hvcompile.pointfiles.arrays import ArrayTable
+from hvcompile.pointfiles.cells import SPACE, as_text, csv_line, looks_numeric, split
+from hvcompile.pointfiles.reader import PointFile
+from hvcompile.pointfiles.table import Floats, Rows
+from hvcompile.pointfiles.text import TextTable
 
 _MAYBE_FORMULA = re.compile(r"[-+=@]")
 
@@ -65,11 +65,6 @@ def _text_lines(
         if starts and not union:
             yield ""
         yield rewrite(table.records[row], [repr(values[i]).replace(".", table.decimal) for values in columns])
-    if rewrite.guarded:
-        note(
-            f"Put an apostrophe before {count(rewrite.guarded, 'cell')} that a spreadsheet would run as a "
-            "formula. --verbatim leaves them as they are."
-        )
 
 
 def _array_lines(
@@ -121,8 +116,12 @@ def write_rows(
     union: bool,
     verbatim: bool,
     encoding: str,
-) -> None:
-    """Writes the header and the rows of these points, each followed by its values in the `extra` columns."""
+) -> int:
+    """Writes the header and the rows of these points, each followed by its values in the `extra` columns.
+
+    Returns how many cells were given an apostrophe, so that no spreadsheet runs them as formulas.
+    """
+    guarded = 0
     table, rows = file.table, file.rows[points]
     path = None if path == "-" else path
     suffix = source.suffix(path or "")
@@ -133,13 +132,16 @@ def write_rows(
         content = "".join(f"{line}\n" for line in lines).encode()
     else:
         assert isinstance(table, TextTable)
-        lines = _text_lines(table, rows, extra, union, _Rewriter(table, suffix, verbatim))
+        rewrite = _Rewriter(table, suffix, verbatim)
+        lines = _text_lines(table, rows, extra, union, rewrite)
         # A file keeps its encoding, and the mark by which Excel knows it. A terminal or a pipe gets UTF-8.
         text = "\ufeff" if path and table.byte_order_mark else ""
         text += "".join(f"{line}\n" for line in lines)
         content = text.encode(encoding if path else "utf-8", errors="surrogateescape")
+        guarded = rewrite.guarded
     with open_output(path) as stream:
         # A pipe may take part of a write.
         view = memoryview(content)
         while view:
             view = view[stream.write(view) :]
+    return guarded

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import IO
 
-from hvcompile.cli.output import COMPRESSORS, compressor
+from hvcompile.files import COMPRESSORS, compressor
 
 MAX_BYTES = 512 * 2**20  # after decompression
 MAX_LINES = 10_000_000

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from hvcompile.cli.points.source import MAX_COLUMNS, MAX_LINES, PointFileError
-from hvcompile.cli.points.table import Floats, Rows, Table
+from hvcompile.pointfiles.source import MAX_COLUMNS, MAX_LINES, PointFileError
+from hvcompile.pointfiles.table import Floats, Rows, Table
 
 MAGIC = b"\x93NUMPY"
 

@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hvcompile.cli.points.cells import (
+from hvcompile.messages import quote
+from hvcompile.pointfiles.cells import (
     SPACE,
     SPREADSHEET_ERROR,
     csv_reader,
     is_comment,
     is_missing,
     looks_numeric,
-    quote,
     split,
     trimmed,
 )
-from hvcompile.cli.points.source import MAX_COLUMNS, PointFileError
+from hvcompile.pointfiles.source import MAX_COLUMNS, PointFileError
 
 SAMPLE_ROWS = 100
 _SAMPLE_CHARACTERS = 2**20

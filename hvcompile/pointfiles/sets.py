@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hvcompile.cli.points.cells import quote, to_number_or_nan
-from hvcompile.cli.points.source import PointFileError
-from hvcompile.cli.points.table import Floats, Rows, Table
+from hvcompile.messages import quote
+from hvcompile.pointfiles.cells import to_number_or_nan
+from hvcompile.pointfiles.source import PointFileError
+from hvcompile.pointfiles.table import Floats, Rows, Table
 
 
 class PointSet(NamedTuple):

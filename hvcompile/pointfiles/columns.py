@@ -8,23 +8,16 @@ import shlex
 import unicodedata
 from collections.abc import Sequence
 
-from hvcompile.cli.output import csv_line
-from hvcompile.cli.points.cells import quote
-from hvcompile.cli.points.source import PointFileError
-from hvcompile.cli.points.table import Table
-
-_SPAN = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+from hvcompile.messages import quote
+from hvcompile.pointfiles.cells import csv_line
+from hvcompile.pointfiles.source import PointFileError
+from hvcompile.pointfiles.table import Table
+from hvcompile.ranges import parse_range
 
 
 def fold(name: str) -> str:
     """A name without what a user cannot see or need not type: case, spacing and the coding of accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def parse_span(text: str) -> range | None:
-    """The numbers that "3" or "2-5" stands for."""
-    match = _SPAN.fullmatch(text.strip())
-    return range(int(match[1]), int(match[2] or match[1]) + 1) if match else None
 
 
 def _short(name: str) -> str:
@@ -59,7 +52,7 @@ def _unknown(table: Table, word: str, option: str) -> PointFileError:
 
 
 def _resolve(table: Table, word: str, option: str, by_number: bool) -> list[int]:
-    span = parse_span(word)
+    span = parse_range(word)
     found = [] if span is not None and by_number else _named(table, word)
     if len(found) > 1:
         numbers = " and ".join(str(column + 1) for column in found)
@@ -85,13 +78,13 @@ def find_columns(table: Table, spec: str, option: str) -> list[int]:
         words = [
             word.strip() for word in next(csv.reader([" ".join(spec.splitlines())], skipinitialspace=True))
         ]
-        if len(words) == 1 and all(parse_span(word) or _named(table, word) for word in spec.split()):
+        if len(words) == 1 and all(parse_range(word) or _named(table, word) for word in spec.split()):
             words = spec.split()
     if not words or not all(words):
         raise PointFileError(f"{option} {quote(spec)} has an empty name. Write it as cost,mass or 2-4.")
 
     # Where columns are called 0, 1, 2, digits are names, unless only their reading as numbers makes sense.
-    digits = [word for word in words if parse_span(word) is not None]
+    digits = [word for word in words if parse_range(word) is not None]
     by_number = not all(_named(table, word) for word in digits)
     if digits and not by_number:
         table.notes.append(f"took {option} {','.join(digits)} by the header's names, not by position")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hvcompile.cli.output import count
-from hvcompile.cli.points.cells import is_missing, quote, to_number_or_nan
-from hvcompile.cli.points.columns import fold
-from hvcompile.cli.points.source import PointFileError
-from hvcompile.cli.points.table import Floats, Rows, Table
+from hvcompile.messages import count, quote
+from hvcompile.pointfiles.cells import is_missing, to_number_or_nan
+from hvcompile.pointfiles.columns import fold
+from hvcompile.pointfiles.source import PointFileError
+from hvcompile.pointfiles.table import Floats, Rows, Table
 
 
 class Produced(NamedTuple):

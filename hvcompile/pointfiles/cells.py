@@ -1,15 +1,17 @@
 """What a line and a cell of text mean: separators, comments, numbers and their decimal marks."""
 
 import csv
+import io
 import math
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from hvcompile.cli.points.source import PointFileError
+from hvcompile.pointfiles.source import PointFileError
 
 SPACE = " "  # as a delimiter: any run of spaces and tabs
 
+_FORMULA_STARTS = ("=", "+", "-", "@")
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "null", "none", "missing", "nan(ind)", "-nan(ind)"}
 _NUMBER = re.compile(
     r"[-+−]?(?:(?:\d{1,3}(?:[.,'’\xa0\u202f]\d{3})+|\d+)(?:[.,]\d*)?|[.,]\d+)(?:e[-+−]?\d+|d[-+]\d+)?"
@@ -23,11 +25,6 @@ _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,'’ \xa0\u202f]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.'’ \xa0\u202f]\d{3})+(?:,\d*)?"),
 }
-
-
-def quote(text: str) -> str:
-    """A cell as a message shows it: short, and with no control characters."""
-    return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
 def csv_reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
@@ -103,3 +100,21 @@ def parse_delimiter(option: str) -> str:
     if len(delimiter) != 1 or delimiter.isalnum() or delimiter in '"#.+-\r\n\0':
         raise PointFileError(f"--delimiter {option!r} cannot part numbers. Give one character, tab or space.")
     return delimiter
+
+
+def as_text(cell: str) -> str:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula. Numbers stay as they are."""
+    if not cell.lstrip().startswith(_FORMULA_STARTS) or len(cell.strip()) == 1:
+        return cell
+    try:
+        float(cell.replace(",", ".").removesuffix("%"))
+    except ValueError:
+        return "'" + cell
+    return cell
+
+
+def csv_line(cells: Iterable[str], delimiter: str = ",") -> str:
+    """Cells that are already formatted, quoted where they need it, without a line ending."""
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter).writerow(cells)
+    return line.getvalue().removesuffix("\r\n")

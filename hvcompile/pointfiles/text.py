@@ -9,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from hvcompile.cli.points.cells import (
+from hvcompile.messages import quote
+from hvcompile.pointfiles.cells import (
     SPACE,
     decimal_evidence,
     is_comment,
     is_missing,
     looks_numeric,
-    quote,
     split,
     to_number,
     trimmed,
 )
-from hvcompile.cli.points.layout import find_layout, is_blank, join_quoted
-from hvcompile.cli.points.source import PointFileError, split_lines
-from hvcompile.cli.points.table import Floats, Rows, Table
+from hvcompile.pointfiles.layout import find_layout, is_blank, join_quoted
+from hvcompile.pointfiles.source import PointFileError, split_lines
+from hvcompile.pointfiles.table import Floats, Rows, Table
 
 _PLAIN = frozenset(string.ascii_letters + string.digits + "-")
 

@@ -9,22 +9,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hvcompile.cli.output import count, note
-from hvcompile.cli.points import arrays, source
-from hvcompile.cli.points.cells import parse_delimiter, quote
-from hvcompile.cli.points.columns import find_columns, fold, is_all, parse_span, spell
-from hvcompile.cli.points.objectives import assume_objectives, filled_columns, refuse_summary_rows
-from hvcompile.cli.points.producers import Produced, completed_trials, recognise, trial_violations
-from hvcompile.cli.points.sets import PointSet, sets_by_breaks, sets_by_columns
-from hvcompile.cli.points.source import PointFileError
-from hvcompile.cli.points.table import Floats, Rows, Table
-from hvcompile.cli.points.text import TextTable
 from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.messages import count, quote
+from hvcompile.pointfiles import arrays, source
+from hvcompile.pointfiles.cells import parse_delimiter
+from hvcompile.pointfiles.columns import find_columns, fold, is_all, spell
+from hvcompile.pointfiles.objectives import assume_objectives, filled_columns, refuse_summary_rows
+from hvcompile.pointfiles.producers import Produced, completed_trials, recognise, trial_violations
+from hvcompile.pointfiles.sets import PointSet, sets_by_breaks, sets_by_columns
+from hvcompile.pointfiles.source import PointFileError
+from hvcompile.pointfiles.table import Floats, Rows, Table
+from hvcompile.pointfiles.text import TextTable
+from hvcompile.ranges import parse_range, parse_ranges
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The options of `hvcompile.cli.options.reading`, and what the command needs."""
+    """The commands' options for reading, and what the command needs."""
 
     columns: str | None = None
     maximize: str | None = None
@@ -55,10 +56,10 @@ class PointFile:
 
 
 def _line_spans(option: str | None) -> list[range]:
-    spans = [parse_span(word) for word in re.split(r"[,\s]+", option.strip())] if option else []
-    if not all(span and span[0] >= 1 for span in spans):
-        raise PointFileError(f"--ignore-lines {option!r} is not a list of lines from 1, such as 1-3,40")
-    return [span for span in spans if span]
+    try:
+        return parse_ranges(option, 1, source.MAX_LINES) if option else []
+    except ValueError as error:
+        raise PointFileError(f"--ignore-lines {option!r} is not a list of lines: {error}") from None
 
 
 def load_table(data: bytes, suffix: str, reading: Reading) -> Table:
@@ -103,7 +104,7 @@ def _find_maximised(table: Table, spec: str | None, objectives: list[int]) -> tu
             f"({spell(table, objectives)}). Numbers count all of the file's columns, from 1."
         )
     shifted = objectives != list(range(len(objectives)))
-    if shifted and any(parse_span(word) for word in re.split(r"[,\s]+", spec)):
+    if shifted and any(parse_range(word) for word in re.split(r"[,\s]+", spec)):
         table.notes.append(f"maximised {', '.join(map(table.describe, columns))}")
     return tuple(column in columns for column in objectives)
 
@@ -237,16 +238,6 @@ def _align(file: PointFile, first: PointFile, named: bool) -> None:
         raise PointFileError(f"--maximize differs between {file.name} and {first.name}. Give it names.")
 
 
-def _report(files: Iterable[PointFile]) -> None:
-    """Says what was assumed, once for all the files of which it is true."""
-    subjects: dict[str, list[str]] = {}
-    for file in files:
-        for text in dict.fromkeys(file.notes):
-            subjects.setdefault(text, []).append(file.name)
-    for text, (name, *others) in subjects.items():
-        note(f"{name}{' and ' + count(len(others), 'more file') if others else ''}: {text}.")
-
-
 def read_files(
     paths: Iterable[str | PathLike[str]], keep_tables: bool = False, **options: Any
 ) -> list[PointFile]:
@@ -262,5 +253,4 @@ def read_files(
                 file, next((each for each in files if all(each.names)), files[0]), reading.columns is not None
             )
         files.append(file)
-    _report(files)
     return files
