@@ -3,10 +3,9 @@
 The target is two sorts plus 20 microseconds at 300 points. Each figure is the best of several rounds over
 different fronts, so that the processor cannot learn one front's branches.
 
-    python benchmarks/moments.py [--points N]...
+    python -m benchmarks.moments [--points N]...
 """
 
-import timeit
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -15,14 +14,14 @@ import click
 import numpy as np
 
 import hvcompile as hv
+from benchmarks.timing import best_of
 from hvcompile.optimize.shapes import draw_front
 
 SHAPES = ("linear", "concave", "inverted", "degenerate", "ties", "clustered")
 
 
 def microseconds(calls: Sequence[Callable[[], Any]], rounds: int = 9) -> float:
-    seconds = min(timeit.repeat(lambda: [call() for call in calls], number=1, repeat=rounds))
-    return 1e6 * seconds / len(calls)
+    return 1e6 * best_of(lambda: [call() for call in calls], rounds) / len(calls)
 
 
 def measure(n: int, k: int) -> list[float]:

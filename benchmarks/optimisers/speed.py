@@ -6,7 +6,6 @@ import random
 import warnings
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ import hvcompile as hv
 from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import our_run, run_pymoo, share_of_box
 from benchmarks.optimisers.study import Record, Study
+from benchmarks.timing import Stopwatch
 from hvcompile.adapters.deap import hypervolume_indicator, sel_hypervolume
 from hvcompile.adapters.pymoo import HypervolumeSurvival
 from hvcompile.face.results import Floats
@@ -141,9 +141,9 @@ def hosted_run(host: str, objectives: int, size: int, evaluations: int, ours: bo
     problem, run = get_problem("dtlz2", objectives), HOSTS[host][0]
     hv.Selector(size, objectives)  # Imports, and loading the kernel, are not timed.
     run(problem, ours, 8, 24, seed)
-    began = perf_counter()
-    f = run(problem, ours, size, evaluations, seed)
-    return {"seconds": perf_counter() - began, "share": share_of_box(f, problem)}
+    with Stopwatch() as watch:
+        f = run(problem, ours, size, evaluations, seed)
+    return {"seconds": watch.seconds, "share": share_of_box(f, problem)}
 
 
 def hosts(study: Study) -> None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import timeit
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import moocore
 import numpy as np
@@ -13,6 +12,7 @@ import hvcompile as hv
 from benchmarks.markdown import print_table
 from benchmarks.optimisers.study import Record, Study
 from benchmarks.paper.selection import OBJECTIVES, SIZE, SUITES, optimise
+from benchmarks.timing import timed
 from hvcompile.face.results import Floats
 from hvcompile.optimize.problems import NAMES
 from hvcompile.search.fronts import normalise
@@ -50,13 +50,6 @@ def errors(study: Study) -> None:
     print(f"\nThe default's largest relative error on the same fronts is {largest:.0e}.")
 
 
-def _best_seconds(call: Callable[[], object]) -> float:
-    """The best of three rounds of about 5 ms; a slow call is made only once."""
-    first = timeit.timeit(call, number=1)
-    number = max(1, int(0.005 / first))
-    return first if first > 0.05 else min(timeit.repeat(call, number=number, repeat=3)) / number
-
-
 def _measure(f: Floats) -> Record:
     ref, model = hv.reference_point(f), f"paper_k{f.shape[1]}"
     calls = {
@@ -71,7 +64,7 @@ def _measure(f: Floats) -> Record:
     }
     for each in ("default", model):
         hv.hypervolume(f, ref, model=each)  # Loading the kernel is not timed.
-    return {label: _best_seconds(call) for label, call in calls.items()}
+    return {label: timed(lambda work: work(), [call]).mean() for label, call in calls.items()}
 
 
 def speeds(study: Study) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from time import perf_counter
-
 import numpy as np
 from pymoo.algorithms.moo.sms import SMSEMOA
 
@@ -11,6 +9,7 @@ from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import ForPymoo
 from benchmarks.optimisers.study import Record, Study
 from benchmarks.paper.selection import GENERATIONS, OBJECTIVES, SIZE, optimise
+from benchmarks.timing import Stopwatch
 from hvcompile.optimize import get_problem
 from hvcompile.optimize.problems import NAMES
 
@@ -28,19 +27,20 @@ def _pymoo_projected(name: str, objectives: int) -> float:
         ForPymoo(get_problem(name, objectives)), termination=("n_eval", SIZE * GENERATIONS), seed=1
     )
     algorithm.next()
-    before, began = algorithm.evaluator.n_eval, perf_counter()
-    while perf_counter() - began < SAMPLE_SECONDS:
-        algorithm.next()
-    return (perf_counter() - began) / (algorithm.evaluator.n_eval - before) * SIZE * GENERATIONS
+    before = algorithm.evaluator.n_eval
+    with Stopwatch() as watch:
+        while watch.seconds < SAMPLE_SECONDS:
+            algorithm.next()
+    return watch.seconds / (algorithm.evaluator.n_eval - before) * SIZE * GENERATIONS
 
 
 def run_times(name: str, objectives: int) -> Record:
     seconds = {"pymoo": _pymoo_projected(name, objectives)}
     for selection in ("published", "default"):
         optimise(selection, name, objectives, seed=1, generations=1)  # Loading the kernel is not timed.
-        began = perf_counter()
-        optimise(selection, name, objectives, seed=1)
-        seconds[selection] = perf_counter() - began
+        with Stopwatch() as watch:
+            optimise(selection, name, objectives, seed=1)
+        seconds[selection] = watch.seconds
     return seconds
 
 

@@ -1,7 +1,6 @@
 """Error against time, beside `moocore.hv_approx`."""
 
 import math
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 
 import hvcompile as hv
 from benchmarks.peers.report import Report, duration, times
+from benchmarks.timing import Stopwatch
 from hvcompile.cli.plotting import figure
 from hvcompile.face.results import Floats
 from hvcompile.optimize.shapes import draw_front
@@ -28,9 +28,9 @@ class Score(NamedTuple):
 
 
 def score(estimate: Callable[[Floats, Floats], float], cases: list[tuple[Floats, Floats, float]]) -> Score:
-    start = time.perf_counter()
-    errors = [abs(float(estimate(points, ref)) / truth - 1) for points, ref, truth in cases]
-    return Score((time.perf_counter() - start) / len(cases), float(np.mean(errors)))
+    with Stopwatch() as watch:
+        errors = [abs(float(estimate(points, ref)) / truth - 1) for points, ref, truth in cases]
+    return Score(watch.seconds / len(cases), float(np.mean(errors)))
 
 
 def yardstick(points: Floats, ref: Floats) -> tuple[Floats, Floats, float]:

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
@@ -16,7 +15,7 @@ import hvcompile as hv
 from benchmarks.peers.exact import SHARED
 from benchmarks.peers.report import Report, duration, times
 from benchmarks.peers.rivals import QUESTIONS, TITLES, contest, fronts, time_kernel
-from benchmarks.peers.timing import ratio, timed
+from benchmarks.timing import best_of, ratio, timed
 from hvcompile.codegen import generate
 from hvcompile.optimize.shapes import draw_front
 from hvcompile.runtime.vendored import load_c
@@ -94,14 +93,8 @@ def commands(report: Report) -> None:
         env.pop("PYTHONDONTWRITEBYTECODE", None)
 
         def seconds(*arguments: object, runs: int = 10) -> float:
-            best = np.inf
-            for _ in range(runs):
-                start = time.perf_counter()
-                subprocess.run(
-                    [sys.executable, *map(str, arguments)], env=env, check=True, capture_output=True
-                )
-                best = min(best, time.perf_counter() - start)
-            return best
+            command = [sys.executable, *map(str, arguments)]
+            return best_of(partial(subprocess.run, command, env=env, check=True, capture_output=True), runs)
 
         def saved(n: int, k: int) -> str:
             np.savetxt(path := f"{folder}/{n}x{k}.txt", draw_front("concave", n, k, 1))

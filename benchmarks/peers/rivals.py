@@ -8,7 +8,7 @@ import numpy as np
 import pygmo
 
 import hvcompile as hv
-from benchmarks.peers.timing import Timed, ratio, timed, timed_apart
+from benchmarks.timing import Timed, ratio, timed, timed_apart
 from hvcompile.face.results import Floats
 from hvcompile.optimize.shapes import draw_front
 

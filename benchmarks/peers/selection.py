@@ -1,13 +1,11 @@
 """Steady-state pushes and `select`, beside what they cost with a peer."""
 
-import time
-
 import numpy as np
 
 import hvcompile as hv
 from benchmarks.peers.report import Report, duration, times
 from benchmarks.peers.rivals import PEERS, contest, fronts
-from benchmarks.peers.timing import timed
+from benchmarks.timing import Stopwatch, timed
 from hvcompile.face.results import Floats
 from hvcompile.optimize import get_problem
 from hvcompile.optimize.shapes import draw_front
@@ -40,10 +38,10 @@ def pushes(report: Report) -> None:
             selector = hv.Selector(SIZE, k)
             selector.push_many(stream[:5000])
             later = list(stream[5000:])
-            start = time.perf_counter()
-            for point in later:
-                selector.push(point)
-            seconds = (time.perf_counter() - start) / len(later)
+            with Stopwatch() as watch:
+                for point in later:
+                    selector.push(point)
+            seconds = watch.seconds / len(later)
             assert selector.exact and selector.ref is not None
             result = contest(
                 "contributions", [selector.points[selector.ranks == 0]], selector.ref, 10 * report.limit

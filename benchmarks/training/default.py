@@ -7,7 +7,6 @@
 The default's dataset and the exact results are kept in --work, so only the first run is slow.
 """
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -19,6 +18,7 @@ import numpy as np
 
 import hvcompile as hv
 from benchmarks.markdown import header, line
+from benchmarks.timing import Stopwatch
 from hvcompile.files import open_atomic
 from hvcompile.model import Model, load_model
 from hvcompile.optimize.shapes import HELD_OUT_SHAPES, draw_front
@@ -79,9 +79,10 @@ def measure(kernel: Any, question: str, fronts: list[Case], budget: float) -> tu
     call, errors, seconds = getattr(kernel, question), [], 0.0
     call(fronts[0].points[:20], fronts[0].ref)
     for points, ref, truth in fronts:
-        begun = time.perf_counter()
-        value = call(points, ref, budget=budget * (len(points) if question == "contributions" else 1)).value
-        seconds += time.perf_counter() - begun
+        allowed = budget * (len(points) if question == "contributions" else 1)
+        with Stopwatch() as watch:
+            value = call(points, ref, budget=allowed).value
+        seconds += watch.seconds
         errors.append(np.mean(np.abs(value / truth - 1)))
     return float(np.mean(errors)), seconds / len(fronts)
 

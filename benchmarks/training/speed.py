@@ -11,7 +11,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,7 @@ import numpy as np
 from deap import algorithms, base, creator, gp, tools
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import Stopwatch
 from hvcompile.model import OPERATORS
 from hvcompile.search import Dataset, Settings, load_dataset
 from hvcompile.search.dataset import hold_out, join
@@ -94,19 +94,17 @@ def plain_deap(rows: Dataset, generations: int) -> float:
 def main(datasets: Path, plain_generations: int) -> None:
     paths = [str(datasets / name) for name in TABLES]
     rows = join([hold_out(load_dataset(path))[0] for path in paths])
-    with tempfile.TemporaryDirectory() as folder:
-        begun = time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder, Stopwatch() as watch:
         options = ["--seed", "1", "--quiet", "-o", f"{folder}/model.json"]
         subprocess.run([sys.executable, "-m", "hvcompile", "train", *paths, *options], check=True)
-        ours = time.perf_counter() - begun
+    ours = watch.seconds
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024  # Linux counts KiB
     print(f"hvcompile train: {len(rows):,} rows, 250 generations, {ours:.1f} s, {peak:.0f} MiB", flush=True)
 
     random.seed(1)
-    with threadpool_limits(1), np.errstate(all="ignore"):
-        begun = time.perf_counter()
+    with threadpool_limits(1), np.errstate(all="ignore"), Stopwatch() as watch:
         error = plain_deap(rows, plain_generations)
-        plain = time.perf_counter() - begun
+    plain = watch.seconds
     print(
         f"plain DEAP: {plain_generations} generations, {plain:.1f} s, "
         f"{plain / ours:.1f} times ours, RMSE {error:.4f}"

@@ -1,13 +1,34 @@
-"""Timing a call, here or in a process that may crash or run too long."""
+"""The benchmarks' timers: for a block, for a call, and for a call that may crash or run too long."""
 
 import math
 import multiprocessing
 import time
+import timeit
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 ROUNDS_FOR = 0.02  # seconds
 SLOW = 0.02  # A call this slow is timed on one input only.
+
+
+class Stopwatch:
+    """Times a `with` block. `seconds` runs on inside the block, and stands still after it."""
+
+    def __enter__(self) -> Self:
+        self._start, self._end = time.perf_counter(), math.inf
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._end = time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return min(time.perf_counter(), self._end) - self._start
+
+
+def best_of(call: Callable[[], Any], rounds: int) -> float:
+    """The seconds that the fastest of several calls took."""
+    return min(timeit.repeat(call, number=1, repeat=rounds))
 
 
 class Timed(NamedTuple):
