@@ -319,10 +319,80 @@ class Backend:
         return self.engines.setdefault(k, self._make_engine(k))
 
 
+# ---- Matching labelled arguments, such as a DataFrame, a Series or a dict, by their labels. ----
+
+
+class Labels:
+    """The order of the objectives, or of the rows. The first labelled argument sets it for the others.
+
+    Arguments without labels pass through unchanged, and so are taken by position.
+    """
+
+    def __init__(self, names: Any = ()) -> None:
+        self.names = tuple(map(str, names))
+
+    @classmethod
+    def of_rows(cls, table: Any) -> Labels:
+        """A DataFrame's index."""
+        return cls(table.index if hasattr(table, "iloc") else ())
+
+    def vector(self, values: Any, what: str) -> Any:
+        """A Series, a dict, or a DataFrame of one row or one column, in this order."""
+        if not hasattr(values, "keys"):
+            return values
+        if isinstance(values, Mapping):
+            cells = list(values.values())
+            return [cells[i] for i in self._order(values, what, numbered_by_default=False)]
+        array = np.asarray(values)
+        labels = list(values.index if array.shape[1:] == (1,) else values.keys())
+        return array.ravel()[self._order(labels, what)] if 0 < len(labels) == array.size else array
+
+    def table(self, values: Any, what: str) -> Any:
+        """A DataFrame, or a list of labelled rows, with its columns in this order."""
+        if isinstance(values, list | tuple):
+            labelled = len(values) and hasattr(values[0], "keys")
+            return [self.vector(row, f"a row of {what}") for row in values] if labelled else values
+        if not hasattr(values, "columns"):
+            return values
+        order = self._order(values.column_names if hasattr(values, "num_rows") else values.columns, what)
+        return values if order == sorted(order) else np.asarray(values)[:, order]
+
+    def _order(self, labels: Any, what: str, numbered_by_default: bool = True) -> list[int]:
+        """Where each of the names is among these labels."""
+        given = tuple(map(str, labels))
+        if self.names and given != self.names:
+            places = {label: i for i, label in enumerate(given)}
+            if len(places) == len(given) == len(self.names) and places.keys() == set(self.names):
+                return [places[name] for name in self.names]
+            # pandas numbers from 0 whatever it was given no labels for.
+            if not numbered_by_default or not (_counts_from_zero(given) or _counts_from_zero(self.names)):
+                raise ValueError(
+                    f"the labels of {what} are {list(given)!r:.200}, which cannot be matched one to one with "
+                    f"{list(self.names)!r:.200}; give a list or an array to go by position"
+                )
+        if not self.names or (len(given) == len(self.names) and _counts_from_zero(self.names)):
+            self.names = given
+        return list(range(len(given)))
+
+
+def _counts_from_zero(labels: tuple[str, ...]) -> bool:
+    return all(label == str(i) for i, label in enumerate(labels))
+
+
+class LabelledPoint(np.ndarray):
+    """An array whose entries `Labels` can match. An array computed from it has no labels."""
+
+    labels: tuple[str, ...] = ()
+
+    def keys(self) -> tuple[str, ...]:
+        return self.labels
+
+
 # ---- Turning arguments into arrays and options, and saying what is wrong with them. ----
 
 
-Flags = bool | Sequence[bool] | NDArray[np.bool_]
+Flags = bool | Sequence[bool] | Mapping[Any, bool] | NDArray[np.bool_]
+Vector = ArrayLike | Mapping[Any, float]
 Budget = float | Literal["auto"] | None
 
 DOUBLE = np.dtype(np.float64)
@@ -433,6 +503,22 @@ def as_reference(ref: Any, k: int) -> Floats:
     return as_vector(ref, "ref", k)
 
 
+def as_violations(violation: Any, points: Any, n: int) -> Floats:
+    """One value for each of the `n` points. A Series is matched with a DataFrame's index."""
+    if hasattr(violation, "keys"):
+        violation = match_labels(Labels.of_rows(points), violation, "violation")
+    return as_vector(violation, "violation", n, "points")
+
+
+def match_labels(labels: Labels, values: Any, what: str) -> Any:
+    """`values` in the order of the points' labels. A dict has no order to go by if they have none."""
+    if not hasattr(values, "keys"):
+        return values
+    if isinstance(values, Mapping) and not labels.names:
+        raise ValueError(f"{what} is a dict, but the points have no labels to match it with; give a list")
+    return labels.vector(values, what)
+
+
 def as_call(
     model: Any,
     points: Any,
@@ -442,12 +528,18 @@ def as_call(
     budget: Any,
     threads: Any,
     own: bool = False,
+    labels: Labels | None = None,
 ) -> tuple[Engine, Floats, Floats | None, Options]:
     """The engine for a call, and its arguments. With `own`, the call can choose its own reference.
 
+    `labels` receives the objectives' labels, for a caller that has further arguments to match with them.
     On small sets these checks cost more than the answer, so the usual case calls as little as it can.
     """
     backend = find_backend(model)
+    if type(points) is not _ARRAY or hasattr(ref, "keys") or hasattr(maximize, "keys"):
+        labels = labels or Labels()
+        points = labels.table(points, "points")
+        ref, maximize = match_labels(labels, ref, "ref"), match_labels(labels, maximize, "maximize")
     if (
         type(points) is not _ARRAY
         or points.dtype is not DOUBLE
@@ -630,7 +722,7 @@ def _rank_across(places: NDArray[Any], ranks: NDArray[Any], done: NDArray[Any], 
 
 def hypervolume(
     points: ArrayLike,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     *,
     model: Any = "default",
     maximize: Flags = False,
@@ -643,6 +735,7 @@ def hypervolume(
     Args:
         points: One row per point. Rows that do not strictly dominate `ref` add nothing.
         ref: The reference point, in the points' own units and direction. Optional for a moments model.
+            A Series or a dict, here or as `maximize`, is matched with a DataFrame's columns by label.
         model: A bundled name, a path, a model or a kernel. A generated file has only its own.
         maximize: One flag, or one per objective.
         tolerance: Stop once the bounds prove this relative error.
@@ -657,7 +750,7 @@ def hypervolume(
 
 def contributions(
     points: ArrayLike,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     *,
     model: Any = "default",
     maximize: Flags = False,
@@ -673,15 +766,15 @@ def contributions(
 
 @overload
 def least_contributor(
-    points: ArrayLike, ref: ArrayLike | None = None, *, details: Literal[False] = False, **options: Any
+    points: ArrayLike, ref: Vector | None = None, *, details: Literal[False] = False, **options: Any
 ) -> int: ...
 @overload
 def least_contributor(
-    points: ArrayLike, ref: ArrayLike | None = None, *, details: Literal[True], **options: Any
+    points: ArrayLike, ref: Vector | None = None, *, details: Literal[True], **options: Any
 ) -> Choice: ...
 def least_contributor(  # type: ignore[misc]
     points: ArrayLike,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     *,
     model: Any = "default",
     maximize: Flags = False,
@@ -703,7 +796,7 @@ def least_contributor(  # type: ignore[misc]
 def select(
     points: ArrayLike,
     keep: int,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
     details: Literal[False] = False,
@@ -713,7 +806,7 @@ def select(
 def select(
     points: ArrayLike,
     keep: int,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
     details: Literal[True],
@@ -722,7 +815,7 @@ def select(
 def select(  # type: ignore[misc]
     points: ArrayLike,
     keep: int,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
     model: Any = "default",
@@ -741,7 +834,7 @@ def select(  # type: ignore[misc]
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads, True)
     n = len(rows)
     keep = min(as_count(keep, "keep", 0), n)
-    excess = None if violation is None else as_vector(violation, "violation", n, "points")
+    excess = None if violation is None else as_violations(violation, points, n)
     chosen = engine.select(rows, corner, excess, keep, options)
     return Selection(*chosen) if details else chosen[0]
 
@@ -750,14 +843,19 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     """One reference point for all the sets: their nadir plus a tenth of each range.
 
     A range of zero counts as 1, and rows with an infinity on the bad side are left out. With `nondominated`,
-    only the joint front of the sets counts.
+    only the joint front of the sets counts. DataFrames are matched by label with the first of them; if their
+    orders differ, the result carries labels too, so that it suits each.
     """
+    labels, reordered = Labels(), False
     sets: list[Floats] = []
     for number, points in enumerate(point_sets):
         try:
-            rows = as_points(points, sets[0].shape[1] if sets else None)
+            ordered = labels.table(points, "points")
+            reordered |= ordered is not points
+            rows = as_points(ordered, sets[0].shape[1] if sets else None)
             if len(rows):
-                options = as_options(rows.shape[1], maximize, 0.0, "auto", 1)
+                flags = match_labels(labels, maximize, "maximize")
+                options = as_options(rows.shape[1], flags, 0.0, "auto", 1)
                 check_points(rows, options)
                 sets.append(rows)
         except ValueError as error:
@@ -770,7 +868,12 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     joint *= signs
     if nondominated:
         joint = joint[front_ranks(joint) == 0]
-    return beyond_nadir(joint, 0.1) * signs + 0.0
+    ref = beyond_nadir(joint, 0.1) * signs + 0.0
+    if not reordered:
+        return ref
+    labelled = ref.view(LabelledPoint)
+    labelled.labels = labels.names
+    return labelled
 
 
 def margin_share(size: int, k: int) -> float:
@@ -884,7 +987,7 @@ class Front:
     def __init__(
         self,
         points: ArrayLike,
-        ref: ArrayLike | None = None,
+        ref: Vector | None = None,
         *,
         model: Any = "default",
         maximize: Flags = False,
@@ -893,8 +996,9 @@ class Front:
         threads: int = 1,
     ) -> None:
         self._backend = find_backend(model)
+        self._labels = Labels()
         self._engine, rows, corner, self._options = as_call(
-            self._backend, points, ref, maximize, tolerance, budget, threads
+            self._backend, points, ref, maximize, tolerance, budget, threads, labels=self._labels
         )
         self.objectives: int = rows.shape[1]
         self._ref = None if corner is None else corner.copy()
@@ -905,13 +1009,13 @@ class Front:
         self._next_id = 0
         self.add_many(rows)
 
-    def add(self, point: ArrayLike) -> int:
+    def add(self, point: Vector) -> int:
         """Adds a point and returns its id."""
-        return self._add(as_vector(point, "point", self.objectives)[None]).start
+        return self._add(as_vector(self._labels.vector(point, "point"), "point", self.objectives)[None]).start
 
     def add_many(self, points: ArrayLike) -> Integers:
         """Adds all the rows, or none if one is bad, and returns their ids."""
-        ids = self._add(as_points(points, self.objectives))
+        ids = self._add(as_points(self._labels.table(points, "points"), self.objectives))
         return np.arange(ids.start, ids.stop, dtype=np.int64)
 
     def _add(self, rows: Floats) -> range:
@@ -989,6 +1093,7 @@ class Front:
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
             state = save_settings(self.objectives, self._ref, self._options)
+            state["labels"] = np.array(self._labels.names, str)
             state.update(model=self._backend, ids=self.ids, points=self.points, next_id=self._next_id)
             add_snapshot(state, _FRONT_FIELDS, self._engine, self._state)
             return state
@@ -996,6 +1101,7 @@ class Front:
     def __setstate__(self, state: dict[str, Any]) -> None:
         settings = saved_settings(state, *_FRONT_FIELDS)
         Front.__init__(self, state["points"][:0], model=state["model"], **settings)
+        self._labels = Labels(state.get("labels", ()))
         if not resume_snapshot(state, _FRONT_FIELDS, self._engine, self._state):
             self._state.add(as_points(state["points"]))
         self._next_id = state["next_id"]
@@ -1016,13 +1122,16 @@ class Selector:
 
     Ids count pushes from 0. With no `ref` it keeps its own, beyond the population's nadir. The other
     arguments are those of `select`. Threads may share a selector.
+
+    The first labelled argument (`ref`, `maximize`, or else a pushed point) sets the order of the objectives,
+    and later ones are matched with it.
     """
 
     def __init__(
         self,
         size: int,
         objectives: int,
-        ref: ArrayLike | None = None,
+        ref: Vector | None = None,
         *,
         model: Any = "default",
         maximize: Flags = False,
@@ -1033,6 +1142,8 @@ class Selector:
         self.size = as_count(size, "size", 1, MAX_POINTS - 1)
         self.objectives = k = as_count(objectives, "objectives", 1, MAX_OBJECTIVES)
         self._shape = (k,)
+        self._labels = Labels()
+        ref, maximize = self._labels.vector(ref, "ref"), self._labels.vector(maximize, "maximize")
         self._given_ref = None if ref is None else as_reference(ref, k).copy()
         self._options = as_options(k, maximize, tolerance, budget, threads)
         self._backend = find_backend(model)
@@ -1040,10 +1151,10 @@ class Selector:
         self._state = self._engine.selector(self.size, k, self._given_ref, self._options)
         self._lock = threading.RLock()
 
-    def push(self, point: ArrayLike, violation: float = 0.0) -> int | None:
+    def push(self, point: Vector, violation: float = 0.0) -> int | None:
         """Adds a point. Returns the id that left, which may be its own, or None while there is room."""
         if type(point) is not np.ndarray or point.dtype is not DOUBLE or point.shape != self._shape:
-            point = as_vector(point, "point", self.objectives)
+            point = as_vector(self._labels.vector(point, "point"), "point", self.objectives)
         if not isinstance(violation, float):
             violation = float(as_vector(violation, "violation", 1, "point")[0])
         with self._lock:
@@ -1052,9 +1163,9 @@ class Selector:
 
     def push_many(self, points: ArrayLike, violation: ArrayLike | None = None) -> Integers:
         """Pushes the rows in order. Returns the id that each evicted, or -1 where there was room."""
-        rows = as_points(points, self.objectives)
+        rows = as_points(self._labels.table(points, "points"), self.objectives)
         n = len(rows)
-        excess = np.zeros(n) if violation is None else as_vector(violation, "violation", n, "points")
+        excess = np.zeros(n) if violation is None else as_violations(violation, points, n)
         with self._lock:
             return self._state.push_many(rows, excess)
 
@@ -1115,6 +1226,7 @@ class Selector:
             state.update(
                 roster._asdict(), size=self.size, ref=np.empty(0) if roster.ref is None else roster.ref
             )
+            state["labels"] = np.array(self._labels.names, str)
             add_snapshot(state, _SELECTOR_FIELDS, self._engine, self._state)
             return state
 
@@ -1136,6 +1248,7 @@ class Selector:
         Selector.__init__(
             self, int(state["size"]), int(state["objectives"]), model=state["model"], **settings
         )
+        self._labels = Labels(state.get("labels", ()))
         if not resume_snapshot(state, _SELECTOR_FIELDS, self._engine, self._state):
             self._state.restore(self._saved_roster(state))
 
@@ -1162,17 +1275,15 @@ class Kernel(Backend):
 
     reference_point = staticmethod(reference_point)
 
-    def hypervolume(self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any) -> Estimate[float]:
+    def hypervolume(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Estimate[float]:
         """The volume that the points dominate, up to `ref`."""
         return hypervolume(points, ref, model=self, **options)
 
-    def contributions(
-        self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any
-    ) -> Estimate[Floats]:
+    def contributions(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Estimate[Floats]:
         """What the hypervolume loses without each row."""
         return contributions(points, ref, model=self, **options)
 
-    def least_contributor(self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any) -> Any:
+    def least_contributor(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Any:
         """The row that contributes least, or with `details=True` a `Choice`."""
         return least_contributor(points, ref, model=self, **options)
 
@@ -1180,7 +1291,7 @@ class Kernel(Backend):
         self,
         points: ArrayLike,
         keep: int,
-        ref: ArrayLike | None = None,
+        ref: Vector | None = None,
         violation: ArrayLike | None = None,
         **options: Any,
     ) -> Any:
@@ -1189,14 +1300,16 @@ class Kernel(Backend):
 
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""
-        rows = as_rows(features, "features", len(self.feature_names))
+        rows = as_rows(
+            Labels(self.feature_names).table(features, "features"), "features", len(self.feature_names)
+        )
         return self.engine(self.objectives or next(iter(self.engines), 3)).predict(rows)
 
-    def Front(self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any) -> Front:
+    def Front(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Front:
         """A set of points that changes."""
         return Front(points, ref, model=self, **options)
 
-    def Selector(self, size: int, objectives: int, ref: ArrayLike | None = None, **options: Any) -> Selector:
+    def Selector(self, size: int, objectives: int, ref: Vector | None = None, **options: Any) -> Selector:
         """A steady-state population."""
         return Selector(size, objectives, ref, model=self, **options)
 
@@ -2976,4 +3089,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"3afd720f241c9979f405527b766bbfee-{np.__version__}"
+_NumPyEngine.identity = f"cb0ad1266337dd9024b8b5b07be23517-{np.__version__}"

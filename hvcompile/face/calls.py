@@ -11,22 +11,25 @@ from numpy.typing import ArrayLike
 from hvcompile.face.checks import (
     Budget,
     Flags,
+    Vector,
     as_call,
     as_count,
     as_options,
     as_points,
-    as_vector,
+    as_violations,
     check_points,
+    match_labels,
     signs_of,
 )
 from hvcompile.face.dominance import front_ranks
 from hvcompile.face.engine import Options
+from hvcompile.face.labels import LabelledPoint, Labels
 from hvcompile.face.results import Choice, Estimate, Floats, Integers, Selection
 
 
 def hypervolume(
     points: ArrayLike,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     *,
     model: Any = "default",
     maximize: Flags = False,
@@ -39,6 +42,7 @@ def hypervolume(
     Args:
         points: One row per point. Rows that do not strictly dominate `ref` add nothing.
         ref: The reference point, in the points' own units and direction. Optional for a moments model.
+            A Series or a dict, here or as `maximize`, is matched with a DataFrame's columns by label.
         model: A bundled name, a path, a model or a kernel. A generated file has only its own.
         maximize: One flag, or one per objective.
         tolerance: Stop once the bounds prove this relative error.
@@ -53,7 +57,7 @@ def hypervolume(
 
 def contributions(
     points: ArrayLike,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     *,
     model: Any = "default",
     maximize: Flags = False,
@@ -69,15 +73,15 @@ def contributions(
 
 @overload
 def least_contributor(
-    points: ArrayLike, ref: ArrayLike | None = None, *, details: Literal[False] = False, **options: Any
+    points: ArrayLike, ref: Vector | None = None, *, details: Literal[False] = False, **options: Any
 ) -> int: ...
 @overload
 def least_contributor(
-    points: ArrayLike, ref: ArrayLike | None = None, *, details: Literal[True], **options: Any
+    points: ArrayLike, ref: Vector | None = None, *, details: Literal[True], **options: Any
 ) -> Choice: ...
 def least_contributor(  # type: ignore[misc]
     points: ArrayLike,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     *,
     model: Any = "default",
     maximize: Flags = False,
@@ -99,7 +103,7 @@ def least_contributor(  # type: ignore[misc]
 def select(
     points: ArrayLike,
     keep: int,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
     details: Literal[False] = False,
@@ -109,7 +113,7 @@ def select(
 def select(
     points: ArrayLike,
     keep: int,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
     details: Literal[True],
@@ -118,7 +122,7 @@ def select(
 def select(  # type: ignore[misc]
     points: ArrayLike,
     keep: int,
-    ref: ArrayLike | None = None,
+    ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
     model: Any = "default",
@@ -137,7 +141,7 @@ def select(  # type: ignore[misc]
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads, True)
     n = len(rows)
     keep = min(as_count(keep, "keep", 0), n)
-    excess = None if violation is None else as_vector(violation, "violation", n, "points")
+    excess = None if violation is None else as_violations(violation, points, n)
     chosen = engine.select(rows, corner, excess, keep, options)
     return Selection(*chosen) if details else chosen[0]
 
@@ -146,14 +150,19 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     """One reference point for all the sets: their nadir plus a tenth of each range.
 
     A range of zero counts as 1, and rows with an infinity on the bad side are left out. With `nondominated`,
-    only the joint front of the sets counts.
+    only the joint front of the sets counts. DataFrames are matched by label with the first of them; if their
+    orders differ, the result carries labels too, so that it suits each.
     """
+    labels, reordered = Labels(), False
     sets: list[Floats] = []
     for number, points in enumerate(point_sets):
         try:
-            rows = as_points(points, sets[0].shape[1] if sets else None)
+            ordered = labels.table(points, "points")
+            reordered |= ordered is not points
+            rows = as_points(ordered, sets[0].shape[1] if sets else None)
             if len(rows):
-                options = as_options(rows.shape[1], maximize, 0.0, "auto", 1)
+                flags = match_labels(labels, maximize, "maximize")
+                options = as_options(rows.shape[1], flags, 0.0, "auto", 1)
                 check_points(rows, options)
                 sets.append(rows)
         except ValueError as error:
@@ -166,7 +175,12 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     joint *= signs
     if nondominated:
         joint = joint[front_ranks(joint) == 0]
-    return beyond_nadir(joint, 0.1) * signs + 0.0
+    ref = beyond_nadir(joint, 0.1) * signs + 0.0
+    if not reordered:
+        return ref
+    labelled = ref.view(LabelledPoint)
+    labelled.labels = labels.names
+    return labelled
 
 
 def margin_share(size: int, k: int) -> float:

@@ -6,17 +6,19 @@ import functools
 import math
 import numbers
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hvcompile.face.engine import AUTO_BUDGET, MAX_OBJECTIVES, MAX_POINTS, NO_BUDGET, Engine, Options
+from hvcompile.face.labels import Labels
 from hvcompile.face.lookup import find_backend
 from hvcompile.face.results import Floats
 
-Flags = bool | Sequence[bool] | NDArray[np.bool_]
+Flags = bool | Sequence[bool] | Mapping[Any, bool] | NDArray[np.bool_]
+Vector = ArrayLike | Mapping[Any, float]
 Budget = float | Literal["auto"] | None
 
 DOUBLE = np.dtype(np.float64)
@@ -127,6 +129,22 @@ def as_reference(ref: Any, k: int) -> Floats:
     return as_vector(ref, "ref", k)
 
 
+def as_violations(violation: Any, points: Any, n: int) -> Floats:
+    """One value for each of the `n` points. A Series is matched with a DataFrame's index."""
+    if hasattr(violation, "keys"):
+        violation = match_labels(Labels.of_rows(points), violation, "violation")
+    return as_vector(violation, "violation", n, "points")
+
+
+def match_labels(labels: Labels, values: Any, what: str) -> Any:
+    """`values` in the order of the points' labels. A dict has no order to go by if they have none."""
+    if not hasattr(values, "keys"):
+        return values
+    if isinstance(values, Mapping) and not labels.names:
+        raise ValueError(f"{what} is a dict, but the points have no labels to match it with; give a list")
+    return labels.vector(values, what)
+
+
 def as_call(
     model: Any,
     points: Any,
@@ -136,12 +154,18 @@ def as_call(
     budget: Any,
     threads: Any,
     own: bool = False,
+    labels: Labels | None = None,
 ) -> tuple[Engine, Floats, Floats | None, Options]:
     """The engine for a call, and its arguments. With `own`, the call can choose its own reference.
 
+    `labels` receives the objectives' labels, for a caller that has further arguments to match with them.
     On small sets these checks cost more than the answer, so the usual case calls as little as it can.
     """
     backend = find_backend(model)
+    if type(points) is not _ARRAY or hasattr(ref, "keys") or hasattr(maximize, "keys"):
+        labels = labels or Labels()
+        points = labels.table(points, "points")
+        ref, maximize = match_labels(labels, ref, "ref"), match_labels(labels, maximize, "maximize")
     if (
         type(points) is not _ARRAY
         or points.dtype is not DOUBLE

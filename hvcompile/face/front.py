@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hvcompile.face.calls import reference_used
-from hvcompile.face.checks import Budget, Flags, as_call, as_points, as_vector, refuse_count
+from hvcompile.face.checks import Budget, Flags, Vector, as_call, as_points, as_vector, refuse_count
 from hvcompile.face.engine import MAX_POINTS
+from hvcompile.face.labels import Labels
 from hvcompile.face.lookup import find_backend
 from hvcompile.face.results import Choice, Estimate, Floats, Integers
 from hvcompile.face.saving import add_snapshot, resume_snapshot, save_settings, saved_settings
@@ -28,7 +29,7 @@ class Front:
     def __init__(
         self,
         points: ArrayLike,
-        ref: ArrayLike | None = None,
+        ref: Vector | None = None,
         *,
         model: Any = "default",
         maximize: Flags = False,
@@ -37,8 +38,9 @@ class Front:
         threads: int = 1,
     ) -> None:
         self._backend = find_backend(model)
+        self._labels = Labels()
         self._engine, rows, corner, self._options = as_call(
-            self._backend, points, ref, maximize, tolerance, budget, threads
+            self._backend, points, ref, maximize, tolerance, budget, threads, labels=self._labels
         )
         self.objectives: int = rows.shape[1]
         self._ref = None if corner is None else corner.copy()
@@ -49,13 +51,13 @@ class Front:
         self._next_id = 0
         self.add_many(rows)
 
-    def add(self, point: ArrayLike) -> int:
+    def add(self, point: Vector) -> int:
         """Adds a point and returns its id."""
-        return self._add(as_vector(point, "point", self.objectives)[None]).start
+        return self._add(as_vector(self._labels.vector(point, "point"), "point", self.objectives)[None]).start
 
     def add_many(self, points: ArrayLike) -> Integers:
         """Adds all the rows, or none if one is bad, and returns their ids."""
-        ids = self._add(as_points(points, self.objectives))
+        ids = self._add(as_points(self._labels.table(points, "points"), self.objectives))
         return np.arange(ids.start, ids.stop, dtype=np.int64)
 
     def _add(self, rows: Floats) -> range:
@@ -133,6 +135,7 @@ class Front:
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
             state = save_settings(self.objectives, self._ref, self._options)
+            state["labels"] = np.array(self._labels.names, str)
             state.update(model=self._backend, ids=self.ids, points=self.points, next_id=self._next_id)
             add_snapshot(state, _FRONT_FIELDS, self._engine, self._state)
             return state
@@ -140,6 +143,7 @@ class Front:
     def __setstate__(self, state: dict[str, Any]) -> None:
         settings = saved_settings(state, *_FRONT_FIELDS)
         Front.__init__(self, state["points"][:0], model=state["model"], **settings)
+        self._labels = Labels(state.get("labels", ()))
         if not resume_snapshot(state, _FRONT_FIELDS, self._engine, self._state):
             self._state.add(as_points(state["points"]))
         self._next_id = state["next_id"]

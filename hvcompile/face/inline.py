@@ -3,7 +3,18 @@
 import ast
 from pathlib import Path
 
-_MODULES = ("results", "engine", "checks", "dominance", "calls", "saving", "front", "selector", "kernel")
+_MODULES = (
+    "results",
+    "engine",
+    "labels",
+    "checks",
+    "dominance",
+    "calls",
+    "saving",
+    "front",
+    "selector",
+    "kernel",
+)
 
 
 def face_source() -> str:

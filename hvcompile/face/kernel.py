@@ -7,9 +7,10 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from hvcompile.face.calls import contributions, hypervolume, least_contributor, reference_point, select
-from hvcompile.face.checks import as_rows
+from hvcompile.face.checks import Vector, as_rows
 from hvcompile.face.engine import Backend
 from hvcompile.face.front import Front
+from hvcompile.face.labels import Labels
 from hvcompile.face.results import Estimate, Floats
 from hvcompile.face.selector import Selector
 
@@ -19,17 +20,15 @@ class Kernel(Backend):
 
     reference_point = staticmethod(reference_point)
 
-    def hypervolume(self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any) -> Estimate[float]:
+    def hypervolume(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Estimate[float]:
         """The volume that the points dominate, up to `ref`."""
         return hypervolume(points, ref, model=self, **options)
 
-    def contributions(
-        self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any
-    ) -> Estimate[Floats]:
+    def contributions(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Estimate[Floats]:
         """What the hypervolume loses without each row."""
         return contributions(points, ref, model=self, **options)
 
-    def least_contributor(self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any) -> Any:
+    def least_contributor(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Any:
         """The row that contributes least, or with `details=True` a `Choice`."""
         return least_contributor(points, ref, model=self, **options)
 
@@ -37,7 +36,7 @@ class Kernel(Backend):
         self,
         points: ArrayLike,
         keep: int,
-        ref: ArrayLike | None = None,
+        ref: Vector | None = None,
         violation: ArrayLike | None = None,
         **options: Any,
     ) -> Any:
@@ -46,14 +45,16 @@ class Kernel(Backend):
 
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""
-        rows = as_rows(features, "features", len(self.feature_names))
+        rows = as_rows(
+            Labels(self.feature_names).table(features, "features"), "features", len(self.feature_names)
+        )
         return self.engine(self.objectives or next(iter(self.engines), 3)).predict(rows)
 
-    def Front(self, points: ArrayLike, ref: ArrayLike | None = None, **options: Any) -> Front:
+    def Front(self, points: ArrayLike, ref: Vector | None = None, **options: Any) -> Front:
         """A set of points that changes."""
         return Front(points, ref, model=self, **options)
 
-    def Selector(self, size: int, objectives: int, ref: ArrayLike | None = None, **options: Any) -> Selector:
+    def Selector(self, size: int, objectives: int, ref: Vector | None = None, **options: Any) -> Selector:
         """A steady-state population."""
         return Selector(size, objectives, ref, model=self, **options)
 

@@ -13,14 +13,17 @@ from hvcompile.face.checks import (
     DOUBLE,
     Budget,
     Flags,
+    Vector,
     as_count,
     as_options,
     as_points,
     as_reference,
     as_vector,
+    as_violations,
     check_reference,
 )
 from hvcompile.face.engine import MAX_OBJECTIVES, MAX_POINTS, Roster
+from hvcompile.face.labels import Labels
 from hvcompile.face.lookup import find_backend
 from hvcompile.face.results import Floats, Integers, Members
 from hvcompile.face.saving import add_snapshot, resume_snapshot, save_settings, saved_settings
@@ -33,13 +36,16 @@ class Selector:
 
     Ids count pushes from 0. With no `ref` it keeps its own, beyond the population's nadir. The other
     arguments are those of `select`. Threads may share a selector.
+
+    The first labelled argument (`ref`, `maximize`, or else a pushed point) sets the order of the objectives,
+    and later ones are matched with it.
     """
 
     def __init__(
         self,
         size: int,
         objectives: int,
-        ref: ArrayLike | None = None,
+        ref: Vector | None = None,
         *,
         model: Any = "default",
         maximize: Flags = False,
@@ -50,6 +56,8 @@ class Selector:
         self.size = as_count(size, "size", 1, MAX_POINTS - 1)
         self.objectives = k = as_count(objectives, "objectives", 1, MAX_OBJECTIVES)
         self._shape = (k,)
+        self._labels = Labels()
+        ref, maximize = self._labels.vector(ref, "ref"), self._labels.vector(maximize, "maximize")
         self._given_ref = None if ref is None else as_reference(ref, k).copy()
         self._options = as_options(k, maximize, tolerance, budget, threads)
         self._backend = find_backend(model)
@@ -57,10 +65,10 @@ class Selector:
         self._state = self._engine.selector(self.size, k, self._given_ref, self._options)
         self._lock = threading.RLock()
 
-    def push(self, point: ArrayLike, violation: float = 0.0) -> int | None:
+    def push(self, point: Vector, violation: float = 0.0) -> int | None:
         """Adds a point. Returns the id that left, which may be its own, or None while there is room."""
         if type(point) is not np.ndarray or point.dtype is not DOUBLE or point.shape != self._shape:
-            point = as_vector(point, "point", self.objectives)
+            point = as_vector(self._labels.vector(point, "point"), "point", self.objectives)
         if not isinstance(violation, float):
             violation = float(as_vector(violation, "violation", 1, "point")[0])
         with self._lock:
@@ -69,9 +77,9 @@ class Selector:
 
     def push_many(self, points: ArrayLike, violation: ArrayLike | None = None) -> Integers:
         """Pushes the rows in order. Returns the id that each evicted, or -1 where there was room."""
-        rows = as_points(points, self.objectives)
+        rows = as_points(self._labels.table(points, "points"), self.objectives)
         n = len(rows)
-        excess = np.zeros(n) if violation is None else as_vector(violation, "violation", n, "points")
+        excess = np.zeros(n) if violation is None else as_violations(violation, points, n)
         with self._lock:
             return self._state.push_many(rows, excess)
 
@@ -132,6 +140,7 @@ class Selector:
             state.update(
                 roster._asdict(), size=self.size, ref=np.empty(0) if roster.ref is None else roster.ref
             )
+            state["labels"] = np.array(self._labels.names, str)
             add_snapshot(state, _SELECTOR_FIELDS, self._engine, self._state)
             return state
 
@@ -153,6 +162,7 @@ class Selector:
         Selector.__init__(
             self, int(state["size"]), int(state["objectives"]), model=state["model"], **settings
         )
+        self._labels = Labels(state.get("labels", ()))
         if not resume_snapshot(state, _SELECTOR_FIELDS, self._engine, self._state):
             self._state.restore(self._saved_roster(state))
 
