@@ -452,6 +452,7 @@ typedef struct hvkernel_job {
     double budget;    /* 0 is automatic, HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
+    double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
     int unproven;     /* one of those evictions was not proven */
     int set_spent;    /* the query has left its set fit only to choose and lose more points */
     const hvkernel_options *options;
@@ -2462,7 +2463,10 @@ typedef struct hvkernel_race {
     int direct;
     double left;  /* of the budget */
     double *best; /* the least exact contribution that each worker has found */
+    const double *spared; /* as in the job */
 } hvkernel_race;
+
+HVKERNEL_INLINE int hvkernel_is_spared(const hvkernel_race *race, size_t i) { return race->spared && race->spared[i] > 0; }
 
 /* Contributions within this relative distance of the least are equal, and the last of them goes. */
 static const double hvkernel_tie = 1e-12;
@@ -2511,7 +2515,7 @@ static void hvkernel_try_exactly(hvkernel_race *race, size_t i, size_t worker, i
     q.enough = glance ? -1 : race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hvkernel_tie);
     const hvkernel_tally tally = hvkernel_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
-    if (!tally.stopped) race->best[worker] = hvkernel_lesser(race->best[worker], tally.sure);
+    if (!tally.stopped && !hvkernel_is_spared(race, i)) race->best[worker] = hvkernel_lesser(race->best[worker], tally.sure);
     hvkernel_learn(race->set, i, q.walker, &tally, HUGE_VAL);
 }
 
@@ -2555,26 +2559,28 @@ static int hvkernel_refine(hvkernel_race *race, size_t i)
     return 1;
 }
 
-/* The least of one column times HVKERNEL_KEPT. */
-static double hvkernel_lowest(hvkernel_set *set, size_t fact)
+/* A vector of lower bounds from this column, as they stand now. Spared points count as infinite. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_lower_bounds(const hvkernel_race *race, size_t fact, size_t i)
 {
-    const double *values = hvkernel_fact(set, fact), *kept = hvkernel_fact(set, HVKERNEL_KEPT);
+    const hvkernel_vec low = hvkernel_vmul(hvkernel_vload(hvkernel_fact(race->set, fact) + i), hvkernel_vload(hvkernel_fact(race->set, HVKERNEL_KEPT) + i));
+    return race->spared ? hvkernel_vadd(low, hvkernel_vload(race->spared + i)) : low;
+}
+
+static double hvkernel_lowest(const hvkernel_race *race, size_t fact)
+{
     hvkernel_vec least = hvkernel_vsplat(HUGE_VAL);
-    for (size_t i = 0; i < set->count; i += HVKERNEL_LANES)
-        least = hvkernel_vmin(least, hvkernel_vmul(hvkernel_vload(values + i), hvkernel_vload(kept + i)));
+    for (size_t i = 0; i < race->set->count; i += HVKERNEL_LANES) least = hvkernel_vmin(least, hvkernel_lower_bounds(race, fact, i));
     return hvkernel_vleast(least);
 }
 
-/* The last point but `skip` whose value in that column, times HVKERNEL_KEPT, is at most `bar`; SIZE_MAX if there is none. */
-static size_t hvkernel_last_within(hvkernel_set *set, size_t fact, double bar, size_t skip)
+/* The last point but `skip` whose lower bound in that column is at most `bar`; SIZE_MAX if there is none. */
+static size_t hvkernel_last_within(const hvkernel_race *race, size_t fact, double bar, size_t skip)
 {
-    const hvkernel_block values = {hvkernel_fact(set, fact), 0, set->count, skip};
-    const double *kept = hvkernel_fact(set, HVKERNEL_KEPT);
-    for (size_t end = (set->count + HVKERNEL_LANES - 1) / HVKERNEL_LANES * HVKERNEL_LANES; end > 0; end -= HVKERNEL_LANES) {
+    const hvkernel_block others = {NULL, 0, race->set->count, skip};
+    for (size_t end = (others.count + HVKERNEL_LANES - 1) / HVKERNEL_LANES * HVKERNEL_LANES; end > 0; end -= HVKERNEL_LANES) {
         const size_t i = end - HVKERNEL_LANES;
-        const hvkernel_vec value = hvkernel_vmul(hvkernel_column(values, 0, i), hvkernel_vload(kept + i));
-        const unsigned bits = hvkernel_vbits(hvkernel_vat_most(value, hvkernel_vsplat(bar)));
-        if (bits && hvkernel_without_skipped(values, i, bits)) return i + hvkernel_top_bit(hvkernel_without_skipped(values, i, bits));
+        const unsigned bits = hvkernel_vbits(hvkernel_vat_most(hvkernel_lower_bounds(race, fact, i), hvkernel_vsplat(bar)));
+        if (bits && hvkernel_without_skipped(others, i, bits)) return i + hvkernel_top_bit(hvkernel_without_skipped(others, i, bits));
     }
     return SIZE_MAX;
 }
@@ -2584,11 +2590,11 @@ static size_t hvkernel_run_race(hvkernel_race *race, size_t low, double toleranc
 {
     hvkernel_set *set = race->set;
     for (;;) {
-        size_t leader = hvkernel_last_within(set, low, hvkernel_lowest(set, low), SIZE_MAX);
+        size_t leader = hvkernel_last_within(race, low, hvkernel_lowest(race, low), SIZE_MAX);
         const double high = hvkernel_fact(set, low + 1)[leader];
         if (high < HUGE_VAL) {
             const size_t rival =
-                hvkernel_last_within(set, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hvkernel_tie), leader);
+                hvkernel_last_within(race, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hvkernel_tie), leader);
             if (rival == SIZE_MAX) return leader;
             if (hvkernel_known(set, leader)) {
                 if (rival < leader) return leader;
@@ -2600,13 +2606,14 @@ static size_t hvkernel_run_race(hvkernel_race *race, size_t low, double toleranc
 }
 
 /* The last point with the least HVKERNEL_VALUE, which leans upwards so that a noisy estimate does not win by luck. */
-static size_t hvkernel_favourite(hvkernel_set *set)
+static size_t hvkernel_favourite(const hvkernel_race *race)
 {
-    const double *value = hvkernel_fact(set, HVKERNEL_VALUE);
-    double least, greatest;
-    hvkernel_range(value, set->count, &least, &greatest);
-    size_t i = set->count - 1;
-    while (i > 0 && value[i] > least * (1 + hvkernel_tie)) i--;
+    const double *value = hvkernel_fact(race->set, HVKERNEL_VALUE);
+    double least = HUGE_VAL;
+    for (size_t i = 0; i < race->set->count; i++)
+        if (!hvkernel_is_spared(race, i)) least = hvkernel_lesser(least, value[i]);
+    size_t i = race->set->count - 1;
+    while (i > 0 && (value[i] > least * (1 + hvkernel_tie) || hvkernel_is_spared(race, i))) i--;
     return i;
 }
 
@@ -2614,12 +2621,11 @@ static size_t hvkernel_favourite(hvkernel_set *set)
  * proof, which also catches the model's mistakes. */
 static void hvkernel_find_least(hvkernel_race *race, hvkernel_job *job, hvkernel_choice *out)
 {
-    hvkernel_set *set = race->set;
     const double tolerance = race->direct ? 0 : job->tolerance;
     if (race->left < HUGE_VAL) hvkernel_run_race(race, HVKERNEL_LIKELY_LOW, tolerance);
     const size_t winner = race->left >= 0 && !job->cancelled ? hvkernel_run_race(race, HVKERNEL_LOW, tolerance) : SIZE_MAX;
     out->proven = winner != SIZE_MAX;
-    out->index = out->proven ? winner : hvkernel_favourite(set);
+    out->index = out->proven ? winner : hvkernel_favourite(race);
 }
 
 /* ---- Choosing among contributions that are too small beside a far reference ----
@@ -2902,7 +2908,7 @@ static int hvkernel_choose_least(hvkernel_set *set, hvkernel_job *job, hvkernel_
     const double cap = hvkernel_cap(job, n, set->unknown);
     double best[HVKERNEL_MAX_THREADS];
     const int direct = hvkernel_direct(job, cap) || (hvkernel_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hvkernel_race race = {set, workers, direct, cap, best};
+    hvkernel_race race = {set, workers, direct, cap, best, job->spared};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hvkernel_start_tracking(set);
     if (k <= 3 && set->unknown == n) {
@@ -3112,6 +3118,88 @@ static int hvkernel_rank_rows(const double *rows, size_t n, size_t keep, uint32_
     return job->cancelled ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK;
 }
 
+/* ---- Two rules that come before the contributions when selection evicts from a front ----
+ *
+ * Both measure each axis relative to the front's extent on it, so the objectives' units do not matter. They work on
+ * halves of the coordinates, whose differences cannot overflow. */
+
+/* Points that do not dominate the reference all contribute 0, so the one that is farthest from doing so goes first.
+ * Writes each row's distance, which is the sum of its excesses, or -1 if it dominates `ref`. Returns how many
+ * do not. */
+static size_t hvkernel_distances_outside(const double *rows, size_t n, size_t k, const double *ref, double *distance)
+{
+    double low[HVKERNEL_AXES], high[HVKERNEL_AXES];
+    size_t outside = 0;
+    for (size_t j = 0; j < k; j++) low[j] = high[j] = ref[j];
+    for (size_t i = 0; i < n; i++) {
+        int inside = 1;
+        for (size_t j = 0; j < k; j++) {
+            inside &= rows[i * k + j] < ref[j];
+            low[j] = hvkernel_lesser(low[j], rows[i * k + j]);
+            high[j] = hvkernel_greater(high[j], rows[i * k + j]);
+        }
+        distance[i] = -inside;
+        outside += !inside;
+    }
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; distance[i] >= 0 && j < k; j++)
+            distance[i] +=
+                hvkernel_greater(rows[i * k + j] / 2 - ref[j] / 2, 0) / hvkernel_greater(high[j] / 2 - low[j] / 2, DBL_MIN);
+    return outside;
+}
+
+/* A reference that follows the population makes selection blind to scale, so with many objectives a narrow one keeps
+ * narrowing until it is lost. Selection prevents that by sparing the first front's axis points. It needs more
+ * survivors than axes, so that contributions still decide something. */
+HVKERNEL_INLINE int hvkernel_spares_axis_points(size_t survivors, size_t k)
+{
+    return HVKERNEL_TAKES_REFERENCE && k >= 6 && survivors > k;
+}
+
+/* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
+ * axis of zero range has none. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+static void hvkernel_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k);
+    unsigned char *mark = job->unused;
+    double *cosines = (double *)hvkernel_take(job, k * hvkernel_stride(n) * sizeof *cosines); /* squared, by axis */
+    hvkernel_vec origin[HVKERNEL_AXES], scale[HVKERNEL_AXES], nearest[HVKERNEL_AXES];
+    const hvkernel_vec zero = hvkernel_vsplat(0);
+    for (size_t j = 0; j < k; j++) {
+        double ideal, nadir;
+        hvkernel_range(columns + j * stride, n, &ideal, &nadir);
+        origin[j] = hvkernel_vsplat(ideal / 2);
+        scale[j] = hvkernel_vsplat(1 / hvkernel_greater(nadir / 2 - ideal / 2, DBL_MIN));
+        nearest[j] = zero;
+    }
+    for (size_t i = 0; i < n; i += HVKERNEL_LANES) {
+        const hvkernel_mask present = hvkernel_vmask(hvkernel_lanes_within(i, n));
+        hvkernel_vec square[HVKERNEL_AXES], length = hvkernel_vsplat(DBL_MIN);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const hvkernel_vec x = hvkernel_vsub(hvkernel_vmul(hvkernel_vload(columns + j * stride + i), hvkernel_vsplat(0.5)), origin[j]);
+            const hvkernel_vec scaled = hvkernel_vchoose(present, hvkernel_vmul(x, scale[j]), zero);
+            length = hvkernel_vadd(length, square[j] = hvkernel_vmul(scaled, scaled));
+        }
+        const hvkernel_vec per_length = hvkernel_vdiv(hvkernel_vsplat(1), length);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const hvkernel_vec cosine = hvkernel_vmul(square[j], per_length);
+            hvkernel_vstore(cosines + j * hvkernel_stride(n) + i, cosine);
+            nearest[j] = hvkernel_vmax(nearest[j], cosine);
+        }
+        hvkernel_vstore(spared + i, zero);
+    }
+    for (size_t j = 0; j < k; j++) {
+        const double bar = hvkernel_vmost(nearest[j]) * (1 - 1e-12);
+        unsigned bits = 0;
+        for (size_t i = 0; bar > 0 && !bits; i += HVKERNEL_LANES)
+            if ((bits = hvkernel_vbits(hvkernel_vat_most(hvkernel_vsplat(bar), hvkernel_vload(cosines + j * hvkernel_stride(n) + i)))) != 0)
+                spared[i + hvkernel_low_bit(bits)] = HUGE_VAL;
+    }
+    job->unused = mark;
+}
+
 /* ---- What every public function does first: check the arguments, and turn maximising into minimising ---- */
 
 static int hvkernel_check_shape(size_t n, size_t k)
@@ -3302,6 +3390,40 @@ static void hvkernel_keep_faulty(const double *fault, size_t n, size_t room, uns
     job->unused = mark;
 }
 
+/* Evicts the rows of a front that do not dominate `ref`, farthest first, while more than `room` are left. Both `rows`
+ * and `ids` close up. Returns how many are left. */
+static size_t hvkernel_evict_outside(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k);
+    unsigned char *mark = job->unused;
+    double *distance = (double *)hvkernel_take(job, n * sizeof *distance);
+    hvkernel_item *sorted = (hvkernel_item *)hvkernel_take(job, n * sizeof *sorted);
+    const size_t inside = n - hvkernel_distances_outside(rows, n, k, ref, distance), left = inside > room ? inside : room;
+    if (left < n) {
+        hvkernel_sort(distance, n, sorted, job);
+        for (size_t i = left; i < n; i++) distance[sorted[i].index] = HUGE_VAL;
+        for (size_t i = 0, next = 0; i < n; i++) {
+            if (distance[i] == HUGE_VAL) continue;
+            memmove(rows + next * k, rows + i * k, k * sizeof *rows);
+            ids[next++] = ids[i];
+        }
+    }
+    job->unused = mark;
+    return left;
+}
+
+static void hvkernel_spare_axis_rows(const double *rows, size_t n, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k), stride = hvkernel_stride(n);
+    job->spared = (double *)hvkernel_take(job, stride * sizeof(double));
+    unsigned char *mark = job->unused;
+    double *columns = (double *)hvkernel_take(job, k * stride * sizeof *columns);
+    for (size_t j = 0; j < k; j++)
+        for (size_t i = 0; i < stride; i++) columns[j * stride + i] = i < n ? rows[i * k + j] : 0;
+    hvkernel_find_axis_points(columns, stride, n, job->spared, job);
+    job->unused = mark;
+}
+
 /* Evicts least contributors from one front until `room` are left. Both `rows` and `ids` close up. */
 static int hvkernel_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hvkernel_job *job)
 {
@@ -3325,13 +3447,14 @@ static int hvkernel_thin_front(double *rows, uint32_t *ids, size_t n, size_t roo
         loaded = hvkernel_set_erase(set, least.index);
         hvkernel_close_gap(row_of, sizeof *row_of, n, least.index);
         hvkernel_close_gap(ids, sizeof *ids, n, least.index);
+        if (job->spared) hvkernel_close_gap(job->spared, sizeof *job->spared, n, least.index);
     }
     return HVKERNEL_OK;
 }
 
 /* Marks the best `keep` of n > keep feasible rows: whole fronts, then what survives of the next. */
-static int hvkernel_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, unsigned char *kept,
-                            hvkernel_job *job)
+static int hvkernel_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, int own_ref,
+                            unsigned char *kept, hvkernel_job *job)
 {
     const size_t k = hvkernel_axes(job->k);
     uint32_t *ranks = (uint32_t *)hvkernel_take(job, n * sizeof *ranks);
@@ -3346,7 +3469,10 @@ static int hvkernel_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t 
         memmove(rows + count * k, rows + i * k, k * sizeof *rows);
         ids[count++] = ids[i];
     }
-    if (keep > 0) status = hvkernel_thin_front(rows, ids, count, keep, ref, job);
+    if (keep == 0) return HVKERNEL_OK;
+    if (HVKERNEL_TAKES_REFERENCE && !own_ref) count = hvkernel_evict_outside(rows, ids, count, keep, ref, job);
+    if (own_ref && split == 0 && hvkernel_spares_axis_points(keep, k)) hvkernel_spare_axis_rows(rows, count, job);
+    if (count > keep) status = hvkernel_thin_front(rows, ids, count, keep, ref, job);
     for (size_t i = 0; i < keep; i++) kept[ids[i]] = 1;
     return status;
 }
@@ -3386,7 +3512,7 @@ int hvkernel_select(const double *points, size_t n, size_t k, const double *ref,
     }
 
     if (feasible > keep) {
-        if ((status = hvkernel_keep_feasible(rows, ids, feasible, keep, corner, kept, &job)) != HVKERNEL_OK) return status;
+        if ((status = hvkernel_keep_feasible(rows, ids, feasible, keep, corner, !ref, kept, &job)) != HVKERNEL_OK) return status;
     } else {
         for (size_t i = 0; i < feasible; i++) kept[ids[i]] = 1;
         hvkernel_keep_faulty(fault, n, keep - feasible, kept, &job);
@@ -3677,17 +3803,57 @@ static void hvkernel_selector_follow(hvkernel_selector *s)
     s->loaded = 0;
 }
 
-/* The least contributor of the front with this rank, as an index within that front. */
+/* Copies the `count` members of this rank into rows that it takes from the job. */
+static double *hvkernel_selector_rows(const hvkernel_selector *s, double rank, size_t count, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(s->k);
+    const hvkernel_population all = hvkernel_selector_population(s);
+    double *rows = (double *)hvkernel_take(job, count * k * sizeof *rows), *next = rows;
+    for (size_t i = 0; i < s->count; i++)
+        for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
+    return rows;
+}
+
+/* Of the members with this rank that do not dominate the reference, finds the last of the farthest from doing so, as
+ * an index within their front. Returns 0 if there is none. */
+static int hvkernel_selector_outside(const hvkernel_selector *s, double rank, size_t count, hvkernel_job *job, size_t *index)
+{
+    const size_t k = hvkernel_axes(s->k);
+    const hvkernel_population all = hvkernel_selector_population(s);
+    size_t outside = 0;
+    for (size_t i = 0; i < s->count; i += HVKERNEL_LANES) {
+        hvkernel_mask better = hvkernel_vless(hvkernel_vload(all.rank + i), hvkernel_vsplat(rank)), below = hvkernel_vmask(HVKERNEL_ALL_LANES);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            below = hvkernel_vboth(below, hvkernel_vless(hvkernel_vload(all.columns + j * all.stride + i), hvkernel_vsplat(s->ref[j])));
+        const unsigned bits = ~hvkernel_vbits(hvkernel_veither(better, below)) & hvkernel_lanes_within(i, s->count);
+        if (!bits) continue;
+        outside += hvkernel_count_lanes(bits);
+        *index = i + hvkernel_low_bit(bits);
+    }
+    if (outside == 1) *index = hvkernel_count_rank(all.rank, *index, rank);
+    if (outside <= 1) return outside == 1;
+    double *distance = (double *)hvkernel_take(job, count * sizeof *distance);
+    hvkernel_distances_outside(hvkernel_selector_rows(s, rank, count, job), count, k, s->ref, distance);
+    for (size_t i = *index = 0; i < count; i++)
+        if (distance[i] >= distance[*index]) *index = i;
+    return 1;
+}
+
+/* The member that goes from the worst front, which has this rank, as an index within that front. */
 static int hvkernel_selector_least(hvkernel_selector *s, double rank, size_t count, hvkernel_job *job, hvkernel_choice *least)
 {
     const size_t k = hvkernel_axes(s->k);
     const hvkernel_population all = hvkernel_selector_population(s);
+    if (!s->own_ref && hvkernel_selector_outside(s, rank, count, job, &least->index)) return HVKERNEL_OK;
     if (HVKERNEL_TAKES_REFERENCE && s->own_ref) hvkernel_selector_follow(s);
+    if (s->own_ref && rank == 0 && hvkernel_spares_axis_points(s->size, k)) {
+        job->spared = (double *)hvkernel_take(job, hvkernel_stride(count) * sizeof(double));
+        hvkernel_find_axis_points(all.columns, all.stride, count, job->spared, job);
+    }
     hvkernel_set *set = rank == 0 ? hvkernel_selector_set(s) : (hvkernel_set *)hvkernel_take(job, hvkernel_set_size(count, k));
     if (rank > 0 || !s->loaded) {
-        double *rows = (double *)hvkernel_take(job, count * k * sizeof *rows), *next = rows;
-        for (size_t i = 0; i < s->count; i++)
-            for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
+        const double *rows = hvkernel_selector_rows(s, rank, count, job);
         const int status =
             hvkernel_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, HVKERNEL_TAKES_REFERENCE ? s->ref : NULL, job);
         if (status) return status;
@@ -3714,7 +3880,7 @@ static int hvkernel_selector_choose(hvkernel_selector *s, hvkernel_job *job, siz
     if (status) return status;
     s->exact &= least.proven != 0;
     if (worst == 0) {
-        s->loaded = hvkernel_set_erase(hvkernel_selector_set(s), least.index);
+        s->loaded = s->loaded && hvkernel_set_erase(hvkernel_selector_set(s), least.index);
         *member = least.index;
     } else {
         *member = s->count - 1;

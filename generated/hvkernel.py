@@ -2451,7 +2451,8 @@ _WORTH_A_BATCH = 2e5  # This much work takes about as long as starting another b
 class _Race:
     """Takes C's steps one by one, but works out those that it is likely to need a batch at a time."""
 
-    def __init__(self, tracked: _Tracked, cap: float, options: Options) -> None:
+    def __init__(self, tracked: _Tracked, cap: float, options: Options, spared: Floats | None) -> None:
+        self.spared = 0.0 if spared is None else spared
         self.set, self.facts, self.left, self.options = tracked, tracked.facts, cap, options
         # Where any steps lead to the same winner, a few long ones are faster here.
         self.fall = _FALL**2 if cap == math.inf and options.tolerance == 0 else _FALL
@@ -2474,12 +2475,12 @@ class _Race:
             tracked.reach[:, new] = _inner_corners(tracked.columns, tracked.ref, new.start)
             self.facts[_LOW, new] = _product(tracked.reach[:, new] - tracked.columns[:, new]) * (1 - _TIE)
             self.settle(self.lowest(_SETTLED // 2))
-            enough = self.facts[_HIGH].min() * (4 if tracked.survivors else 1 + 2 * _TIE)
+            enough = (self.facts[_HIGH] + self.spared).min() * (4 if tracked.survivors else 1 + 2 * _TIE)
             self.settle((self.facts[_LOW] * self.facts[_KEPT] <= enough).nonzero()[0], enough)
 
     def lowest(self, count: int) -> Integers:
         """The points with the lowest lower bounds. Among equals, those that are not known come first."""
-        lows = self.facts[_LOW] * self.facts[_KEPT]
+        lows = self.facts[_LOW] * self.facts[_KEPT] + self.spared
         return np.lexsort((lows == self.facts[_HIGH], lows))[:count]
 
     def settle(self, points: Integers, enough: float = math.inf) -> None:
@@ -2552,7 +2553,7 @@ class _Race:
         """Races on the bounds in rows `low` and `low + 1`. Returns the winner, or None if it cannot pay."""
         facts, known = self.facts, self.set.known
         while True:
-            lows = facts[low] * facts[_KEPT]
+            lows = facts[low] * facts[_KEPT] + self.spared
             leader = len(lows) - 1 - int(lows[::-1].argmin())
             high = facts[low + 1, leader]
             if high < math.inf:
@@ -2576,7 +2577,7 @@ class _Race:
         winner = self.run(_LOW, tolerance) if self.left >= 0 else None
         if winner is not None:
             return winner, True
-        values = self.facts[_VALUE]
+        values = self.facts[_VALUE] + self.spared
         return int((values <= values.min() * (1 + _TIE)).nonzero()[0][-1]), False
 
 
@@ -2650,10 +2651,10 @@ class _Set(_Tracked):
                 self.learn(points[exact], found[:, exact], boxes.hi[:, exact], 0.0)
         return self.report(tally)
 
-    def choose(self, options: Options) -> tuple[int, bool]:
+    def choose(self, options: Options, spared: Floats | None) -> tuple[int, bool]:
         k, n = self.columns.shape
         self.track()
-        race = _Race(self, _cap(options, n, k, self.survivors, self.unknown), options)
+        race = _Race(self, _cap(options, n, k, self.survivors, self.unknown), options, spared)
         if k <= 2 or (k == 3 and self.unknown == n):
             self.facts[_LOW], self.reach[:] = self.sweep()
             self.facts[_HIGH], self.facts[_KEPT], self.newest = self.facts[_LOW], 1, False
@@ -2665,13 +2666,14 @@ class _Set(_Tracked):
             self.learn([row], *self.look(np.array([row]), 0.0, math.inf, False), 0.0)
         return row, proven
 
-    def least(self, options: Options) -> tuple[int, bool]:
+    def least(self, options: Options, spared: Floats | None = None) -> tuple[int, bool]:
+        """`spared` is infinite for the points that must not be chosen, and otherwise 0."""
         if not self.survivors:
             self.unzoom()
-        row, proven = self.choose(options)
+        row, proven = self.choose(options, spared)
         if self.knees is None and _underflowed(self, row):
             _zoom(self)
-            row, proven = self.choose(options)
+            row, proven = self.choose(options, spared)
         return row, proven and not (self.blurred or _underflowed(self, row) or _reaches_far(self, row))
 
 
@@ -2739,6 +2741,44 @@ def _lasting_reference(ref: Floats | None, signs: Floats) -> Floats | None:
     return None if ref is None else ref * signs
 
 
+# ---- Two rules that come before the contributions when selection evicts from a front. ----
+#
+# Both measure each axis relative to the front's extent on it, so the objectives' units do not matter. They
+# work on halves of the coordinates, whose differences cannot overflow.
+
+
+def _farthest_outside(rows: Floats, ref: Floats) -> Integers:
+    """The rows that do not dominate `ref`, farthest from doing so first; among equals, the last.
+
+    They all contribute 0, so they go in this order. A row's distance is the sum of its excesses.
+    """
+    outside = np.flatnonzero((rows >= ref).any(axis=1))
+    if len(outside) < 2:
+        return outside
+    extent = np.maximum(rows.max(axis=0), ref) / 2 - np.minimum(rows.min(axis=0), ref) / 2
+    excess = np.maximum(rows[outside] / 2 - ref / 2, 0) / np.maximum(extent, np.finfo(np.float64).tiny)
+    return outside[excess.cumsum(axis=1)[:, -1].argsort(kind="stable")[::-1]]
+
+
+def _spared(rows: Floats, survivors: int) -> Floats | None:
+    """Infinity for the first front's axis points and 0 for its other rows, or None if none is spared.
+
+    A reference that follows the population makes selection blind to scale, so with many objectives a narrow
+    one keeps narrowing until it is lost. Selection prevents that by sparing the point that is nearest in
+    angle to each axis, seen from the ideal point; among equals, the first. An axis of zero range has none.
+    It needs more survivors than axes, so that contributions still decide something.
+    """
+    if not (_TAKES_REFERENCE and 6 <= rows.shape[1] < survivors):
+        return None
+    halves, tiny = np.ascontiguousarray(rows.T) / 2, np.finfo(np.float64).tiny
+    halves -= halves.min(axis=1, keepdims=True)
+    squares = np.square(halves / np.maximum(halves.max(axis=1, keepdims=True), tiny))
+    cosines = squares / (squares.sum(axis=0) + tiny)
+    bar, spared = cosines.max(axis=1) * (1 - 1e-12), np.zeros(len(rows))
+    spared[(cosines >= bar[:, None]).argmax(axis=1)[bar > 0]] = math.inf
+    return spared
+
+
 # ---- SMS-EMOA survival (Beume, Naujoks and Emmerich 2007) for points given all at once. ----
 
 
@@ -2747,17 +2787,19 @@ def _faults(points: Floats, violation: Any) -> Floats:
     return np.where(np.isfinite(points).all(axis=-1), np.maximum(violation, 0.0), np.nan)
 
 
-def _thin_front(rows: Floats, room: int, ref: Floats, keep: int, options: Options) -> tuple[Integers, bool]:
+def _thin_front(
+    rows: Floats, room: int, ref: Floats, keep: int, spared: Floats | None, options: Options
+) -> tuple[Integers, bool]:
     """Evicts least contributors from one front until `room` are left."""
     members, proven = list(range(len(rows))), True
     front = _Set(rows, ref if _TAKES_REFERENCE else None, keep)
     plain = front.exponent <= 0 and not front.blurred  # Only `least` deals with digits lost to scaling.
     if plain and rows.shape[1] <= 3 and len(rows) - room > 1 + len(rows) // 200:
         return _thin_mesh(front.columns, front.ref, room), True
-    if plain and _direct(rows.shape[1], _cap(options, len(rows), rows.shape[1], keep)):
+    if plain and spared is None and _direct(rows.shape[1], _cap(options, len(rows), rows.shape[1], keep)):
         return _thin_in_rounds(front, room, options), True
     while len(members) > room:
-        row, certain = front.least(options)
+        row, certain = front.least(options, None if spared is None else spared[members])
         proven &= bool(certain)
         front.remove(row)
         del members[row]
@@ -2770,8 +2812,8 @@ def _survivors(
     """The best `keep` of the minimised rows: whole fronts, then what survives of the next."""
     fault = _faults(rows, 0.0 if violation is None else violation)
     feasible = np.flatnonzero(fault == 0)
-    rows = rows[feasible]
-    if ref is None:
+    rows, own_ref = rows[feasible], ref is None
+    if own_ref:
         ref = beyond_nadir(rows, margin_share(keep, rows.shape[1]) if _TAKES_REFERENCE else 0.1)
     elif not _TAKES_REFERENCE:
         _check_own_reference(rows, ref)
@@ -2782,8 +2824,13 @@ def _survivors(
     kept, proven = ranks < split, True
     if room := keep - int(kept.sum()):
         front = np.flatnonzero(ranks == split)
-        members, proven = _thin_front(rows[front], room, ref, keep, options)
-        kept[front[members]] = True
+        if _TAKES_REFERENCE and not own_ref:
+            front = np.delete(front, _farthest_outside(rows[front], ref)[: len(front) - room])
+        if len(front) > room:
+            spared = _spared(rows[front], keep) if own_ref and not split else None
+            members, proven = _thin_front(rows[front], room, ref, keep, spared, options)
+            front = front[members]
+        kept[front] = True
     return feasible[kept], proven, ref
 
 
@@ -2989,12 +3036,18 @@ class _SelectorState(_Snapshotted):
         members = np.flatnonzero(self._ranks == worst)
         if len(members) == 1:
             return int(members[0])
+        rows, spared = self._rows[members], None
         if self._own_ref:
             self._follow()
+            spared = None if worst else _spared(rows, self._size)
+        elif _TAKES_REFERENCE and len(outside := _farthest_outside(rows, self._ref)):
+            if not worst and self._set is not None:
+                self._set.remove(int(outside[0]))
+            return int(members[outside[0]])
         front = self._set
         if worst or front is None:
-            front = _Set(self._rows[members], self._ref, self._size)
-        position, proven = front.least(self._options)
+            front = _Set(rows, self._ref, self._size)
+        position, proven = front.least(self._options, spared)
         self._exact = self._exact and bool(proven)
         if not worst:
             front.remove(position)
@@ -3089,4 +3142,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"cb0ad1266337dd9024b8b5b07be23517-{np.__version__}"
+_NumPyEngine.identity = f"4ff5bafe307926d63553549162f47ca5-{np.__version__}"

@@ -1560,7 +1560,7 @@ class _Set(_Columns):
         value, upper = self._unscale(np.array([np.minimum(np.concatenate(changes), boxes), boxes]))
         return value, np.zeros(n), upper, False
 
-    def least(self, options: Options) -> tuple[int, bool]:
+    def least(self, options: Options, spared: None = None) -> tuple[int, bool]:
         """The paper's rule: a negligible change counts as none, and the first least point goes."""
         scaled = self._scaled()
         n = scaled.shape[1]
@@ -1632,6 +1632,44 @@ def _lasting_reference(ref: Floats | None, signs: Floats) -> Floats | None:
     return None if ref is None else ref * signs
 
 
+# ---- Two rules that come before the contributions when selection evicts from a front. ----
+#
+# Both measure each axis relative to the front's extent on it, so the objectives' units do not matter. They
+# work on halves of the coordinates, whose differences cannot overflow.
+
+
+def _farthest_outside(rows: Floats, ref: Floats) -> Integers:
+    """The rows that do not dominate `ref`, farthest from doing so first; among equals, the last.
+
+    They all contribute 0, so they go in this order. A row's distance is the sum of its excesses.
+    """
+    outside = np.flatnonzero((rows >= ref).any(axis=1))
+    if len(outside) < 2:
+        return outside
+    extent = np.maximum(rows.max(axis=0), ref) / 2 - np.minimum(rows.min(axis=0), ref) / 2
+    excess = np.maximum(rows[outside] / 2 - ref / 2, 0) / np.maximum(extent, np.finfo(np.float64).tiny)
+    return outside[excess.cumsum(axis=1)[:, -1].argsort(kind="stable")[::-1]]
+
+
+def _spared(rows: Floats, survivors: int) -> Floats | None:
+    """Infinity for the first front's axis points and 0 for its other rows, or None if none is spared.
+
+    A reference that follows the population makes selection blind to scale, so with many objectives a narrow
+    one keeps narrowing until it is lost. Selection prevents that by sparing the point that is nearest in
+    angle to each axis, seen from the ideal point; among equals, the first. An axis of zero range has none.
+    It needs more survivors than axes, so that contributions still decide something.
+    """
+    if not (_TAKES_REFERENCE and 6 <= rows.shape[1] < survivors):
+        return None
+    halves, tiny = np.ascontiguousarray(rows.T) / 2, np.finfo(np.float64).tiny
+    halves -= halves.min(axis=1, keepdims=True)
+    squares = np.square(halves / np.maximum(halves.max(axis=1, keepdims=True), tiny))
+    cosines = squares / (squares.sum(axis=0) + tiny)
+    bar, spared = cosines.max(axis=1) * (1 - 1e-12), np.zeros(len(rows))
+    spared[(cosines >= bar[:, None]).argmax(axis=1)[bar > 0]] = math.inf
+    return spared
+
+
 # ---- SMS-EMOA survival (Beume, Naujoks and Emmerich 2007) for points given all at once. ----
 
 
@@ -1640,12 +1678,14 @@ def _faults(points: Floats, violation: Any) -> Floats:
     return np.where(np.isfinite(points).all(axis=-1), np.maximum(violation, 0.0), np.nan)
 
 
-def _thin_front(rows: Floats, room: int, ref: Floats, keep: int, options: Options) -> tuple[Integers, bool]:
+def _thin_front(
+    rows: Floats, room: int, ref: Floats, keep: int, spared: Floats | None, options: Options
+) -> tuple[Integers, bool]:
     """Evicts least contributors from one front until `room` are left."""
     members, proven = list(range(len(rows))), True
     front = _Set(rows, ref if _TAKES_REFERENCE else None, keep)
     while len(members) > room:
-        row, certain = front.least(options)
+        row, certain = front.least(options, None if spared is None else spared[members])
         proven &= bool(certain)
         front.remove(row)
         del members[row]
@@ -1658,8 +1698,8 @@ def _survivors(
     """The best `keep` of the minimised rows: whole fronts, then what survives of the next."""
     fault = _faults(rows, 0.0 if violation is None else violation)
     feasible = np.flatnonzero(fault == 0)
-    rows = rows[feasible]
-    if ref is None:
+    rows, own_ref = rows[feasible], ref is None
+    if own_ref:
         ref = beyond_nadir(rows, margin_share(keep, rows.shape[1]) if _TAKES_REFERENCE else 0.1)
     elif not _TAKES_REFERENCE:
         _check_own_reference(rows, ref)
@@ -1670,8 +1710,13 @@ def _survivors(
     kept, proven = ranks < split, True
     if room := keep - int(kept.sum()):
         front = np.flatnonzero(ranks == split)
-        members, proven = _thin_front(rows[front], room, ref, keep, options)
-        kept[front[members]] = True
+        if _TAKES_REFERENCE and not own_ref:
+            front = np.delete(front, _farthest_outside(rows[front], ref)[: len(front) - room])
+        if len(front) > room:
+            spared = _spared(rows[front], keep) if own_ref and not split else None
+            members, proven = _thin_front(rows[front], room, ref, keep, spared, options)
+            front = front[members]
+        kept[front] = True
     return feasible[kept], proven, ref
 
 
@@ -1877,12 +1922,18 @@ class _SelectorState(_Snapshotted):
         members = np.flatnonzero(self._ranks == worst)
         if len(members) == 1:
             return int(members[0])
+        rows, spared = self._rows[members], None
         if self._own_ref:
             self._follow()
+            spared = None if worst else _spared(rows, self._size)
+        elif _TAKES_REFERENCE and len(outside := _farthest_outside(rows, self._ref)):
+            if not worst and self._set is not None:
+                self._set.remove(int(outside[0]))
+            return int(members[outside[0]])
         front = self._set
         if worst or front is None:
-            front = _Set(self._rows[members], self._ref, self._size)
-        position, proven = front.least(self._options)
+            front = _Set(rows, self._ref, self._size)
+        position, proven = front.least(self._options, spared)
         self._exact = self._exact and bool(proven)
         if not worst:
             front.remove(position)
@@ -1977,4 +2028,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"2eae50687f322a72af97abc6787c2d36-{np.__version__}"
+_NumPyEngine.identity = f"389c7c7f3f895ba752361d8544681480-{np.__version__}"

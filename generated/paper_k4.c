@@ -444,6 +444,7 @@ typedef struct paper_k4_job {
     double budget;    /* 0 is automatic, HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
+    double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
     int unproven;     /* one of those evictions was not proven */
     int set_spent;    /* the query has left its set fit only to choose and lose more points */
     const paper_k4_options *options;
@@ -1653,6 +1654,88 @@ static int paper_k4_rank_rows(const double *rows, size_t n, size_t keep, uint32_
     return job->cancelled ? PAPER_K4_ERROR_CANCELLED : PAPER_K4_OK;
 }
 
+/* ---- Two rules that come before the contributions when selection evicts from a front ----
+ *
+ * Both measure each axis relative to the front's extent on it, so the objectives' units do not matter. They work on
+ * halves of the coordinates, whose differences cannot overflow. */
+
+/* Points that do not dominate the reference all contribute 0, so the one that is farthest from doing so goes first.
+ * Writes each row's distance, which is the sum of its excesses, or -1 if it dominates `ref`. Returns how many
+ * do not. */
+static size_t paper_k4_distances_outside(const double *rows, size_t n, size_t k, const double *ref, double *distance)
+{
+    double low[PAPER_K4_AXES], high[PAPER_K4_AXES];
+    size_t outside = 0;
+    for (size_t j = 0; j < k; j++) low[j] = high[j] = ref[j];
+    for (size_t i = 0; i < n; i++) {
+        int inside = 1;
+        for (size_t j = 0; j < k; j++) {
+            inside &= rows[i * k + j] < ref[j];
+            low[j] = paper_k4_lesser(low[j], rows[i * k + j]);
+            high[j] = paper_k4_greater(high[j], rows[i * k + j]);
+        }
+        distance[i] = -inside;
+        outside += !inside;
+    }
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; distance[i] >= 0 && j < k; j++)
+            distance[i] +=
+                paper_k4_greater(rows[i * k + j] / 2 - ref[j] / 2, 0) / paper_k4_greater(high[j] / 2 - low[j] / 2, DBL_MIN);
+    return outside;
+}
+
+/* A reference that follows the population makes selection blind to scale, so with many objectives a narrow one keeps
+ * narrowing until it is lost. Selection prevents that by sparing the first front's axis points. It needs more
+ * survivors than axes, so that contributions still decide something. */
+PAPER_K4_INLINE int paper_k4_spares_axis_points(size_t survivors, size_t k)
+{
+    return PAPER_K4_TAKES_REFERENCE && k >= 6 && survivors > k;
+}
+
+/* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
+ * axis of zero range has none. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+static void paper_k4_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, paper_k4_job *job)
+{
+    const size_t k = paper_k4_axes(job->k);
+    unsigned char *mark = job->unused;
+    double *cosines = (double *)paper_k4_take(job, k * paper_k4_stride(n) * sizeof *cosines); /* squared, by axis */
+    paper_k4_vec origin[PAPER_K4_AXES], scale[PAPER_K4_AXES], nearest[PAPER_K4_AXES];
+    const paper_k4_vec zero = paper_k4_vsplat(0);
+    for (size_t j = 0; j < k; j++) {
+        double ideal, nadir;
+        paper_k4_range(columns + j * stride, n, &ideal, &nadir);
+        origin[j] = paper_k4_vsplat(ideal / 2);
+        scale[j] = paper_k4_vsplat(1 / paper_k4_greater(nadir / 2 - ideal / 2, DBL_MIN));
+        nearest[j] = zero;
+    }
+    for (size_t i = 0; i < n; i += PAPER_K4_LANES) {
+        const paper_k4_mask present = paper_k4_vmask(paper_k4_lanes_within(i, n));
+        paper_k4_vec square[PAPER_K4_AXES], length = paper_k4_vsplat(DBL_MIN);
+        PAPER_K4_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const paper_k4_vec x = paper_k4_vsub(paper_k4_vmul(paper_k4_vload(columns + j * stride + i), paper_k4_vsplat(0.5)), origin[j]);
+            const paper_k4_vec scaled = paper_k4_vchoose(present, paper_k4_vmul(x, scale[j]), zero);
+            length = paper_k4_vadd(length, square[j] = paper_k4_vmul(scaled, scaled));
+        }
+        const paper_k4_vec per_length = paper_k4_vdiv(paper_k4_vsplat(1), length);
+        PAPER_K4_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const paper_k4_vec cosine = paper_k4_vmul(square[j], per_length);
+            paper_k4_vstore(cosines + j * paper_k4_stride(n) + i, cosine);
+            nearest[j] = paper_k4_vmax(nearest[j], cosine);
+        }
+        paper_k4_vstore(spared + i, zero);
+    }
+    for (size_t j = 0; j < k; j++) {
+        const double bar = paper_k4_vmost(nearest[j]) * (1 - 1e-12);
+        unsigned bits = 0;
+        for (size_t i = 0; bar > 0 && !bits; i += PAPER_K4_LANES)
+            if ((bits = paper_k4_vbits(paper_k4_vat_most(paper_k4_vsplat(bar), paper_k4_vload(cosines + j * paper_k4_stride(n) + i)))) != 0)
+                spared[i + paper_k4_low_bit(bits)] = HUGE_VAL;
+    }
+    job->unused = mark;
+}
+
 /* ---- What every public function does first: check the arguments, and turn maximising into minimising ---- */
 
 static int paper_k4_check_shape(size_t n, size_t k)
@@ -1843,6 +1926,40 @@ static void paper_k4_keep_faulty(const double *fault, size_t n, size_t room, uns
     job->unused = mark;
 }
 
+/* Evicts the rows of a front that do not dominate `ref`, farthest first, while more than `room` are left. Both `rows`
+ * and `ids` close up. Returns how many are left. */
+static size_t paper_k4_evict_outside(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, paper_k4_job *job)
+{
+    const size_t k = paper_k4_axes(job->k);
+    unsigned char *mark = job->unused;
+    double *distance = (double *)paper_k4_take(job, n * sizeof *distance);
+    paper_k4_item *sorted = (paper_k4_item *)paper_k4_take(job, n * sizeof *sorted);
+    const size_t inside = n - paper_k4_distances_outside(rows, n, k, ref, distance), left = inside > room ? inside : room;
+    if (left < n) {
+        paper_k4_sort(distance, n, sorted, job);
+        for (size_t i = left; i < n; i++) distance[sorted[i].index] = HUGE_VAL;
+        for (size_t i = 0, next = 0; i < n; i++) {
+            if (distance[i] == HUGE_VAL) continue;
+            memmove(rows + next * k, rows + i * k, k * sizeof *rows);
+            ids[next++] = ids[i];
+        }
+    }
+    job->unused = mark;
+    return left;
+}
+
+static void paper_k4_spare_axis_rows(const double *rows, size_t n, paper_k4_job *job)
+{
+    const size_t k = paper_k4_axes(job->k), stride = paper_k4_stride(n);
+    job->spared = (double *)paper_k4_take(job, stride * sizeof(double));
+    unsigned char *mark = job->unused;
+    double *columns = (double *)paper_k4_take(job, k * stride * sizeof *columns);
+    for (size_t j = 0; j < k; j++)
+        for (size_t i = 0; i < stride; i++) columns[j * stride + i] = i < n ? rows[i * k + j] : 0;
+    paper_k4_find_axis_points(columns, stride, n, job->spared, job);
+    job->unused = mark;
+}
+
 /* Evicts least contributors from one front until `room` are left. Both `rows` and `ids` close up. */
 static int paper_k4_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, paper_k4_job *job)
 {
@@ -1865,13 +1982,14 @@ static int paper_k4_thin_front(double *rows, uint32_t *ids, size_t n, size_t roo
         loaded = paper_k4_set_erase(set, least.index);
         paper_k4_close_gap(row_of, sizeof *row_of, n, least.index);
         paper_k4_close_gap(ids, sizeof *ids, n, least.index);
+        if (job->spared) paper_k4_close_gap(job->spared, sizeof *job->spared, n, least.index);
     }
     return PAPER_K4_OK;
 }
 
 /* Marks the best `keep` of n > keep feasible rows: whole fronts, then what survives of the next. */
-static int paper_k4_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, unsigned char *kept,
-                            paper_k4_job *job)
+static int paper_k4_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, int own_ref,
+                            unsigned char *kept, paper_k4_job *job)
 {
     const size_t k = paper_k4_axes(job->k);
     uint32_t *ranks = (uint32_t *)paper_k4_take(job, n * sizeof *ranks);
@@ -1886,7 +2004,10 @@ static int paper_k4_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t 
         memmove(rows + count * k, rows + i * k, k * sizeof *rows);
         ids[count++] = ids[i];
     }
-    if (keep > 0) status = paper_k4_thin_front(rows, ids, count, keep, ref, job);
+    if (keep == 0) return PAPER_K4_OK;
+    if (PAPER_K4_TAKES_REFERENCE && !own_ref) count = paper_k4_evict_outside(rows, ids, count, keep, ref, job);
+    if (own_ref && split == 0 && paper_k4_spares_axis_points(keep, k)) paper_k4_spare_axis_rows(rows, count, job);
+    if (count > keep) status = paper_k4_thin_front(rows, ids, count, keep, ref, job);
     for (size_t i = 0; i < keep; i++) kept[ids[i]] = 1;
     return status;
 }
@@ -1926,7 +2047,7 @@ int paper_k4_select(const double *points, size_t n, size_t k, const double *ref,
     }
 
     if (feasible > keep) {
-        if ((status = paper_k4_keep_feasible(rows, ids, feasible, keep, corner, kept, &job)) != PAPER_K4_OK) return status;
+        if ((status = paper_k4_keep_feasible(rows, ids, feasible, keep, corner, !ref, kept, &job)) != PAPER_K4_OK) return status;
     } else {
         for (size_t i = 0; i < feasible; i++) kept[ids[i]] = 1;
         paper_k4_keep_faulty(fault, n, keep - feasible, kept, &job);
@@ -2217,17 +2338,57 @@ static void paper_k4_selector_follow(paper_k4_selector *s)
     s->loaded = 0;
 }
 
-/* The least contributor of the front with this rank, as an index within that front. */
+/* Copies the `count` members of this rank into rows that it takes from the job. */
+static double *paper_k4_selector_rows(const paper_k4_selector *s, double rank, size_t count, paper_k4_job *job)
+{
+    const size_t k = paper_k4_axes(s->k);
+    const paper_k4_population all = paper_k4_selector_population(s);
+    double *rows = (double *)paper_k4_take(job, count * k * sizeof *rows), *next = rows;
+    for (size_t i = 0; i < s->count; i++)
+        for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
+    return rows;
+}
+
+/* Of the members with this rank that do not dominate the reference, finds the last of the farthest from doing so, as
+ * an index within their front. Returns 0 if there is none. */
+static int paper_k4_selector_outside(const paper_k4_selector *s, double rank, size_t count, paper_k4_job *job, size_t *index)
+{
+    const size_t k = paper_k4_axes(s->k);
+    const paper_k4_population all = paper_k4_selector_population(s);
+    size_t outside = 0;
+    for (size_t i = 0; i < s->count; i += PAPER_K4_LANES) {
+        paper_k4_mask better = paper_k4_vless(paper_k4_vload(all.rank + i), paper_k4_vsplat(rank)), below = paper_k4_vmask(PAPER_K4_ALL_LANES);
+        PAPER_K4_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            below = paper_k4_vboth(below, paper_k4_vless(paper_k4_vload(all.columns + j * all.stride + i), paper_k4_vsplat(s->ref[j])));
+        const unsigned bits = ~paper_k4_vbits(paper_k4_veither(better, below)) & paper_k4_lanes_within(i, s->count);
+        if (!bits) continue;
+        outside += paper_k4_count_lanes(bits);
+        *index = i + paper_k4_low_bit(bits);
+    }
+    if (outside == 1) *index = paper_k4_count_rank(all.rank, *index, rank);
+    if (outside <= 1) return outside == 1;
+    double *distance = (double *)paper_k4_take(job, count * sizeof *distance);
+    paper_k4_distances_outside(paper_k4_selector_rows(s, rank, count, job), count, k, s->ref, distance);
+    for (size_t i = *index = 0; i < count; i++)
+        if (distance[i] >= distance[*index]) *index = i;
+    return 1;
+}
+
+/* The member that goes from the worst front, which has this rank, as an index within that front. */
 static int paper_k4_selector_least(paper_k4_selector *s, double rank, size_t count, paper_k4_job *job, paper_k4_choice *least)
 {
     const size_t k = paper_k4_axes(s->k);
     const paper_k4_population all = paper_k4_selector_population(s);
+    if (!s->own_ref && paper_k4_selector_outside(s, rank, count, job, &least->index)) return PAPER_K4_OK;
     if (PAPER_K4_TAKES_REFERENCE && s->own_ref) paper_k4_selector_follow(s);
+    if (s->own_ref && rank == 0 && paper_k4_spares_axis_points(s->size, k)) {
+        job->spared = (double *)paper_k4_take(job, paper_k4_stride(count) * sizeof(double));
+        paper_k4_find_axis_points(all.columns, all.stride, count, job->spared, job);
+    }
     paper_k4_set *set = rank == 0 ? paper_k4_selector_set(s) : (paper_k4_set *)paper_k4_take(job, paper_k4_set_size(count, k));
     if (rank > 0 || !s->loaded) {
-        double *rows = (double *)paper_k4_take(job, count * k * sizeof *rows), *next = rows;
-        for (size_t i = 0; i < s->count; i++)
-            for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
+        const double *rows = paper_k4_selector_rows(s, rank, count, job);
         const int status =
             paper_k4_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, PAPER_K4_TAKES_REFERENCE ? s->ref : NULL, job);
         if (status) return status;
@@ -2254,7 +2415,7 @@ static int paper_k4_selector_choose(paper_k4_selector *s, paper_k4_job *job, siz
     if (status) return status;
     s->exact &= least.proven != 0;
     if (worst == 0) {
-        s->loaded = paper_k4_set_erase(paper_k4_selector_set(s), least.index);
+        s->loaded = s->loaded && paper_k4_set_erase(paper_k4_selector_set(s), least.index);
         *member = least.index;
     } else {
         *member = s->count - 1;

@@ -109,41 +109,85 @@ def selection_reference(points: ArrayLike, size: int, violation: ArrayLike | Non
     return rows.max(axis=0) + np.where(span > 0, span, 1.0) / divisions
 
 
+def precedence(
+    points: ArrayLike, ref: ArrayLike | None, size: int, violation: ArrayLike | None = None
+) -> Floats:
+    """Within a front, rows with a higher precedence go first. Contributions decide only among those with 0.
+
+    With a given `ref`, a row that does not dominate it has 1 or more, rising with its distance from doing
+    so. With an automatic one (None), from 6 objectives and for a `size` above their number, the first
+    front's point that is nearest in angle to each axis has -1.
+    """
+    rows = np.asarray(points, dtype=float)
+    excess, failed = _excess(rows, violation)
+    rank, result = np.where(failed | (excess > 0), -1, ranks(rows, violation)), np.zeros(len(rows))
+    if ref is not None:
+        corner = np.asarray(ref, dtype=float)
+        for level in range(rank.max(initial=-1) + 1):
+            front = rows[rank == level]
+            scaled = _scaled(np.vstack([front, corner]), corner)[:-1]
+            distance = np.maximum(scaled, 0).cumsum(axis=1)[:, -1]
+            order = np.unique(distance, return_inverse=True)[1]
+            result[rank == level] = np.where((front < corner).all(axis=1), 0, 1 + order)
+    elif 6 <= rows.shape[1] < size and len(first := np.flatnonzero(rank == 0)):
+        squares = _scaled(rows[first], rows[first].min(axis=0)) ** 2
+        for cosines in (squares / np.maximum(squares.sum(axis=1, keepdims=True), 1e-300)).T:
+            if cosines.any():
+                result[first[np.argmax(cosines >= cosines.max() * (1 - TIE))]] = -1
+    return result
+
+
 def evictable(
-    points: ArrayLike, ref: ArrayLike | None, violation: ArrayLike | None = None, tolerance: float = 0.0
+    points: ArrayLike,
+    ref: ArrayLike | None,
+    violation: ArrayLike | None = None,
+    tolerance: float = 0.0,
+    order: Floats | None = None,
 ) -> Indices:
     """The rows that SMS-EMOA may evict next, given that rounding can reorder near-equal contributions.
 
-    `ref` is needed only if every point is feasible and finite.
+    `ref` is needed only if every point is feasible and finite. `order` is the rows' `precedence`, by default
+    that for a given `ref`.
     """
-    rows, worst, measured = _worst_front(points, violation)
-    if not measured:
-        return worst[-1:]
+    rows, worst, open_to = _worst_front(points, ref, violation, order)
+    if open_to.sum() == 1:
+        return worst[open_to]
     if len(worst) <= rational_limit(rows.shape[1]):
-        parts = rational_contributions(rows[worst], np.asarray(ref))
-        limit = min(parts) * Fraction((1 + 2e-9) * (1 + tolerance))
-        return worst[[part <= limit for part in parts]]
+        parts = np.array(rational_contributions(rows[worst], np.asarray(ref)))
+        return worst[open_to & (parts <= parts[open_to].min() * Fraction((1 + 2e-9) * (1 + tolerance)))]
     low, high = contribution_intervals(*_rescaled(rows[worst], np.asarray(ref, dtype=float))[:2])
-    return worst[low <= high.min() * (1 + tolerance)]
+    return worst[open_to & (low <= high[open_to].min() * (1 + tolerance))]
 
 
-def evict(points: ArrayLike, ref: ArrayLike | None, violation: ArrayLike | None = None) -> int:
+def evict(
+    points: ArrayLike, ref: ArrayLike | None, violation: ArrayLike | None = None, order: Floats | None = None
+) -> int:
     """The one row that SMS-EMOA's rule evicts, in rational arithmetic: among equals, the last."""
-    rows, worst, measured = _worst_front(points, violation)
-    if not measured:
-        return int(worst[-1])
-    parts = rational_contributions(rows[worst], np.asarray(ref))
-    limit = min(parts) * (1 + Fraction(TIE))
-    return int(max(row for row, part in zip(worst, parts, strict=True) if part <= limit))
+    rows, worst, open_to = _worst_front(points, ref, violation, order)
+    if open_to.sum() > 1:
+        parts = np.array(rational_contributions(rows[worst], np.asarray(ref)))
+        open_to &= parts <= parts[open_to].min() * (1 + Fraction(TIE))
+    return int(worst[open_to][-1])
 
 
-def _worst_front(points: ArrayLike, violation: ArrayLike | None) -> tuple[Floats, Indices, bool]:
-    """The points, the rows of the last rank, and whether contributions decide among those."""
+def _worst_front(
+    points: ArrayLike, ref: ArrayLike | None, violation: ArrayLike | None, order: Floats | None
+) -> tuple[Floats, Indices, NDArray[np.bool_]]:
+    """The points, the rows of the last rank, and which of those the contributions choose among."""
     rows = np.asarray(points, dtype=float)
     excess, failed = _excess(rows, violation)
     rank = ranks(rows, violation)
     worst = np.flatnonzero(rank == rank.max())
-    return rows, worst, len(worst) > 1 and not (failed.any() or excess.any())
+    if failed.any() or excess.any():
+        return rows, worst, worst == worst[-1]
+    order = (precedence(rows, ref, 0) if order is None else order)[worst]
+    first = order == order.max()
+    return rows, worst, worst == worst[first][-1] if order.max() > 0 else first
+
+
+def _scaled(rows: Floats, origin: Floats) -> Floats:
+    """The rows' offsets from `origin`, as shares of their ranges. Halving keeps differences finite."""
+    return (rows / 2 - origin / 2) / np.maximum(np.ptp(rows / 2, axis=0), np.finfo(float).tiny)
 
 
 def _excess(rows: Floats, violation: ArrayLike | None) -> tuple[Floats, NDArray[np.bool_]]:

@@ -7,6 +7,7 @@ typedef struct hv_job {
     double budget;    /* 0 is automatic, HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
+    double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
     int unproven;     /* one of those evictions was not proven */
     int set_spent;    /* the query has left its set fit only to choose and lose more points */
     const hv_options *options;

@@ -21,6 +21,40 @@ static void hv_keep_faulty(const double *fault, size_t n, size_t room, unsigned 
     job->unused = mark;
 }
 
+/* Evicts the rows of a front that do not dominate `ref`, farthest first, while more than `room` are left. Both `rows`
+ * and `ids` close up. Returns how many are left. */
+static size_t hv_evict_outside(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hv_job *job)
+{
+    const size_t k = hv_axes(job->k);
+    unsigned char *mark = job->unused;
+    double *distance = (double *)hv_take(job, n * sizeof *distance);
+    hv_item *sorted = (hv_item *)hv_take(job, n * sizeof *sorted);
+    const size_t inside = n - hv_distances_outside(rows, n, k, ref, distance), left = inside > room ? inside : room;
+    if (left < n) {
+        hv_sort(distance, n, sorted, job);
+        for (size_t i = left; i < n; i++) distance[sorted[i].index] = HUGE_VAL;
+        for (size_t i = 0, next = 0; i < n; i++) {
+            if (distance[i] == HUGE_VAL) continue;
+            memmove(rows + next * k, rows + i * k, k * sizeof *rows);
+            ids[next++] = ids[i];
+        }
+    }
+    job->unused = mark;
+    return left;
+}
+
+static void hv_spare_axis_rows(const double *rows, size_t n, hv_job *job)
+{
+    const size_t k = hv_axes(job->k), stride = hv_stride(n);
+    job->spared = (double *)hv_take(job, stride * sizeof(double));
+    unsigned char *mark = job->unused;
+    double *columns = (double *)hv_take(job, k * stride * sizeof *columns);
+    for (size_t j = 0; j < k; j++)
+        for (size_t i = 0; i < stride; i++) columns[j * stride + i] = i < n ? rows[i * k + j] : 0;
+    hv_find_axis_points(columns, stride, n, job->spared, job);
+    job->unused = mark;
+}
+
 /* Evicts least contributors from one front until `room` are left. Both `rows` and `ids` close up. */
 static int hv_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hv_job *job)
 {
@@ -46,13 +80,14 @@ static int hv_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, con
         loaded = hv_set_erase(set, least.index);
         hv_close_gap(row_of, sizeof *row_of, n, least.index);
         hv_close_gap(ids, sizeof *ids, n, least.index);
+        if (job->spared) hv_close_gap(job->spared, sizeof *job->spared, n, least.index);
     }
     return HV_OK;
 }
 
 /* Marks the best `keep` of n > keep feasible rows: whole fronts, then what survives of the next. */
-static int hv_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, unsigned char *kept,
-                            hv_job *job)
+static int hv_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, const double *ref, int own_ref,
+                            unsigned char *kept, hv_job *job)
 {
     const size_t k = hv_axes(job->k);
     uint32_t *ranks = (uint32_t *)hv_take(job, n * sizeof *ranks);
@@ -67,7 +102,10 @@ static int hv_keep_feasible(double *rows, uint32_t *ids, size_t n, size_t keep, 
         memmove(rows + count * k, rows + i * k, k * sizeof *rows);
         ids[count++] = ids[i];
     }
-    if (keep > 0) status = hv_thin_front(rows, ids, count, keep, ref, job);
+    if (keep == 0) return HV_OK;
+    if (HV_TAKES_REFERENCE && !own_ref) count = hv_evict_outside(rows, ids, count, keep, ref, job);
+    if (own_ref && split == 0 && hv_spares_axis_points(keep, k)) hv_spare_axis_rows(rows, count, job);
+    if (count > keep) status = hv_thin_front(rows, ids, count, keep, ref, job);
     for (size_t i = 0; i < keep; i++) kept[ids[i]] = 1;
     return status;
 }
@@ -107,7 +145,7 @@ int hv_select(const double *points, size_t n, size_t k, const double *ref, const
     }
 
     if (feasible > keep) {
-        if ((status = hv_keep_feasible(rows, ids, feasible, keep, corner, kept, &job)) != HV_OK) return status;
+        if ((status = hv_keep_feasible(rows, ids, feasible, keep, corner, !ref, kept, &job)) != HV_OK) return status;
     } else {
         for (size_t i = 0; i < feasible; i++) kept[ids[i]] = 1;
         hv_keep_faulty(fault, n, keep - feasible, kept, &job);

@@ -127,17 +127,57 @@ static void hv_selector_follow(hv_selector *s)
     s->loaded = 0;
 }
 
-/* The least contributor of the front with this rank, as an index within that front. */
+/* Copies the `count` members of this rank into rows that it takes from the job. */
+static double *hv_selector_rows(const hv_selector *s, double rank, size_t count, hv_job *job)
+{
+    const size_t k = hv_axes(s->k);
+    const hv_population all = hv_selector_population(s);
+    double *rows = (double *)hv_take(job, count * k * sizeof *rows), *next = rows;
+    for (size_t i = 0; i < s->count; i++)
+        for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
+    return rows;
+}
+
+/* Of the members with this rank that do not dominate the reference, finds the last of the farthest from doing so, as
+ * an index within their front. Returns 0 if there is none. */
+static int hv_selector_outside(const hv_selector *s, double rank, size_t count, hv_job *job, size_t *index)
+{
+    const size_t k = hv_axes(s->k);
+    const hv_population all = hv_selector_population(s);
+    size_t outside = 0;
+    for (size_t i = 0; i < s->count; i += HV_LANES) {
+        hv_mask better = hv_vless(hv_vload(all.rank + i), hv_vsplat(rank)), below = hv_vmask(HV_ALL_LANES);
+        HV_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            below = hv_vboth(below, hv_vless(hv_vload(all.columns + j * all.stride + i), hv_vsplat(s->ref[j])));
+        const unsigned bits = ~hv_vbits(hv_veither(better, below)) & hv_lanes_within(i, s->count);
+        if (!bits) continue;
+        outside += hv_count_lanes(bits);
+        *index = i + hv_low_bit(bits);
+    }
+    if (outside == 1) *index = hv_count_rank(all.rank, *index, rank);
+    if (outside <= 1) return outside == 1;
+    double *distance = (double *)hv_take(job, count * sizeof *distance);
+    hv_distances_outside(hv_selector_rows(s, rank, count, job), count, k, s->ref, distance);
+    for (size_t i = *index = 0; i < count; i++)
+        if (distance[i] >= distance[*index]) *index = i;
+    return 1;
+}
+
+/* The member that goes from the worst front, which has this rank, as an index within that front. */
 static int hv_selector_least(hv_selector *s, double rank, size_t count, hv_job *job, hv_choice *least)
 {
     const size_t k = hv_axes(s->k);
     const hv_population all = hv_selector_population(s);
+    if (!s->own_ref && hv_selector_outside(s, rank, count, job, &least->index)) return HV_OK;
     if (HV_TAKES_REFERENCE && s->own_ref) hv_selector_follow(s);
+    if (s->own_ref && rank == 0 && hv_spares_axis_points(s->size, k)) {
+        job->spared = (double *)hv_take(job, hv_stride(count) * sizeof(double));
+        hv_find_axis_points(all.columns, all.stride, count, job->spared, job);
+    }
     hv_set *set = rank == 0 ? hv_selector_set(s) : (hv_set *)hv_take(job, hv_set_size(count, k));
     if (rank > 0 || !s->loaded) {
-        double *rows = (double *)hv_take(job, count * k * sizeof *rows), *next = rows;
-        for (size_t i = 0; i < s->count; i++)
-            for (size_t j = 0; all.rank[i] == rank && j < k; j++) *next++ = all.columns[j * all.stride + i];
+        const double *rows = hv_selector_rows(s, rank, count, job);
         const int status =
             hv_set_load(set, rank == 0 ? s->size + 1 : count, rows, count, HV_TAKES_REFERENCE ? s->ref : NULL, job);
         if (status) return status;
@@ -164,7 +204,7 @@ static int hv_selector_choose(hv_selector *s, hv_job *job, size_t *member)
     if (status) return status;
     s->exact &= least.proven != 0;
     if (worst == 0) {
-        s->loaded = hv_set_erase(hv_selector_set(s), least.index);
+        s->loaded = s->loaded && hv_set_erase(hv_selector_set(s), least.index);
         *member = least.index;
     } else {
         *member = s->count - 1;

@@ -18,6 +18,8 @@
 
 {% include "c/ranks.c" %}
 
+{% include "c/eviction_order.c" %}
+
 {% include "c/call.c" %}
 
 {% include "c/measure.c" %}

@@ -55,7 +55,7 @@ def selector(target: Target, trial: Trial) -> None:
                 require(was_exact or not proven, "Selector.exact became true again")
                 if _needs_reference(trial.take(rows)):
                     _check_reference(trial.take(rows), steady.ref, slack=2.0)
-            allowed = _allowed(target, trial, rows, steady.ref, proven)
+            allowed = _allowed(target, trial, rows, steady.ref, proven, _precedence(trial.take(rows)))
             require(evicted in allowed, f"Selector evicted {evicted} from {rows}; the rule allows {allowed}")
             rows.remove(evicted)
             was_exact = proven
@@ -71,9 +71,9 @@ def ties(target: Target, trial: Trial) -> None:
     least = target.kernel.least_contributor(trial.points, trial.ref, **trial.options)
     require(least == last, f"least_contributor gave row {least}, and the last of the least is {last}")
 
-    rows = list(range(len(points)))
+    rows, order = list(range(len(points))), _precedence(trial)
     while len(rows) > trial.keep:
-        del rows[oracle.evict(points[rows], ref)]
+        del rows[oracle.evict(points[rows], ref, order=order[rows])]
     kept = target.kernel.select(trial.points, trial.keep, trial.ref, **trial.options).tolist()
     require(kept == rows, f"select kept {kept}, and the rule keeps {rows}")
 
@@ -99,6 +99,11 @@ def _ranks(trial: Trial) -> oracle.Indices:
     return oracle.ranks(trial.minimised(trial.points), trial.violation)
 
 
+def _precedence(trial: Trial) -> Floats:
+    ref = None if trial.ref is None else trial.minimised(trial.ref)
+    return oracle.precedence(trial.minimised(trial.points), ref, trial.keep, trial.violation)
+
+
 def _is_feasible(trial: Trial) -> bool:
     return bool(np.isfinite(trial.points).all() and (trial.violation is None or (trial.violation <= 0).all()))
 
@@ -108,17 +113,24 @@ def _needs_reference(trial: Trial) -> bool:
     return _is_feasible(trial) and len(ranks[ranks == ranks.max()]) > 1
 
 
-def _allowed(target: Target, trial: Trial, rows: list[int], ref: Floats | None, proven: bool) -> list[int]:
-    """Which of `rows` may go next. A cover kernel's unproven choice may be any member of the worst front."""
+def _allowed(
+    target: Target, trial: Trial, rows: list[int], ref: Floats | None, proven: bool, order: Floats
+) -> list[int]:
+    """Which of `rows` may go next. Their precedence is `order`.
+
+    A cover kernel's unproven choice may be any member of the worst front that has the highest.
+    """
     population = trial.take(rows)
     if not proven and _is_feasible(population):
         ranks = _ranks(population)
         positions = np.flatnonzero(ranks == ranks.max())
         if target.kind == "moments":
             positions = positions[moments.evictable(target, trial.minimised(population.points[positions]))]
+        else:
+            positions = positions[order[positions] == order[positions].max()]
     else:
         points, corner = trial.minimised(population.points), None if ref is None else trial.minimised(ref)
-        positions = oracle.evictable(points, corner, population.violation, trial.tolerance)
+        positions = oracle.evictable(points, corner, population.violation, trial.tolerance, order)
     return [rows[position] for position in positions]
 
 
@@ -130,13 +142,15 @@ def _can_reach(target: Target, trial: Trial, survivors: list[int], ref: Floats |
     """
     stack = [tuple(range(len(trial.points)))]
     seen: set[tuple[int, ...]] = set()
+    order = _precedence(trial)
     while stack and len(seen) < 3 * len(trial.points):
         rows = stack.pop()
         if len(rows) == len(survivors):
             return True
         if rows not in seen:
             seen.add(rows)
-            gone = [row for row in _allowed(target, trial, list(rows), ref, proven) if row not in survivors]
+            allowed = _allowed(target, trial, list(rows), ref, proven, order[list(rows)])
+            gone = [row for row in allowed if row not in survivors]
             stack += [tuple(other for other in rows if other != row) for row in gone]
     return bool(stack)
 

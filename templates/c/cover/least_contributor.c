@@ -6,7 +6,10 @@ typedef struct hv_race {
     int direct;
     double left;  /* of the budget */
     double *best; /* the least exact contribution that each worker has found */
+    const double *spared; /* as in the job */
 } hv_race;
+
+HV_INLINE int hv_is_spared(const hv_race *race, size_t i) { return race->spared && race->spared[i] > 0; }
 
 /* Contributions within this relative distance of the least are equal, and the last of them goes. */
 static const double hv_tie = 1e-12;
@@ -55,7 +58,7 @@ static void hv_try_exactly(hv_race *race, size_t i, size_t worker, int glance)
     q.enough = glance ? -1 : race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
     const hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
-    if (!tally.stopped) race->best[worker] = hv_lesser(race->best[worker], tally.sure);
+    if (!tally.stopped && !hv_is_spared(race, i)) race->best[worker] = hv_lesser(race->best[worker], tally.sure);
     hv_learn(race->set, i, q.walker, &tally, HUGE_VAL);
 }
 
@@ -99,26 +102,28 @@ static int hv_refine(hv_race *race, size_t i)
     return 1;
 }
 
-/* The least of one column times HV_KEPT. */
-static double hv_lowest(hv_set *set, size_t fact)
+/* A vector of lower bounds from this column, as they stand now. Spared points count as infinite. */
+HV_INLINE hv_vec hv_lower_bounds(const hv_race *race, size_t fact, size_t i)
 {
-    const double *values = hv_fact(set, fact), *kept = hv_fact(set, HV_KEPT);
+    const hv_vec low = hv_vmul(hv_vload(hv_fact(race->set, fact) + i), hv_vload(hv_fact(race->set, HV_KEPT) + i));
+    return race->spared ? hv_vadd(low, hv_vload(race->spared + i)) : low;
+}
+
+static double hv_lowest(const hv_race *race, size_t fact)
+{
     hv_vec least = hv_vsplat(HUGE_VAL);
-    for (size_t i = 0; i < set->count; i += HV_LANES)
-        least = hv_vmin(least, hv_vmul(hv_vload(values + i), hv_vload(kept + i)));
+    for (size_t i = 0; i < race->set->count; i += HV_LANES) least = hv_vmin(least, hv_lower_bounds(race, fact, i));
     return hv_vleast(least);
 }
 
-/* The last point but `skip` whose value in that column, times HV_KEPT, is at most `bar`; SIZE_MAX if there is none. */
-static size_t hv_last_within(hv_set *set, size_t fact, double bar, size_t skip)
+/* The last point but `skip` whose lower bound in that column is at most `bar`; SIZE_MAX if there is none. */
+static size_t hv_last_within(const hv_race *race, size_t fact, double bar, size_t skip)
 {
-    const hv_block values = {hv_fact(set, fact), 0, set->count, skip};
-    const double *kept = hv_fact(set, HV_KEPT);
-    for (size_t end = (set->count + HV_LANES - 1) / HV_LANES * HV_LANES; end > 0; end -= HV_LANES) {
+    const hv_block others = {NULL, 0, race->set->count, skip};
+    for (size_t end = (others.count + HV_LANES - 1) / HV_LANES * HV_LANES; end > 0; end -= HV_LANES) {
         const size_t i = end - HV_LANES;
-        const hv_vec value = hv_vmul(hv_column(values, 0, i), hv_vload(kept + i));
-        const unsigned bits = hv_vbits(hv_vat_most(value, hv_vsplat(bar)));
-        if (bits && hv_without_skipped(values, i, bits)) return i + hv_top_bit(hv_without_skipped(values, i, bits));
+        const unsigned bits = hv_vbits(hv_vat_most(hv_lower_bounds(race, fact, i), hv_vsplat(bar)));
+        if (bits && hv_without_skipped(others, i, bits)) return i + hv_top_bit(hv_without_skipped(others, i, bits));
     }
     return SIZE_MAX;
 }
@@ -128,11 +133,11 @@ static size_t hv_run_race(hv_race *race, size_t low, double tolerance)
 {
     hv_set *set = race->set;
     for (;;) {
-        size_t leader = hv_last_within(set, low, hv_lowest(set, low), SIZE_MAX);
+        size_t leader = hv_last_within(race, low, hv_lowest(race, low), SIZE_MAX);
         const double high = hv_fact(set, low + 1)[leader];
         if (high < HUGE_VAL) {
             const size_t rival =
-                hv_last_within(set, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hv_tie), leader);
+                hv_last_within(race, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hv_tie), leader);
             if (rival == SIZE_MAX) return leader;
             if (hv_known(set, leader)) {
                 if (rival < leader) return leader;
@@ -144,13 +149,14 @@ static size_t hv_run_race(hv_race *race, size_t low, double tolerance)
 }
 
 /* The last point with the least HV_VALUE, which leans upwards so that a noisy estimate does not win by luck. */
-static size_t hv_favourite(hv_set *set)
+static size_t hv_favourite(const hv_race *race)
 {
-    const double *value = hv_fact(set, HV_VALUE);
-    double least, greatest;
-    hv_range(value, set->count, &least, &greatest);
-    size_t i = set->count - 1;
-    while (i > 0 && value[i] > least * (1 + hv_tie)) i--;
+    const double *value = hv_fact(race->set, HV_VALUE);
+    double least = HUGE_VAL;
+    for (size_t i = 0; i < race->set->count; i++)
+        if (!hv_is_spared(race, i)) least = hv_lesser(least, value[i]);
+    size_t i = race->set->count - 1;
+    while (i > 0 && (value[i] > least * (1 + hv_tie) || hv_is_spared(race, i))) i--;
     return i;
 }
 
@@ -158,10 +164,9 @@ static size_t hv_favourite(hv_set *set)
  * proof, which also catches the model's mistakes. */
 static void hv_find_least(hv_race *race, hv_job *job, hv_choice *out)
 {
-    hv_set *set = race->set;
     const double tolerance = race->direct ? 0 : job->tolerance;
     if (race->left < HUGE_VAL) hv_run_race(race, HV_LIKELY_LOW, tolerance);
     const size_t winner = race->left >= 0 && !job->cancelled ? hv_run_race(race, HV_LOW, tolerance) : SIZE_MAX;
     out->proven = winner != SIZE_MAX;
-    out->index = out->proven ? winner : hv_favourite(set);
+    out->index = out->proven ? winner : hv_favourite(race);
 }

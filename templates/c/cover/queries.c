@@ -153,7 +153,7 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
     const double cap = hv_cap(job, n, set->unknown);
     double best[HV_MAX_THREADS];
     const int direct = hv_direct(job, cap) || (hv_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hv_race race = {set, workers, direct, cap, best};
+    hv_race race = {set, workers, direct, cap, best, job->spared};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hv_start_tracking(set);
     if (k <= 3 && set->unknown == n) {
