@@ -6,11 +6,12 @@ import importlib
 import os
 import sys
 import warnings
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
 from hvcompile.cli.output import note
+from hvcompile.files import STDOUT, errors_naming
 
 # Each is a module of this package that defines `command`. The summaries are here so that `--help` loads none.
 COMMANDS = {
@@ -71,9 +72,9 @@ class _Commands(click.Group):
                 try:
                     return super().invoke(ctx)
                 finally:
-                    sys.stdout.flush()
+                    _flush_output()
         except BrokenPipeError:
-            _discard_output()
+            _discard(sys.stdout, sys.stderr)
             ctx.exit(EXIT_CLOSED_PIPE)
         except KeyboardInterrupt:
             note("Interrupted.")
@@ -84,10 +85,19 @@ class _Commands(click.Group):
             raise _Failure(_describe(error)) from error
 
 
-def _discard_output() -> None:
-    """Python flushes its streams again as it exits, and would complain of the closed pipe."""
+def _flush_output() -> None:
+    try:
+        with errors_naming(STDOUT):
+            sys.stdout.flush()
+    except OSError:
+        _discard(sys.stdout)
+        raise
+
+
+def _discard(*streams: TextIO) -> None:
+    """Python flushes its streams again as it exits, and would complain again of one that is broken."""
     null = os.open(os.devnull, os.O_WRONLY)
-    for stream in (sys.stdout, sys.stderr):
+    for stream in streams:
         os.dup2(null, stream.fileno())
 
 

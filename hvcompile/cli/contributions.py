@@ -7,12 +7,13 @@ import click
 import numpy as np
 
 from hvcompile.cli import measuring, options
+from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.measuring import Corner
 from hvcompile.cli.output import note, write_csv, write_json, write_lines
 from hvcompile.cli.reading import read_files
 from hvcompile.pointfiles import PointFile, PointSet
 from hvcompile.pointfiles.table import Floats
-from hvcompile.pointfiles.writer import check_output, write_rows
+from hvcompile.pointfiles.writer import check_format, write_rows
 
 FIELDS = ("file", "set", "line", "value", "lower", "upper", "exact")
 
@@ -89,8 +90,10 @@ def command(
     if rows and len(files) > 1:
         raise click.UsageError("--rows takes one file. For several, give --table.")
     settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
-    inputs = read_files(measuring.input_paths(files, reading["maximize"]), keep_tables=rows, **reading)
-    check_output(output, inputs, union)
+    paths = measuring.input_paths(files, reading["maximize"])
+    check_outputs([*paths, model_file(model)], [output or "-"])
+    inputs = read_files(paths, keep_tables=rows, **reading)
+    check_format(output, inputs, union)
     kernel = measuring.load_kernel(model, inputs[0], exact)
     frame = measuring.choose_frame(inputs, kernel.kind, ref, ideal, nadir)
 

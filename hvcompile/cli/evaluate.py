@@ -8,6 +8,7 @@ import click
 import numpy as np
 
 from hvcompile.cli import options
+from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.evaluate_plot import Panel, plot_panels
 from hvcompile.cli.output import count, note
 from hvcompile.cli.training_io import print_table, read_datasets, read_fronts
@@ -103,6 +104,7 @@ def command(
     On a dataset it prints RMSE, Pearson's correlation and the mean relative error. On fronts it compares the
     model's hypervolumes and contributions with those of the default model and the plain midpoint.
     """
+    check_outputs([*files, model_file(model)], ["-"], [plot])
     loaded = load_model(model)
     tables = [path for path in files if path.lower().endswith(".npz")]
     sources = read_fronts([path for path in files if path not in tables], 0, reading)

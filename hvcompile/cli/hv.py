@@ -8,8 +8,9 @@ import numpy as np
 
 from hvcompile.cli import measuring, options
 from hvcompile.cli.curves import Curve, Measured, extend_archive, line_up
+from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.measuring import Corner, Frame
-from hvcompile.cli.output import note, write_csv, write_json
+from hvcompile.cli.output import note, write_csv, write_json, write_lines
 from hvcompile.cli.reading import read_files
 from hvcompile.face.results import Estimate
 from hvcompile.pointfiles.table import Floats
@@ -46,7 +47,7 @@ def _so_far(curve: Curve, frame: Frame, measure: Measure) -> Iterator[Measured]:
 
 def _print_value(measured: Measured, named: bool) -> None:
     estimate = measured.estimate
-    click.echo(repr(float(estimate.value)))
+    write_lines(None, [repr(float(estimate.value))])
     if not estimate.exact:
         where = measured.step.file.name + (f", set {measured.step.set.label}" if named else "")
         note(
@@ -111,7 +112,9 @@ def command(
     measuring.refuse_together(table=table, json=as_json)
     measuring.refuse_together(union=union, group_by=reading["group_by"])
     settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
-    inputs = read_files(measuring.input_paths(files, reading["maximize"]), **reading)
+    paths = measuring.input_paths(files, reading["maximize"])
+    check_outputs([*paths, model_file(model)], ["-"], [plot])
+    inputs = read_files(paths, **reading)
     kernel = measuring.load_kernel(model, inputs[0], exact)
     frame = measuring.choose_frame(inputs, kernel.kind, ref, ideal, nadir)
 
@@ -127,14 +130,14 @@ def command(
             if not (table or as_json):
                 _print_value(measured, named=along != "file")
 
-    if plot:
-        from hvcompile.cli.curve_plot import plot_curves
-
-        quantity = "hypervolume" + " so far" * cumulative + " (normalised)" * (frame.span is not None)
-        plot_curves(plot, curves, results, along, quantity)
     every = [measured for own in results for measured in own]
     if table or as_json:
         _print_table(every, inputs[0].group_names, as_json)
     if estimates := sum(not measured.estimate.exact for measured in every):
         told = f"Estimates: {estimates:,} of {len(every):,} values. " if table or as_json else ""
         note(told + measuring.how_to_be_exact(kernel.kind))
+    if plot:
+        from hvcompile.cli.curve_plot import plot_curves
+
+        quantity = "hypervolume" + " so far" * cumulative + " (normalised)" * (frame.span is not None)
+        plot_curves(plot, curves, results, along, quantity)

@@ -11,10 +11,12 @@ import click
 import numpy as np
 
 from hvcompile.cli import options
+from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.output import count, note, write_csv
 from hvcompile.cli.run_function import NamedFunction
 from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.face.results import Floats
+from hvcompile.files import is_stream
 from hvcompile.optimize import Result, Solutions, get_problem, sms_emoa
 from hvcompile.pointfiles import PointFileError, source
 from hvcompile.pointfiles.columns import fold
@@ -77,17 +79,41 @@ def _write(path: str | None, table: Solutions, constrained: bool) -> None:
     write_csv(path, header + ["violation"] * constrained, (row.tolist() for row in rows))
 
 
-def _rescue(result: Result, output: str | None, archive: str | None, constrained: bool) -> None:
-    """Writes what a broken run had, under names that cannot pass for, or replace, a finished result."""
-    for path, table, what in (
-        (output, result.population, "population"),
-        (archive, result.archive, "archive"),
-    ):
-        if table is not None:
-            target = None if path in (None, "-") else f"{str(path).removesuffix('.csv')}.partial.csv"
-            _write(target, table, constrained)
-            place = target or "standard output"
-            note(f"Stopped after {count(result.evaluations, 'evaluation')}; the {what} went to {place}.")
+def _partial_name(path: str | None, initial: str | None) -> str | None:
+    """A name that cannot pass for a finished result, and replaces neither one nor the run's own input."""
+    if path is None or path == "-" or is_stream(path):
+        return path
+    name = f"{path.removesuffix('.csv')}.partial.csv"
+    is_input = initial and os.path.realpath(initial) == os.path.realpath(name)
+    return _partial_name(name, None) if is_input else name
+
+
+def _write_both(
+    path: str | None, table: Solutions, archive_path: str | None, archive: Solutions | None, constrained: bool
+) -> None:
+    """Writes the table and any archive. Neither is lost because the other cannot be written."""
+    try:
+        if archive is not None:
+            _write(archive_path, archive, constrained)
+    finally:
+        try:
+            _write(path, table, constrained)
+        except OSError:
+            if path not in (None, "-") and archive_path != "-":
+                note(f"{path} cannot be written, so its rows go to standard output.")
+                _write(None, table, constrained)
+            raise
+
+
+def _rescue(
+    result: Result, output: str | None, archive: str | None, initial: str | None, constrained: bool
+) -> None:
+    """Writes what a broken run had."""
+    output, archive = _partial_name(output, initial), _partial_name(archive, initial)
+    _write_both(output, result.population, archive, result.archive, constrained)
+    for path, what in [(output, "population"), (archive, "archive")][: 1 + (result.archive is not None)]:
+        place = "standard output" if path in (None, "-") else path
+        note(f"Stopped after {count(result.evaluations, 'evaluation')}; the {what} went to {place}.")
 
 
 def _summary(result: Result) -> str:
@@ -162,25 +188,25 @@ def command(
     settings |= options.kernel_settings(
         **{n: settings.pop(n) for n in ("exact", "tolerance", "budget", "threads")}
     )
-    files = [
-        os.path.realpath(path) for path in (output or "-", archive, plot, settings["checkpoint"]) if path
-    ]
-    if len(set(files)) < len(files):
-        raise click.UsageError(
-            "The output, archive, plot and checkpoint must each go to a file of their own."
-        )
     if constrained and (constraints or ":" not in problem):
         raise click.UsageError("--constrained is for a function of yours that returns its own constraints.")
     has_violations = constrained or bool(constraints)
 
+    # What the user's code prints must not end up among the results.
+    with contextlib.redirect_stdout(sys.stderr):
+        objective, bounds = _problem(problem, objectives, lower, upper, variables)
+        constraint = NamedFunction(constraints) if constraints else constrained
+    # The user's functions, and whatever they import, are inputs too.
+    modules = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
+    inputs = [initial, model_file(settings["model"]), *modules]
+    check_outputs(inputs, [output or "-", archive], [plot, settings["checkpoint"]])
+
     try:
-        # What the user's code prints must not end up among the results.
         with contextlib.redirect_stdout(sys.stderr):
-            objective, bounds = _problem(problem, objectives, lower, upper, variables)
             result = sms_emoa(
                 objective,
                 *bounds,
-                constraints=NamedFunction(constraints) if constraints else constrained,
+                constraints=constraint,
                 maximize=_flags(maximize, objectives),
                 initial=None if initial is None else _read_initial(initial, len(bounds[0])),
                 archive=archive is not None,
@@ -189,13 +215,10 @@ def command(
             )
     except BaseException as error:
         if getattr(error, "partial_result", None) is not None:
-            _rescue(vars(error)["partial_result"], output, archive, has_violations)
+            _rescue(vars(error)["partial_result"], output, archive, initial, has_violations)
         raise
 
-    # The archive goes first, so that a pipe which closes early does not cost it.
-    if result.archive is not None:
-        _write(archive, result.archive, has_violations)
-    _write(output, result.front, has_violations)
+    _write_both(output, result.front, archive, result.archive, has_violations)
     note(_summary(result))
     if not len(result.front):
         least = np.fmin.reduce(result.population.violation[~result.population.failed], initial=np.nan)

@@ -7,11 +7,12 @@ import click
 import numpy as np
 
 from hvcompile.cli import measuring, options
+from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.measuring import Frame
 from hvcompile.cli.output import count, note
 from hvcompile.cli.reading import read_files
 from hvcompile.pointfiles import PointFile
-from hvcompile.pointfiles.writer import check_output, write_rows
+from hvcompile.pointfiles.writer import check_format, write_rows
 
 
 def _report_outsiders(file: PointFile, frame: Frame) -> None:
@@ -58,8 +59,9 @@ def command(
     measuring.refuse_together(union=union, group_by=reading["group_by"])
     settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
     paths = measuring.input_paths([] if path is None else [path], reading["maximize"])
+    check_outputs([*paths, model_file(model)], [output or "-"])
     (file,) = read_files(paths, keep_tables=True, selecting=True, **reading)
-    check_output(output, [file], union)
+    check_format(output, [file], union)
     kernel = measuring.load_kernel(model, file, exact)
     frame = Frame(None if ref is None else measuring.as_point(ref, "--ref", file), file.maximize)
     _report_outsiders(file, frame)

@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from hvcompile.cli import options
+from hvcompile.cli.destinations import check_outputs
 from hvcompile.cli.output import count, note
-from hvcompile.cli.training_io import print_table, read_datasets, refuse_overwrite
+from hvcompile.cli.training_io import print_table, read_datasets
+from hvcompile.files import is_stream
 from hvcompile.search.dataset import Dataset
 from hvcompile.search.settings import COVER, Settings
 from hvcompile.search.training import ModelFront, Training, run
@@ -113,10 +115,12 @@ def command(
         raise click.UsageError("--pairs makes many models, so it takes neither --checkpoint nor --pick.")
     if not pairs:
         options.OutputFile().convert(output, None, click.get_current_context())
+        if is_stream(output) and not checkpoint:
+            raise click.UsageError(f"no checkpoint can lie beside {output}. Give --checkpoint.")
     datasets, held = read_datasets(data), read_datasets(holdout)
     tasks = _pairs(datasets, output) if pairs else {output: datasets}
     checkpoints = {path: Path(checkpoint or _checkpoint_of(path)) for path in tasks}
-    refuse_overwrite([*tasks, *checkpoints.values()], data + holdout)
+    check_outputs(data + holdout, files=[*tasks, *checkpoints.values()])
     trainings = {
         path: Training(tables, holdout=held, checkpoint=checkpoints[path], **settings)
         for path, tables in tasks.items()

@@ -5,11 +5,13 @@ import os
 import shlex
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 
 from hvcompile.cli import options
+from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.output import note
 from hvcompile.face.engine import MAX_OBJECTIVES
 
@@ -58,6 +60,10 @@ def command(
         search["objectives"] = [k for span in search["objectives"] for k in span]
     if failures and (search or save_baseline):
         raise click.UsageError("--replay runs saved inputs, so takes no options for searching or baselines.")
+    sources = [path for pattern in ("*.[ch]", "*.py") for path in Path(subject).glob(pattern)]
+    inputs = [model_file(subject), *sources, model_file(model), failures]
+    check_outputs(inputs, files=[save_baseline, save_failures])
+    check_outputs([search.get("baseline")], files=[save_failures])  # --save-baseline may update it.
     loading: dict[str, Any] = {"model": model, "compiler": compiler}
     loading |= {"flags": shlex.split(cflags)} if cflags is not None else {}
     loading |= {"targets": [target]} if target else {}

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -13,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from hvcompile.files import open_atomic
+from hvcompile.npz import load_arrays
 from hvcompile.optimize.evaluation import FAILED, Evaluator
 from hvcompile.optimize.horizon import Horizon
 from hvcompile.optimize.problems import Problem
@@ -70,14 +69,13 @@ def save(path: Path, described: dict[str, Any], anchor: Anchor) -> None:
 def load(path: Path) -> tuple[dict[str, Any], Anchor]:
     """The saved settings and anchor."""
     try:
-        with open(path, "rb") as stream:
-            arrays = dict(np.lib.npyio.NpzFile(stream, allow_pickle=False))
+        arrays = load_arrays(path)
         header = json.loads(str(arrays["header"]))
         if header["kind"] != _KIND:
             raise ValueError
         if header["format"] <= FORMAT:
             return header["settings"], _anchor(header, arrays)
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except (ValueError, KeyError, TypeError):
         raise ValueError(f"{path} is not the checkpoint of a run, or it is damaged") from None
     raise ValueError(f"{path} has checkpoint format {header['format']}, which needs a newer hvcompile")
 

@@ -1,7 +1,6 @@
 """Writes a file's rows out again, whole and in its own format, for `select` and `contributions --rows`."""
 
 import io
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -91,7 +90,7 @@ def _array_bytes(table: ArrayTable, rows: Rows, extra: Mapping[str, Floats], uni
     return stream.getvalue()
 
 
-def check_output(path: str | None, files: Sequence[PointFile], union: bool) -> None:
+def check_format(path: str | None, files: Sequence[PointFile], union: bool) -> None:
     """Refuses, before the work, an output that would lose something."""
     if path is None or path == "-":
         return
@@ -102,9 +101,6 @@ def check_output(path: str | None, files: Sequence[PointFile], union: bool) -> N
         raise ValueError(
             f"{path}: blank lines divide no sets in CSV or TSV. Write a .txt file, or give --union."
         )
-    inputs = [file.name for file in files if os.path.isfile(file.name)]
-    if os.path.isfile(path) and any(os.path.samefile(path, name) for name in inputs):
-        raise ValueError(f"{path} is the input, which would be lost. Write to another file.")
 
 
 def write_rows(

@@ -55,7 +55,7 @@ def test_a_full_disk_is_an_error(write):
     with open("/dev/full", "wb") as full:
         command = [*HVCOMPILE, "contributions", write("1 2\n"), "--ref", "3"]
         result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE)
-    assert (result.returncode, result.stderr) == (2, b"Error: No space left on device\n")
+    assert (result.returncode, result.stderr) == (2, b"Error: standard output: No space left on device\n")
 
 
 def test_ctrl_c_stops_a_long_exact_call(write):
