@@ -672,7 +672,35 @@ int hvkernel_predict(const double *features, size_t rows, double *out)
     return HVKERNEL_OK;
 }
 
-/* What the extractor knows about a cell at which the splitting stopped. */
+/* ---- The extractor's interface: a set of points that measures itself ----
+ *
+ * A set is a block of hvkernel_set_size() bytes without pointers. Its points keep the order in which they came,
+ * and every objective is minimised. Rows hold no NaN and no -infinity. Queries take their scratch from the
+ * job and return a status. */
+
+typedef struct hvkernel_set hvkernel_set;
+
+static size_t hvkernel_set_size(size_t capacity, size_t k);
+
+/* Bytes that loading or any query takes from the job for up to n points. */
+static size_t hvkernel_set_scratch(size_t n, size_t k, size_t threads);
+
+/* Whether the model measures against the caller's reference (1) or only against its own (0). In the second
+ * case `ref` below is NULL. */
+enum { HVKERNEL_TAKES_REFERENCE = 1 };
+
+static int hvkernel_set_load(hvkernel_set *set, size_t capacity, const double *rows, size_t n, const double *ref, hvkernel_job *job);
+
+/* Updates. An answer of 0 means that the set is spent, and that its owner must load it again. */
+static int hvkernel_set_append(hvkernel_set *set, const double *row);
+static int hvkernel_set_erase(hvkernel_set *set, size_t index);
+
+/* lower and upper may be NULL. hvkernel_set_least() is not asked of an empty set. */
+static int hvkernel_set_hypervolume(hvkernel_set *set, hvkernel_job *job, hvkernel_estimate *out);
+static int hvkernel_set_contributions(hvkernel_set *set, hvkernel_job *job, double *value, double *lower, double *upper, int *exact);
+static int hvkernel_set_least(hvkernel_set *set, hvkernel_job *job, hvkernel_choice *out);
+
+/* What the features of the `covered` formula are made from. */
 typedef struct hvkernel_stats {
     double count; /* points in the cell */
     double objectives; /* number of objectives */
@@ -710,38 +738,10 @@ static inline void hvkernel_features(const hvkernel_stats *s, double *out)
 
 static inline double hvkernel_formula(const hvkernel_stats *s)
 {
-    double f[HVKERNEL_FEATURES] = {0};
+    double f[21] = {0};
     hvkernel_features(s, f);
     return hvkernel_model(f);
 }
-
-/* ---- The extractor's interface: a set of points that measures itself ----
- *
- * A set is a block of hvkernel_set_size() bytes without pointers. Its points keep the order in which they came,
- * and every objective is minimised. Rows hold no NaN and no -infinity. Queries take their scratch from the
- * job and return a status. */
-
-typedef struct hvkernel_set hvkernel_set;
-
-static size_t hvkernel_set_size(size_t capacity, size_t k);
-
-/* Bytes that loading or any query takes from the job for up to n points. */
-static size_t hvkernel_set_scratch(size_t n, size_t k, size_t threads);
-
-/* Whether the model measures against the caller's reference (1) or only against its own (0). In the second
- * case `ref` below is NULL. */
-enum { HVKERNEL_TAKES_REFERENCE = 1 };
-
-static int hvkernel_set_load(hvkernel_set *set, size_t capacity, const double *rows, size_t n, const double *ref, hvkernel_job *job);
-
-/* Updates. An answer of 0 means that the set is spent, and that its owner must load it again. */
-static int hvkernel_set_append(hvkernel_set *set, const double *row);
-static int hvkernel_set_erase(hvkernel_set *set, size_t index);
-
-/* lower and upper may be NULL. hvkernel_set_least() is not asked of an empty set. */
-static int hvkernel_set_hypervolume(hvkernel_set *set, hvkernel_job *job, hvkernel_estimate *out);
-static int hvkernel_set_contributions(hvkernel_set *set, hvkernel_job *job, double *value, double *lower, double *upper, int *exact);
-static int hvkernel_set_least(hvkernel_set *set, hvkernel_job *job, hvkernel_choice *out);
 
 /* ---- Threads, if compiled with -DHVKERNEL_THREADS -pthread. Tasks are numbered, and what one computes never depends
  * on who runs it. Worker 0 is the caller's own thread ---- */

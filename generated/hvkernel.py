@@ -1338,7 +1338,7 @@ def _model(
     t_clamped: Any,
     t_sampled: Any,
 ) -> Any:
-    """The raw value. It is NaN or infinite where the formula is undefined."""
+    """The raw value of the `covered` formula. It is NaN or infinite where that is undefined."""
     t0 = filling + t_clamped
     y = np.full(shape, 0.0)
     y += t_sampled
@@ -1353,6 +1353,26 @@ def _model(
     y += 0.6552997497720184 * (np.minimum(np.minimum(outside, outside) + -0.5181, t_clamped * t_clamped) * solitude)
     y += 0.3906458369225109 * (np.minimum(bulk + np.minimum(-0.5181, bulk), np.minimum(t0, likeness)) * solitude)
     return y
+
+
+def _formula(s: Any, shape: Any) -> Any:
+    """The same from the extractor's accumulators, as an array of this shape."""
+    t0 = (s.sampled - s.low) / (s.high - s.low)
+    return _model(
+        shape,
+        s.total / s.boxes,  # outside
+        s.low / s.high,  # tightness
+        1.0 / np.maximum(s.active, 1.0),  # flatness
+        s.squares / (s.largest * s.total),  # level
+        s.largest / s.pivot,  # reach
+        s.boxes / (s.count * s.pivot),  # likeness
+        s.pivot / s.hull,  # bulk
+        s.high / (s.hull - s.pivot),  # filling
+        s.high / s.total,  # apart
+        10.0 / (np.power(s.objectives / 7.0 + 1.0, s.depth) + 9.0 + s.count / 30.0),  # solitude
+        np.minimum(np.maximum(t0, -0.5), 1.5),  # t_clamped
+        t0,  # t_sampled
+    )
 
 
 def _predict(features: Any) -> Any:
@@ -1370,26 +1390,6 @@ def _predict(features: Any) -> Any:
         features[:, 18],  # solitude
         features[:, 19],  # t_clamped
         features[:, 20],  # t_sampled
-    )
-
-
-def _formula(s: Any) -> Any:
-    """The raw value from the extractor's accumulators."""
-    t0 = (s.sampled - s.low) / (s.high - s.low)
-    return _model(
-        s.count.shape,
-        s.total / s.boxes,  # outside
-        s.low / s.high,  # tightness
-        1.0 / np.maximum(s.active, 1.0),  # flatness
-        s.squares / (s.largest * s.total),  # level
-        s.largest / s.pivot,  # reach
-        s.boxes / (s.count * s.pivot),  # likeness
-        s.pivot / s.hull,  # bulk
-        s.high / (s.hull - s.pivot),  # filling
-        s.high / s.total,  # apart
-        10.0 / (np.power(s.objectives / 7.0 + 1.0, s.depth) + 9.0 + s.count / 30.0),  # solitude
-        np.minimum(np.maximum(t0, -0.5), 1.5),  # t_clamped
-        t0,  # t_sampled
     )
 
 
@@ -1641,10 +1641,10 @@ def _stop(opened: _Open, threshold: Floats, uncovered: bool, guess: bool) -> tup
         high=high[stopped],
         sampled=_probe(opened, stopped, extra, corner, total, np.maximum(hull - own, high)),
     )
-    raw = _formula(stats) if guess else 0.5
+    raw = _formula(stats, stats.count.shape) if guess else 0.5
     low, high, slack, own = low[stopped], high[stopped], slack[stopped], own[stopped]
     gap = high - low
-    added = low + gap * np.where(raw == raw, np.minimum(np.maximum(raw, -1000.0), 1000.0), 0.5)
+    added = low + gap * np.where(raw == raw, np.minimum(np.maximum(raw, -1000), 1000), 0.5)
     if not uncovered:
         return stopped, [own + low - slack, own + added, own + high + slack, gap * gap]
     rest = _shell(cells.hi, cells.lo, pivot)[stopped]
@@ -3142,4 +3142,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"4ff5bafe307926d63553549162f47ca5-{np.__version__}"
+_NumPyEngine.identity = f"edba7bf8475c5db49a01503037b5e49c-{np.__version__}"

@@ -812,6 +812,7 @@ typedef struct paper_k3_stats {
 static const unsigned char paper_k3_needs_sums[PAPER_K3_AXES] = {1, 1, 1};
 static const unsigned char paper_k3_needs_quantiles[PAPER_K3_AXES] = {1, 2, 2};
 
+/* Writes the features that the formula uses. */
 PAPER_K3_INLINE void paper_k3_vfeatures(const paper_k3_stats *s, paper_k3_vec *out)
 {
     const paper_k3_vec t0 = paper_k3_vmul(s->share, s->column[0].sum[0]);
@@ -852,8 +853,8 @@ PAPER_K3_INLINE void paper_k3_vfeatures(const paper_k3_stats *s, paper_k3_vec *o
     out[12] = paper_k3_vdiv(paper_k3_vsub(s->column[2].sum[2], paper_k3_vmul(t2, u10)), u11); /* skew_3 */
 }
 
-/* The hypervolume against (1.1, ..., 1.1) that the model gives, or 0 where it is undefined. */
-PAPER_K3_INLINE paper_k3_vec paper_k3_vmodel(const paper_k3_stats *s)
+/* The raw value. It is NaN or infinite where the formula is undefined. */
+PAPER_K3_INLINE paper_k3_vec paper_k3_vformula(const paper_k3_stats *s)
 {
     paper_k3_vec f[13];
     paper_k3_vfeatures(s, f);
@@ -887,6 +888,13 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vmodel(const paper_k3_stats *s)
     y = paper_k3_vadd(y, u1);
     const paper_k3_vec u2 = paper_k3_vadd(paper_k3_vadd(kurt_2, paper_k3_vmul(median_2, skew_1)), skew_2);
     y = paper_k3_vsub(y, paper_k3_vmul(paper_k3_vsplat(0.05531375877449139), paper_k3_vlog(u2)));
+    return y;
+}
+
+/* The hypervolume on that scale that the model gives, or 0 where it is undefined. */
+PAPER_K3_INLINE paper_k3_vec paper_k3_vmodel(const paper_k3_stats *s)
+{
+    const paper_k3_vec y = paper_k3_vformula(s);
     return paper_k3_vchoose(paper_k3_vat_most(paper_k3_vabs(y), paper_k3_vsplat(DBL_MAX)), y, paper_k3_vsplat(0));
 }
 

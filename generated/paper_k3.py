@@ -1331,7 +1331,7 @@ def _model(
     skew_2: Any,
     skew_3: Any,
 ) -> Any:
-    """The raw value. It is NaN or infinite where the formula is undefined."""
+    """The raw value of the `hypervolume` formula. It is NaN or infinite where that is undefined."""
     y = np.full(shape, 2.507807407424641)
     y -= 0.24092870950818898 * q1_1
     y -= 1.1747834535225776 * std_1
@@ -1347,6 +1347,37 @@ def _model(
     y += 0.26979337802297754 * (median_3 * q1_1 * skew_2)
     y -= 0.05531375877449139 * np.log(kurt_2 + median_2 * skew_1 + skew_2)
     return y
+
+
+def _formula(s: Any, shape: Any) -> Any:
+    """The same from the extractor's accumulators, as an array of this shape."""
+    t0 = s.share * s.sum[0][0]
+    t1 = s.share * s.sum[0][1]
+    t2 = s.share * s.sum[0][2]
+    t3 = t0 * s.sum[0][0]
+    t4 = s.sum[1][0] - t3
+    t5 = t2 * s.sum[0][2]
+    t6 = s.sum[1][2] - t5
+    t7 = t4 * s.share
+    t8 = t1 * s.sum[0][1]
+    t9 = s.sum[1][1] - t8
+    t10 = t9 * s.share
+    return _model(
+        shape,
+        t0 + s.shift[0],  # mean_1
+        t1 + s.shift[1],  # mean_2
+        t2 + s.shift[2],  # mean_3
+        s.quantile[1][1],  # median_2
+        s.quantile[1][2],  # median_3
+        np.sqrt(s.bessel * t4),  # std_1
+        np.sqrt(s.bessel * t6),  # std_3
+        s.quantile[0][0],  # q1_1
+        (s.sum[3][0] - t0 * (4.0 * s.sum[2][0] - t0 * (6.0 * s.sum[1][0] - 3.0 * t3))) / (t7 * t4),  # kurt_1
+        (s.sum[3][1] - t1 * (4.0 * s.sum[2][1] - t1 * (6.0 * s.sum[1][1] - 3.0 * t8))) / (t10 * t9),  # kurt_2
+        (s.sum[2][0] - t0 * (3.0 * s.sum[1][0] - 2.0 * t3)) / (np.sqrt(t7) * t4),  # skew_1
+        (s.sum[2][1] - t1 * (3.0 * s.sum[1][1] - 2.0 * t8)) / (np.sqrt(t10) * t9),  # skew_2
+        (s.sum[2][2] - t2 * (3.0 * s.sum[1][2] - 2.0 * t5)) / (np.sqrt(t6 * s.share) * t6),  # skew_3
+    )
 
 
 def _predict(features: Any) -> Any:
@@ -1365,37 +1396,6 @@ def _predict(features: Any) -> Any:
         features[:, 18],  # skew_1
         features[:, 19],  # skew_2
         features[:, 20],  # skew_3
-    )
-
-
-def _formula(s: Any) -> Any:
-    """The raw value from the extractor's accumulators."""
-    t0 = s.share * s.sum[0][0]
-    t1 = s.share * s.sum[0][1]
-    t2 = s.share * s.sum[0][2]
-    t3 = t0 * s.sum[0][0]
-    t4 = s.sum[1][0] - t3
-    t5 = t2 * s.sum[0][2]
-    t6 = s.sum[1][2] - t5
-    t7 = t4 * s.share
-    t8 = t1 * s.sum[0][1]
-    t9 = s.sum[1][1] - t8
-    t10 = t9 * s.share
-    return _model(
-        s.share.shape,
-        t0 + s.shift[0],  # mean_1
-        t1 + s.shift[1],  # mean_2
-        t2 + s.shift[2],  # mean_3
-        s.quantile[1][1],  # median_2
-        s.quantile[1][2],  # median_3
-        np.sqrt(s.bessel * t4),  # std_1
-        np.sqrt(s.bessel * t6),  # std_3
-        s.quantile[0][0],  # q1_1
-        (s.sum[3][0] - t0 * (4.0 * s.sum[2][0] - t0 * (6.0 * s.sum[1][0] - 3.0 * t3))) / (t7 * t4),  # kurt_1
-        (s.sum[3][1] - t1 * (4.0 * s.sum[2][1] - t1 * (6.0 * s.sum[1][1] - 3.0 * t8))) / (t10 * t9),  # kurt_2
-        (s.sum[2][0] - t0 * (3.0 * s.sum[1][0] - 2.0 * t3)) / (np.sqrt(t7) * t4),  # skew_1
-        (s.sum[2][1] - t1 * (3.0 * s.sum[1][1] - 2.0 * t8)) / (np.sqrt(t10) * t9),  # skew_2
-        (s.sum[2][2] - t2 * (3.0 * s.sum[1][2] - 2.0 * t5)) / (np.sqrt(t6 * s.share) * t6),  # skew_3
     )
 
 
@@ -1578,7 +1578,8 @@ class _Set(_Columns):
 
     def _values(self, scaled: Floats, start: int, stop: int) -> Floats:
         """The model's hypervolume for each set of `_describe`, or 0 where it is undefined."""
-        values = _formula(self._describe(scaled, start, stop))
+        stats = self._describe(scaled, start, stop)
+        values = _formula(stats, stats.share.shape)
         return np.where(np.isfinite(values), values, 0.0)
 
     def _changes(self, scaled: Floats, start: int, stop: int) -> Floats:
@@ -2028,4 +2029,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"389c7c7f3f895ba752361d8544681480-{np.__version__}"
+_NumPyEngine.identity = f"4105e6e1b381526e85bb60d13d9902c5-{np.__version__}"

@@ -886,6 +886,7 @@ typedef struct paper_k4_stats {
 static const unsigned char paper_k4_needs_sums[PAPER_K4_AXES] = {1, 1, 1, 1};
 static const unsigned char paper_k4_needs_quantiles[PAPER_K4_AXES] = {0, 1, 1, 1};
 
+/* Writes the features that the formula uses. */
 PAPER_K4_INLINE void paper_k4_vfeatures(const paper_k4_stats *s, paper_k4_vec *out)
 {
     const paper_k4_vec t0 = paper_k4_vmul(s->share, s->column[1].sum[0]);
@@ -911,8 +912,8 @@ PAPER_K4_INLINE void paper_k4_vfeatures(const paper_k4_stats *s, paper_k4_vec *o
     out[9] = paper_k4_vdiv(paper_k4_vsub(s->column[3].sum[2], paper_k4_vmul(t3, u3)), u4); /* skew_4 */
 }
 
-/* The hypervolume against (1.1, ..., 1.1) that the model gives, or 0 where it is undefined. */
-PAPER_K4_INLINE paper_k4_vec paper_k4_vmodel(const paper_k4_stats *s)
+/* The raw value. It is NaN or infinite where the formula is undefined. */
+PAPER_K4_INLINE paper_k4_vec paper_k4_vformula(const paper_k4_stats *s)
 {
     paper_k4_vec f[10];
     paper_k4_vfeatures(s, f);
@@ -948,6 +949,13 @@ PAPER_K4_INLINE paper_k4_vec paper_k4_vmodel(const paper_k4_stats *s)
     const paper_k4_vec u7 = paper_k4_vmul(paper_k4_vmul(std_2, std_2), skew_2);
     const paper_k4_vec u8 = paper_k4_vsin(paper_k4_vdiv(u7, paper_k4_vcos(q1_3)));
     y = paper_k4_vsub(y, paper_k4_vmul(paper_k4_vsplat(1.0727606226298285), u8));
+    return y;
+}
+
+/* The hypervolume on that scale that the model gives, or 0 where it is undefined. */
+PAPER_K4_INLINE paper_k4_vec paper_k4_vmodel(const paper_k4_stats *s)
+{
+    const paper_k4_vec y = paper_k4_vformula(s);
     return paper_k4_vchoose(paper_k4_vat_most(paper_k4_vabs(y), paper_k4_vsplat(DBL_MAX)), y, paper_k4_vsplat(0));
 }
 

@@ -1329,7 +1329,7 @@ def _model(
     skew_2: Any,
     skew_4: Any,
 ) -> Any:
-    """The raw value. It is NaN or infinite where the formula is undefined."""
+    """The raw value of the `hypervolume` formula. It is NaN or infinite where that is undefined."""
     t0 = std_3 * std_3
     t1 = t0 * t0
     y = np.full(shape, 62.82655975944689)
@@ -1346,6 +1346,29 @@ def _model(
     return y
 
 
+def _formula(s: Any, shape: Any) -> Any:
+    """The same from the extractor's accumulators, as an array of this shape."""
+    t0 = s.share * s.sum[0][1]
+    t1 = t0 * s.sum[0][1]
+    t2 = s.sum[1][1] - t1
+    t3 = s.share * s.sum[0][3]
+    t4 = t3 * s.sum[0][3]
+    t5 = s.sum[1][3] - t4
+    return _model(
+        shape,
+        s.share * s.sum[0][0] + s.shift[0],  # mean_1
+        t0 + s.shift[1],  # mean_2
+        np.sqrt(s.bessel * t2),  # std_2
+        np.sqrt(s.bessel * (s.sum[1][2] - s.share * s.sum[0][2] * s.sum[0][2])),  # std_3
+        np.sqrt(s.bessel * t5),  # std_4
+        s.quantile[0][1],  # q1_2
+        s.quantile[0][2],  # q1_3
+        s.quantile[0][3],  # q1_4
+        (s.sum[2][1] - t0 * (3.0 * s.sum[1][1] - 2.0 * t1)) / (np.sqrt(t2 * s.share) * t2),  # skew_2
+        (s.sum[2][3] - t3 * (3.0 * s.sum[1][3] - 2.0 * t4)) / (np.sqrt(t5 * s.share) * t5),  # skew_4
+    )
+
+
 def _predict(features: Any) -> Any:
     return _model(
         len(features),
@@ -1359,29 +1382,6 @@ def _predict(features: Any) -> Any:
         features[:, 15],  # q1_4
         features[:, 25],  # skew_2
         features[:, 27],  # skew_4
-    )
-
-
-def _formula(s: Any) -> Any:
-    """The raw value from the extractor's accumulators."""
-    t0 = s.share * s.sum[0][1]
-    t1 = t0 * s.sum[0][1]
-    t2 = s.sum[1][1] - t1
-    t3 = s.share * s.sum[0][3]
-    t4 = t3 * s.sum[0][3]
-    t5 = s.sum[1][3] - t4
-    return _model(
-        s.share.shape,
-        s.share * s.sum[0][0] + s.shift[0],  # mean_1
-        t0 + s.shift[1],  # mean_2
-        np.sqrt(s.bessel * t2),  # std_2
-        np.sqrt(s.bessel * (s.sum[1][2] - s.share * s.sum[0][2] * s.sum[0][2])),  # std_3
-        np.sqrt(s.bessel * t5),  # std_4
-        s.quantile[0][1],  # q1_2
-        s.quantile[0][2],  # q1_3
-        s.quantile[0][3],  # q1_4
-        (s.sum[2][1] - t0 * (3.0 * s.sum[1][1] - 2.0 * t1)) / (np.sqrt(t2 * s.share) * t2),  # skew_2
-        (s.sum[2][3] - t3 * (3.0 * s.sum[1][3] - 2.0 * t4)) / (np.sqrt(t5 * s.share) * t5),  # skew_4
     )
 
 
@@ -1564,7 +1564,8 @@ class _Set(_Columns):
 
     def _values(self, scaled: Floats, start: int, stop: int) -> Floats:
         """The model's hypervolume for each set of `_describe`, or 0 where it is undefined."""
-        values = _formula(self._describe(scaled, start, stop))
+        stats = self._describe(scaled, start, stop)
+        values = _formula(stats, stats.share.shape)
         return np.where(np.isfinite(values), values, 0.0)
 
     def _changes(self, scaled: Floats, start: int, stop: int) -> Floats:
@@ -2014,4 +2015,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"68f4918e85beaaa6f9e9640d9c4c32ba-{np.__version__}"
+_NumPyEngine.identity = f"81b29e072b25cd6856cab859181f7db7-{np.__version__}"

@@ -907,6 +907,7 @@ typedef struct paper_k5_stats {
 static const unsigned char paper_k5_needs_sums[PAPER_K5_AXES] = {1, 1, 1, 1, 1};
 static const unsigned char paper_k5_needs_quantiles[PAPER_K5_AXES] = {4, 3, 2, 4, 5};
 
+/* Writes the features that the formula uses. */
 PAPER_K5_INLINE void paper_k5_vfeatures(const paper_k5_stats *s, paper_k5_vec *out)
 {
     const paper_k5_vec t0 = paper_k5_vmul(s->share, s->column[2].sum[0]);
@@ -938,8 +939,8 @@ PAPER_K5_INLINE void paper_k5_vfeatures(const paper_k5_stats *s, paper_k5_vec *o
     out[14] = paper_k5_vdiv(paper_k5_vsub(s->column[4].sum[2], paper_k5_vmul(t3, u4)), u5); /* skew_5 */
 }
 
-/* The hypervolume against (1.1, ..., 1.1) that the model gives, or 0 where it is undefined. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_vmodel(const paper_k5_stats *s)
+/* The raw value. It is NaN or infinite where the formula is undefined. */
+PAPER_K5_INLINE paper_k5_vec paper_k5_vformula(const paper_k5_stats *s)
 {
     paper_k5_vec f[15];
     paper_k5_vfeatures(s, f);
@@ -987,6 +988,13 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vmodel(const paper_k5_stats *s)
     const paper_k5_vec u6 = paper_k5_vadd(paper_k5_vsub(paper_k5_vadd(median_2, median_3), q1_5), q3_4);
     const paper_k5_vec u7 = paper_k5_vadd(paper_k5_vadd(u6, q3_5), paper_k5_vlog(kurt_3));
     y = paper_k5_vadd(y, paper_k5_vmul(paper_k5_vsplat(0.11127130801350238), paper_k5_vcos(u7)));
+    return y;
+}
+
+/* The hypervolume on that scale that the model gives, or 0 where it is undefined. */
+PAPER_K5_INLINE paper_k5_vec paper_k5_vmodel(const paper_k5_stats *s)
+{
+    const paper_k5_vec y = paper_k5_vformula(s);
     return paper_k5_vchoose(paper_k5_vat_most(paper_k5_vabs(y), paper_k5_vsplat(DBL_MAX)), y, paper_k5_vsplat(0));
 }
 

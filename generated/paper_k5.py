@@ -1355,7 +1355,7 @@ def _model(
     kurt_3: Any,
     skew_5: Any,
 ) -> Any:
-    """The raw value. It is NaN or infinite where the formula is undefined."""
+    """The raw value of the `hypervolume` formula. It is NaN or infinite where that is undefined."""
     t0 = np.tan(std_3)
     y = np.full(shape, 0.27075243546777694)
     y += 0.058797780713429615 * q1_5
@@ -1380,6 +1380,34 @@ def _model(
     return y
 
 
+def _formula(s: Any, shape: Any) -> Any:
+    """The same from the extractor's accumulators, as an array of this shape."""
+    t0 = s.share * s.sum[0][2]
+    t1 = t0 * s.sum[0][2]
+    t2 = s.sum[1][2] - t1
+    t3 = s.share * s.sum[0][4]
+    t4 = t3 * s.sum[0][4]
+    t5 = s.sum[1][4] - t4
+    return _model(
+        shape,
+        s.share * s.sum[0][0] + s.shift[0],  # mean_1
+        t0 + s.shift[2],  # mean_3
+        s.share * s.sum[0][3] + s.shift[3],  # mean_4
+        s.quantile[1][1],  # median_2
+        s.quantile[1][2],  # median_3
+        np.sqrt(s.bessel * (s.sum[1][1] - s.share * s.sum[0][1] * s.sum[0][1])),  # std_2
+        np.sqrt(s.bessel * t2),  # std_3
+        np.sqrt(s.bessel * t5),  # std_5
+        s.quantile[0][1],  # q1_2
+        s.quantile[0][4],  # q1_5
+        s.quantile[2][0],  # q3_1
+        s.quantile[2][3],  # q3_4
+        s.quantile[2][4],  # q3_5
+        (s.sum[3][2] - t0 * (4.0 * s.sum[2][2] - t0 * (6.0 * s.sum[1][2] - 3.0 * t1))) / (t2 * s.share * t2),  # kurt_3
+        (s.sum[2][4] - t3 * (3.0 * s.sum[1][4] - 2.0 * t4)) / (np.sqrt(t5 * s.share) * t5),  # skew_5
+    )
+
+
 def _predict(features: Any) -> Any:
     return _model(
         len(features),
@@ -1398,34 +1426,6 @@ def _predict(features: Any) -> Any:
         features[:, 24],  # q3_5
         features[:, 27],  # kurt_3
         features[:, 34],  # skew_5
-    )
-
-
-def _formula(s: Any) -> Any:
-    """The raw value from the extractor's accumulators."""
-    t0 = s.share * s.sum[0][2]
-    t1 = t0 * s.sum[0][2]
-    t2 = s.sum[1][2] - t1
-    t3 = s.share * s.sum[0][4]
-    t4 = t3 * s.sum[0][4]
-    t5 = s.sum[1][4] - t4
-    return _model(
-        s.share.shape,
-        s.share * s.sum[0][0] + s.shift[0],  # mean_1
-        t0 + s.shift[2],  # mean_3
-        s.share * s.sum[0][3] + s.shift[3],  # mean_4
-        s.quantile[1][1],  # median_2
-        s.quantile[1][2],  # median_3
-        np.sqrt(s.bessel * (s.sum[1][1] - s.share * s.sum[0][1] * s.sum[0][1])),  # std_2
-        np.sqrt(s.bessel * t2),  # std_3
-        np.sqrt(s.bessel * t5),  # std_5
-        s.quantile[0][1],  # q1_2
-        s.quantile[0][4],  # q1_5
-        s.quantile[2][0],  # q3_1
-        s.quantile[2][3],  # q3_4
-        s.quantile[2][4],  # q3_5
-        (s.sum[3][2] - t0 * (4.0 * s.sum[2][2] - t0 * (6.0 * s.sum[1][2] - 3.0 * t1))) / (t2 * s.share * t2),  # kurt_3
-        (s.sum[2][4] - t3 * (3.0 * s.sum[1][4] - 2.0 * t4)) / (np.sqrt(t5 * s.share) * t5),  # skew_5
     )
 
 
@@ -1608,7 +1608,8 @@ class _Set(_Columns):
 
     def _values(self, scaled: Floats, start: int, stop: int) -> Floats:
         """The model's hypervolume for each set of `_describe`, or 0 where it is undefined."""
-        values = _formula(self._describe(scaled, start, stop))
+        stats = self._describe(scaled, start, stop)
+        values = _formula(stats, stats.share.shape)
         return np.where(np.isfinite(values), values, 0.0)
 
     def _changes(self, scaled: Floats, start: int, stop: int) -> Floats:
@@ -2058,4 +2059,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"0a6cfea1288381b618a2f975405cab91-{np.__version__}"
+_NumPyEngine.identity = f"1e8b217d893c40aa75512355b48e5589-{np.__version__}"

@@ -13,7 +13,7 @@ from hvcompile.cli import options
 from hvcompile.cli.output import count, note
 from hvcompile.cli.training_io import read_fronts, refuse_overwrite
 from hvcompile.face.engine import MAX_OBJECTIVES
-from hvcompile.features import KINDS
+from hvcompile.kinds import KINDS
 from hvcompile.optimize.problems import NAMES
 from hvcompile.optimize.shapes import SHAPES
 from hvcompile.search.fronts import MIN_POINTS, Draw, Run, Source
@@ -43,7 +43,11 @@ def _size(spans: Sequence[range], rng: np.random.Generator) -> int:
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option("-o", "--output", type=options.OutputFile(), required=True, help="The .npz file to write.")
 @click.option(
-    "--features", type=click.Choice(KINDS), default="cover", show_default=True, help="The kind of model."
+    "--features",
+    type=click.Choice(list(KINDS)),
+    default="cover",
+    show_default=True,
+    help="The kind of model.",
 )
 @click.option(
     "--problem", multiple=True, metavar="NAMES", help="Run SMS-EMOA on dtlz2,wfg4 or 'dtlz*' or all."

@@ -17,11 +17,12 @@ def generate(
     name: str | None = None,
     objectives: int | None = None,
     targets: Collection[str] = TARGETS,
-    training: bool = False,
+    training: bool | str = False,
 ) -> dict[str, str]:
     """The text of NAME.h and NAME.c, of NAME.py, or of all three, by file name.
 
-    `objectives` fixes their number. A training build computes every feature, and exports them.
+    `objectives` fixes their number. A training build computes and exports every feature of one formula:
+    the one that `training` names, or if that is True the main one.
     """
     if unknown := [target for target in targets if target not in TARGETS]:
         raise ValueError(f"unknown target {unknown[0]!r}; the targets are {' and '.join(TARGETS)}")

@@ -1,46 +1,108 @@
 """Everything that the templates are told about a build."""
 
+from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 from hvcompile.codegen import banner
-from hvcompile.codegen.lower import lower_features, lower_formula
-from hvcompile.codegen.moments import moments_context
+from hvcompile.codegen.lower import Program, lower_features, lower_formula
 from hvcompile.codegen.names import check_name
-from hvcompile.codegen.printers import CPrinter, NumPyPrinter
+from hvcompile.codegen.printers import CPrinter, NumPyPrinter, Printed, VectorPrinter
 from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.model import Model
 
+# The files of templates/c/formula/functions/ that each operator needs, callees first.
+_PARTS = {
+    "sin": ["circle"],
+    "cos": ["circle"],
+    "tan": ["circle"],
+    "asin": ["arc"],
+    "acos": ["arc"],
+    "exp": ["exp"],
+    "log": ["log"],
+    "pow": ["exp", "log", "pow"],
+}
+
+
+@dataclass
+class FormulaContext:
+    """One formula, lowered and printed. The templates find it in `formulas`, under its name."""
+
+    name: str
+    stem: str  # begins the names of its functions, and is empty for the main formula
+    training: bool  # whether every feature is computed, for export
+    feature_names: tuple[str, ...]
+    position: dict[str, int]  # of each feature in a row
+    accumulators: dict[str, str]
+    uses: tuple[str, ...]  # the accumulators that the extractor must fill
+    formula: Program  # from features to the value
+    features: Program  # from accumulators to features
+    c_formula: Printed
+    c_features: Printed
+    vector_formula: Printed
+    vector_features: Printed
+    numpy_formula: Printed
+    numpy_features: Printed
+    own_stats: bool = False  # whether the kind's templates declare the struct of accumulators
+
 
 def build_context(
-    model: Model, name: str | None = None, objectives: int | None = None, training: bool = False
+    model: Model, name: str | None = None, objectives: int | None = None, training: bool | str = False
 ) -> dict[str, Any]:
+    """`training` names the formula whose features are exported; True means the main one."""
     name = check_name(model.name if name is None else name)
     objectives = _check_objectives(model, objectives)
-    formula = lower_formula(model)
-    features = lower_features(model.feature_set, model.feature_names if training else formula.inputs)
-    accumulators = model.feature_set.accumulators
-    context = {
+    kind = model.kind
+    trained = training and kind.role(None if training is True else training).name
+    formulas = {role.name: _formula(model, role.name, name, role.name == trained) for role in kind.roles}
+    main = formulas[kind.role().name]
+    operators = {each for f in formulas.values() for each in f.formula.operators | f.features.operators}
+    transcendental = [operator for operator in _PARTS if operator in operators]
+    context = {key: value for key, value in vars(kind.constants).items() if key.isupper()} | {
         "name": name,
         "NAME": name.upper(),
-        "kind": model.features,
+        "kind": kind.name,
+        "takes_reference": kind.takes_reference,
+        "can_be_exact": kind.can_be_exact,
         "objectives": objectives,
-        "training": training,
-        "feature_names": model.feature_names,
-        "position": {feature: index for index, feature in enumerate(model.feature_names)},
-        "accumulators": accumulators,
-        "uses": tuple(accumulators) if training else features.inputs,
-        "operators": formula.operators | features.operators,
+        "training": trained,
+        "formulas": formulas,
+        "main": main,
+        "feature_names": main.feature_names,
+        "uses": main.uses,
+        "operators": operators,
+        "transcendental": transcendental,
+        "function_parts": list(dict.fromkeys(part for each in transcendental for part in _PARTS[each])),
         "commands": {target: banner.command(model, name, objectives, target) for target in ("c", "numpy")},
         "description": banner.describe(model, objectives),
         "example": banner.example(objectives),
-        "c_formula": CPrinter(name).program(formula),
-        "c_features": CPrinter(name, {key: f"s->{key}" for key in accumulators}).program(features),
-        "numpy_formula": NumPyPrinter().program(formula),
-        "numpy_features": NumPyPrinter({key: f"s.{key}" for key in accumulators}).program(features),
     }
-    if model.objectives is not None:
-        context |= moments_context(name, model.objectives, formula, features)
-    return context
+    return context | resolve_name(kind.context)(context) if kind.context else context
+
+
+def _formula(model: Model, name: str, prefix: str, training: bool) -> FormulaContext:
+    source = model.formula(name)
+    formula = lower_formula(source)
+    features = lower_features(source.feature_set, source.feature_names if training else formula.inputs)
+    accumulators = dict(source.feature_set.accumulators)
+    in_c = {key: f"s->{key}" for key in accumulators}
+    return FormulaContext(
+        name=name,
+        stem="" if name == model.kind.role().name else f"{name}_",
+        training=training,
+        feature_names=source.feature_names,
+        position={feature: index for index, feature in enumerate(source.feature_names)},
+        accumulators=accumulators,
+        uses=tuple(accumulators) if training else features.inputs,
+        formula=formula,
+        features=features,
+        c_formula=CPrinter(prefix).program(formula),
+        c_features=CPrinter(prefix, in_c).program(features),
+        vector_formula=VectorPrinter(prefix).program(formula),
+        vector_features=VectorPrinter(prefix, in_c).program(features),
+        numpy_formula=NumPyPrinter().program(formula),
+        numpy_features=NumPyPrinter({key: f"s.{key}" for key in accumulators}).program(features),
+    )
 
 
 def _check_objectives(model: Model, objectives: int | None) -> int | None:

@@ -8,8 +8,8 @@ from typing import Any
 import sympy
 
 from hvcompile.codegen.simplify import collect, from_sympy, simplify
-from hvcompile.features import FeatureSet
-from hvcompile.model import Call, Model, Tree, parse
+from hvcompile.kinds import FeatureSet
+from hvcompile.model import Call, Formula, Tree, parse
 from hvcompile.model.tree import variables, walk
 
 RESULT = "y"
@@ -32,11 +32,13 @@ class Program:
         return {node.operator for tree in trees for node in walk(tree) if isinstance(node, Call)}
 
 
-def lower_formula(model: Model) -> Program:
-    """From the features that the model uses to its value."""
-    bias, terms = collect(model.bias, zip((term.weight for term in model.terms), model.trees, strict=True))
+def lower_formula(formula: Formula) -> Program:
+    """From the features that the formula uses to its value."""
+    bias, terms = collect(
+        formula.bias, zip((term.weight for term in formula.terms), formula.trees, strict=True)
+    )
     steps, trees = _share([expression for _, expression in terms])
-    inputs = _inputs(model.feature_names, [tree for _, tree in steps] + trees)
+    inputs = _inputs(formula.feature_names, [tree for _, tree in steps] + trees)
     steps.append((RESULT, bias))
     for (weight, _), tree in zip(terms, trees, strict=True):
         product = tree if abs(weight) == 1 else Call("mul", (abs(weight), tree))

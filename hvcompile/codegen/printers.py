@@ -83,7 +83,7 @@ class CPrinter(Printer):
 
 
 class VectorPrinter(CPrinter):
-    """C on the vectors of templates/c/simd.c, with the functions of templates/c/moments/."""
+    """C on the vectors of templates/c/simd.c, with the functions of templates/c/formula/."""
 
     only_calls = True
 

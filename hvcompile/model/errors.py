@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable
+from typing import Any
 
 
 class ModelError(ValueError):
@@ -24,3 +25,14 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
     nearest = get_close_matches(word[:64].lower(), list(known), n=1, cutoff=0)
     return f"; the nearest is {nearest[0]!r}" if nearest else ""
+
+
+def check_fields(path: str, data: dict[str, Any], needed: tuple[str, ...], optional: tuple[str, ...]) -> None:
+    known = needed + optional
+    for key in data:
+        if key not in known:
+            place = f"{path[:-1]}: " if path else ""
+            raise ModelError(f"{place}unknown field {quote(key)}{suggest(str(key), known)}")
+    for key in needed:
+        if key not in data:
+            raise ModelError(f"{path}{key}: is missing")

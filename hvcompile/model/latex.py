@@ -9,11 +9,14 @@ _COMMANDS = {"asin": "arcsin", "acos": "arccos", "log": "ln"}
 
 def latex(model: Model) -> str:
     """An amsmath `align*` with one term to a line."""
-    left = "t" if model.features == "cover" else r"\mathrm{HV}"
-    lines = [f"{left} ={{}}& {_part(model.bias)[0]}"]
-    for term, tree in zip(model.terms, model.trees, strict=True):
-        product = _part(Call("mul", (abs(term.weight), tree)))[0]
-        lines.append(f"& {'-' if term.weight < 0 else '+'} {product}")
+    lines = []
+    for role in model.kind.roles:
+        formula = model.formula(role.name)
+        left = role.latex or (role.symbol if len(role.symbol) == 1 else _part(role.symbol)[0])
+        lines.append(f"{left} ={{}}& {_part(formula.bias)[0]}")
+        for term, tree in zip(formula.terms, formula.trees, strict=True):
+            product = _part(Call("mul", (abs(term.weight), tree)))[0]
+            lines.append(f"& {'-' if term.weight < 0 else '+'} {product}")
     return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
 
 

@@ -1,36 +1,33 @@
-"""A model, and its file: format 1."""
+"""A model, and its file."""
 
 import json
-import math
-import numbers
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hvcompile.face.engine import MAX_OBJECTIVES
-from hvcompile.features import KINDS, FeatureSet, feature_set
 from hvcompile.files import write_atomic
+from hvcompile.kinds import KINDS, FeatureSet, Kind
 from hvcompile.model import limits
-from hvcompile.model.errors import ModelError, quote, suggest
-from hvcompile.model.parser import parse
-from hvcompile.model.tree import Call, Tree, evaluate, unparse, variables, walk
+from hvcompile.model.errors import ModelError, check_fields, quote
+from hvcompile.model.formula import Formula, Term, read_terms
+from hvcompile.model.tree import Tree
 
-FORMAT = 1
-
-
-class Term(NamedTuple):
-    weight: float
-    expr: str
+FORMAT = 2  # which added `formulas`; a model without them is written as format 1
 
 
 @dataclass(frozen=True, init=False)
 class Model:
-    """`bias + sum(weight * expr)` over a named feature set. Making one checks it."""
+    """The formulas of one kind of model. Making one checks it.
+
+    `features` names the kind. `bias`, `terms` and `provenance` are those of its main formula. `formulas`
+    holds any others by name; each may be given as a `Formula`, as it stands in a file, or as a lone `expr`.
+    """
 
     name: str
     features: str
@@ -40,7 +37,8 @@ class Model:
     provenance: dict[str, Any] = field(hash=False, repr=False)
     # What to call it on a command line: a bundled name, or a file's name without its directory.
     source: str | None = field(compare=False, repr=False)
-    trees: tuple[Tree, ...] = field(init=False, compare=False, repr=False)
+    formulas: dict[str, Formula] = field(hash=False)
+    _main: Formula = field(init=False, compare=False, repr=False)
 
     def __init__(
         self,
@@ -51,66 +49,87 @@ class Model:
         objectives: int | None = None,
         provenance: Mapping[str, Any] | None = None,
         source: str | None = None,
+        formulas: Mapping[str, Formula | dict[str, Any] | str] | None = None,
     ) -> None:
+        vars(self).update(name=check_identifier(name), features=_check_kind(features), source=source)
+        objectives = _check_objectives(self.kind, objectives)
+        main = Formula(self.kind.role().features(objectives), bias, terms, provenance)
         vars(self).update(
-            name=check_identifier(name),
-            features=features,
-            objectives=_check_objectives(features, objectives),
-            bias=_check_number("bias", bias),
-            terms=_check_terms(list(terms)),
-            provenance=_check_provenance({} if provenance is None else provenance),
-            source=source,
+            objectives=objectives,
+            bias=main.bias,
+            terms=main.terms,
+            provenance=main.provenance,
+            formulas=_check_formulas(self.kind, objectives, {} if formulas is None else formulas),
+            _main=main,
         )
-        vars(self).update(trees=_parse_terms(self.terms, self.feature_names))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Makes the model anew from a pickle, which an earlier release may have written."""
+        given = {each.name: state[each.name] for each in fields(self) if each.init and each.name in state}
+        Model.__init__(self, **given)
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.features]
+
+    def formula(self, name: str | None = None) -> Formula:
+        """The main formula, or the one so called: the model's own, or else the kind's default."""
+        role = self.kind.role(name)
+        if role is self.kind.role():
+            return self._main
+        return self.formulas.get(role.name) or Formula.read(role.features(self.objectives), role.default)
+
+    def with_formula(self, name: str | None, formula: Formula | dict[str, Any] | str) -> "Model":
+        """A copy in which this formula takes the place of the one so called."""
+        role = self.kind.role(name)
+        if role is not self.kind.role():
+            return replace(self, source=None, formulas={**self.formulas, role.name: formula})  # type: ignore[dict-item]
+        main = Formula.read(self.feature_set, formula)
+        return replace(self, source=None, bias=main.bias, terms=main.terms, provenance=main.provenance)
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """All of the model that bears on results."""
+        others = [(name, formula.bias, formula.terms) for name, formula in self.formulas.items()]
+        return self.features, self.objectives, self.bias, self.terms, *others
+
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        return self._main.trees
 
     @property
     def feature_set(self) -> FeatureSet:
-        return feature_set(self.features, self.objectives)
+        return self._main.feature_set
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        """Every feature of the set, in the order of a row of data."""
-        return self.feature_set.names
+        """Every feature that the main formula may use, in the order of a row of data."""
+        return self._main.feature_names
 
     @property
     def used_features(self) -> tuple[str, ...]:
-        """Those that the formula mentions, in the same order."""
-        used = set().union(*map(variables, self.trees))
-        return tuple(name for name in self.feature_names if name in used)
+        """Those that it mentions, in the same order."""
+        return self._main.used_features
 
     def predict(self, features: ArrayLike) -> NDArray[np.float64]:
-        """The formula as written, on rows in `feature_names` order. It is NaN or infinite where undefined."""
-        rows = np.asarray(features, dtype=np.float64)
-        names = self.feature_names
-        if rows.ndim != 2 or rows.shape[1] != len(names):
-            raise ValueError(f"features must be rows of {len(names)} values, not of shape {rows.shape}")
-        columns = dict(zip(names, np.ascontiguousarray(rows.T), strict=True))
-        total = np.full(len(rows), self.bias)
-        with np.errstate(all="ignore"):
-            for term, tree in zip(self.terms, self.trees, strict=True):
-                total += term.weight * evaluate(tree, columns)
-        return total
+        """The main formula as written, on rows in `feature_names` order."""
+        return self._main.predict(features)
 
     def rounded(self, digits: int) -> "Model":
         """The same with its numbers cut to so many significant digits, for reading."""
-
-        def cut(tree: Any) -> Any:
-            if isinstance(tree, Call):
-                return Call(tree.operator, tuple(map(cut, tree.args)))
-            return tree if isinstance(tree, str) else float(f"{tree:.{digits}g}")
-
-        terms = [
-            (cut(term.weight), unparse(cut(tree))) for term, tree in zip(self.terms, self.trees, strict=True)
-        ]
-        return Model(self.name, self.features, cut(self.bias), terms, self.objectives, self.provenance)
+        model = self
+        for role in self.kind.roles:
+            model = model.with_formula(role.name, self.formula(role.name).rounded(digits))
+        return model
 
     def to_dict(self) -> dict[str, Any]:
-        data: dict[str, Any] = {"format": FORMAT, "name": self.name, "features": self.features}
+        version = FORMAT if self.formulas else 1
+        data: dict[str, Any] = {"format": version, "name": self.name, "features": self.features}
         if self.objectives is not None:
             data["objectives"] = self.objectives
-        data |= {"bias": self.bias, "terms": [term._asdict() for term in self.terms]}
-        if self.provenance:
-            data["provenance"] = _check_provenance(self.provenance)
+        data |= self._main.to_dict()
+        if self.formulas:
+            data["formulas"] = {name: formula.to_dict() for name, formula in self.formulas.items()}
         return data
 
     def to_json(self) -> str:
@@ -126,16 +145,12 @@ class Model:
         if not isinstance(data, dict):
             raise ModelError(f"a model is a JSON object, not {quote(data)}")
         _check_format(data)
-        _check_fields("", data, ("format", "name", "features", "bias", "terms"), ("objectives", "provenance"))
-        if not isinstance(data["terms"], list):
-            raise ModelError(f"terms: must be a list, not {quote(data['terms'])}")
-        for index, term in enumerate(data["terms"]):
-            if not isinstance(term, dict):
-                raise ModelError(f"terms[{index}]: must be an object with weight and expr, not {quote(term)}")
-            _check_fields(f"terms[{index}].", term, Term._fields, ())
-        terms = [(term["weight"], term["expr"]) for term in data["terms"]]
-        optional = data.get("objectives"), data.get("provenance")
-        return cls(data["name"], data["features"], data["bias"], terms, *optional, source)
+        optional = ("objectives", "provenance", "formulas")
+        check_fields("", data, ("format", "name", "features", "bias", "terms"), optional)
+        given = {key: data.get(key) for key in optional}
+        return cls(
+            data["name"], data["features"], data["bias"], read_terms(data["terms"]), **given, source=source
+        )
 
     @classmethod
     def from_json(cls, text: str | bytes, source: str | None = None) -> "Model":
@@ -181,92 +196,44 @@ def _check_format(data: dict[str, Any]) -> None:
         raise ModelError(f'format: is missing; a model file has "format": {FORMAT}')
     version = data["format"]
     if type(version) is not int or version < 1:
-        raise ModelError(f"format: must be {FORMAT}, not {quote(version)}")
+        raise ModelError(f"format: must be 1 or {FORMAT}, not {quote(version)}")
     if version > FORMAT:
         raise ModelError(
             f"format: {quote(version)} is newer than this release reads ({FORMAT}); upgrade hvcompile"
         )
 
 
-def _check_fields(
-    path: str, data: dict[str, Any], needed: tuple[str, ...], optional: tuple[str, ...]
-) -> None:
-    known = needed + optional
-    for key in data:
-        if key not in known:
-            place = f"{path[:-1]}: " if path else ""
-            raise ModelError(f"{place}unknown field {quote(key)}{suggest(str(key), known)}")
-    for key in needed:
-        if key not in data:
-            raise ModelError(f"{path}{key}: is missing")
+def _check_kind(name: Any) -> str:
+    if not isinstance(name, str) or name not in KINDS:
+        raise ModelError(f"features: must be {' or '.join(map(repr, KINDS))}, not {quote(name)}")
+    return name
 
 
-def _check_objectives(kind: Any, count: Any) -> int | None:
-    if kind not in KINDS:
-        raise ModelError(f"features: must be {' or '.join(map(repr, KINDS))}, not {quote(kind)}")
-    if kind == "cover":
+def _check_objectives(kind: Kind, count: Any) -> int | None:
+    if not kind.fixed_objectives:
         if count is not None:
-            raise ModelError("objectives: is for moments models only; a cover model serves every count")
+            fixed = " and ".join(name for name, each in KINDS.items() if each.fixed_objectives)
+            raise ModelError(
+                f"objectives: is for {fixed} models only; a {kind.name} model serves every count"
+            )
         return None
     if count is None:
-        raise ModelError("objectives: is missing, and a moments model needs it")
+        raise ModelError(f"objectives: is missing, and a {kind.name} model needs it")
     if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 1 <= count <= MAX_OBJECTIVES:
         raise ModelError(f"objectives: must be a whole number from 1 to {MAX_OBJECTIVES}, not {quote(count)}")
     return int(count)
 
 
-def _check_number(place: str, value: Any) -> float:
-    try:
-        if isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value):
-            return float(value)
-    except OverflowError:
-        pass
-    raise ModelError(f"{place}: must be a finite number, not {quote(value)}")
-
-
-def _check_terms(terms: list[tuple[Any, Any]]) -> tuple[Term, ...]:
-    if len(terms) > limits.MAX_TERMS:
-        raise ModelError(f"terms: there are {len(terms):,}, and the limit is {limits.MAX_TERMS}")
-    checked = []
-    for index, (weight, expr) in enumerate(terms):
-        if not isinstance(expr, str):
-            raise ModelError(f"terms[{index}].expr: must be a string, not {quote(expr)}")
-        checked.append(Term(_check_number(f"terms[{index}].weight", weight), expr))
-    return tuple(checked)
-
-
-def _parse_terms(terms: tuple[Term, ...], names: tuple[str, ...]) -> tuple[Tree, ...]:
-    trees: list[Tree] = []
-    nodes = 0
-    for index, term in enumerate(terms):
-        try:
-            trees.append(parse(term.expr, names))
-        except ModelError as error:
-            raise ModelError(f"terms[{index}].expr: {error}") from None
-        nodes += sum(1 for _ in walk(trees[-1]))
-        if nodes > limits.MAX_NODES:
-            raise ModelError(f"terms: hold more than {limits.MAX_NODES:,} operators, features and numbers")
-    return tuple(trees)
-
-
-def _check_provenance(provenance: Any) -> dict[str, Any]:
-    """A copy in plain JSON types. A score that is not finite becomes null, since JSON cannot hold it."""
-
-    def plain(value: Any, depth: int) -> Any:
-        if depth > limits.MAX_PROVENANCE_DEPTH:
-            raise ModelError(f"provenance: is nested more than {limits.MAX_PROVENANCE_DEPTH} deep")
-        if isinstance(value, np.ndarray | np.generic):
-            value = value.tolist()
-        if isinstance(value, Mapping):
-            return {str(key): plain(item, depth + 1) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [plain(item, depth + 1) for item in value]
-        if isinstance(value, float):
-            return value if math.isfinite(value) else None
-        if value is None or isinstance(value, str | int):
-            return value
-        raise ModelError(f"provenance: JSON cannot hold a {type(value).__name__}")
-
-    if not isinstance(provenance, Mapping):
-        raise ModelError(f"provenance: must be an object, not {quote(provenance)}")
-    return plain(provenance, 0)
+def _check_formulas(kind: Kind, objectives: int | None, given: Any) -> dict[str, Formula]:
+    """The formulas other than the main one, in the kind's order."""
+    if not isinstance(given, Mapping):
+        raise ModelError(f"formulas: must be an object, not {quote(given)}")
+    check_fields("formulas.", dict(given), (), tuple(role.name for role in kind.roles[1:]))
+    formulas = {}
+    for role in kind.roles[1:]:
+        if role.name in given:
+            try:
+                formulas[role.name] = Formula.read(role.features(objectives), given[role.name])
+            except ModelError as error:
+                raise ModelError(f"formulas.{role.name}: {error}") from None
+    return formulas

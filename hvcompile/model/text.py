@@ -3,30 +3,35 @@
 import json
 import textwrap
 
+from hvcompile.kinds import Role
+from hvcompile.model.formula import Formula
 from hvcompile.model.model import Model
 from hvcompile.model.tree import unparse
 
 WIDTH = 100
 
-_MEANING = {
-    "cover": "Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:",
-    "moments": "On points scaled to [0, 1], against the reference (1.1, ..., 1.1):",
-}
-
 
 def explain(model: Model) -> list[str]:
-    """The formula as the file has it, its features and its provenance, in ASCII."""
-    left = "t" if model.features == "cover" else "hypervolume"
-    formula = [f"{left} = {model.bias!r}"]
-    for term, tree in zip(model.terms, model.trees, strict=True):
+    """Each formula as the file has it, with its features and its provenance, in ASCII."""
+    lines: list[str] = []
+    for role in model.kind.roles:
+        lines += ["", *_explain(role, model.formula(role.name))]
+    return lines[1:]
+
+
+def _explain(role: Role, formula: Formula) -> list[str]:
+    equation = [f"{role.symbol} = {formula.bias!r}"]
+    for term, tree in zip(formula.terms, formula.trees, strict=True):
         sign = "-" if term.weight < 0 else "+"
-        formula.append(f"{' ' * len(left)} {sign} {abs(term.weight)!r} * {unparse(tree, factor=True)}")
-    lines = [_MEANING[model.features], *_indent(formula)]
-    if model.used_features:
-        features = model.feature_set.features
-        lines += ["where", *_indent([f"{name}: {features[name].meaning}" for name in model.used_features])]
-    if model.provenance:
-        entries = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in model.provenance.items()]
+        equation.append(
+            f"{' ' * len(role.symbol)} {sign} {abs(term.weight)!r} * {unparse(tree, factor=True)}"
+        )
+    lines = [*textwrap.wrap(role.meaning, WIDTH), *_indent(equation)]
+    if formula.used_features:
+        features = formula.feature_set.features
+        lines += ["where", *_indent([f"{name}: {features[name].meaning}" for name in formula.used_features])]
+    if formula.provenance:
+        entries = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in formula.provenance.items()]
         lines += ["", "Provenance:", *_indent(entries)]
     return lines
 

@@ -16,15 +16,10 @@ from hvcompile.runtime.library import OPTIMISE, Library
 _NAME = "hvkernel"
 
 
-def _formula(model: Model) -> tuple[object, ...]:
-    """All of a model that bears on results."""
-    return model.features, model.objectives, model.bias, model.terms
-
-
-def c_library(model: Model, objectives: int, training: bool = False) -> Library:
+def c_library(model: Model, objectives: int, training: bool | str = False) -> Library:
     """The model compiled for this processor and number of objectives."""
     toolchain = OPTIMISE, os.environ.get("CC"), os.environ.get("HVCOMPILE_CFLAGS"), _cffi_backend.__version__
-    key = cache.make_key("c", _formula(model), objectives, training, toolchain, cache.processor())
+    key = cache.make_key("c", model.fingerprint, objectives, training, toolchain, cache.processor())
     entry = cache.fetch(key)
     if entry and entry.library:
         try:
@@ -34,7 +29,7 @@ def c_library(model: Model, objectives: int, training: bool = False) -> Library:
     return _compile(model, objectives, training, key)
 
 
-def _compile(model: Model, objectives: int, training: bool, key: str) -> Library:
+def _compile(model: Model, objectives: int, training: bool | str, key: str) -> Library:
     import tempfile
 
     from hvcompile.runtime import toolchain
@@ -61,7 +56,7 @@ def _compile(model: Model, objectives: int, training: bool, key: str) -> Library
 
 def numpy_module(model: Model) -> types.ModuleType:
     """The model's NumPy target, imported."""
-    key = cache.make_key("numpy", _formula(model))
+    key = cache.make_key("numpy", model.fingerprint)
     entry = cache.fetch(key)
     if entry:
         text = entry.text

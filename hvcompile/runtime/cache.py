@@ -24,8 +24,8 @@ _MAX_FILES = 1000
 
 # What each target's text depends on, beside the model.
 _SOURCES = {
-    "c": ("codegen", "features", "model", "templates/c"),
-    "numpy": ("codegen", "face", "features", "model", "templates/numpy"),
+    "c": ("codegen", "kinds", "model", "templates/c"),
+    "numpy": ("codegen", "face", "kinds", "model", "templates/numpy"),
 }
 
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from hvcompile.features import FeatureSet
+from hvcompile.kinds import FeatureSet
 from hvcompile.model import OPERATORS, parse
 from hvcompile.model.tree import variables
 from hvcompile.search.genes import Gene, Genome

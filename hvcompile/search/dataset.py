@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hvcompile.face.engine import MAX_OBJECTIVES
-from hvcompile.features import KINDS, feature_set
+from hvcompile.features import feature_set
 from hvcompile.files import open_atomic
+from hvcompile.kinds import KINDS
 
 FORMAT = 1
 

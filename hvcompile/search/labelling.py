@@ -7,7 +7,8 @@ from functools import cache, partial
 import numpy as np
 
 import hvcompile as hv
-from hvcompile.features import KINDS, feature_set
+from hvcompile.features import feature_set
+from hvcompile.kinds import KINDS
 from hvcompile.model import Model
 from hvcompile.parallel import run_tasks
 from hvcompile.runtime.training import TrainingKernel

@@ -13,7 +13,7 @@ static size_t hv_set_scratch(size_t n, size_t k, size_t threads);
 
 /* Whether the model measures against the caller's reference (1) or only against its own (0). In the second
  * case `ref` below is NULL. */
-enum { HV_TAKES_REFERENCE = {{ 1 if kind == "cover" else 0 }} };
+enum { HV_TAKES_REFERENCE = {{ 1 if takes_reference else 0 }} };
 
 static int hv_set_load(hv_set *set, size_t capacity, const double *rows, size_t n, const double *ref, hv_job *job);
 

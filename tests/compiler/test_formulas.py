@@ -165,14 +165,14 @@ def compile_batch(models, vectors, flags, folder):
     """A function for each formula, after the helpers of a model that uses every operator."""
     everything = model_of([term for name in OPERATORS for term in single(name).terms])
     context = build_context(everything)
-    parts = ["base.c", "formula.c"] + ["simd.c", "moments/lanes.c", "moments/functions.c"] * vectors
+    parts = ["base.c", "formula.c"] + ["simd.c", "formula/lanes.c", "formula/functions.c"] * vectors
     lines = [render(f"c/{part}", context) for part in parts]
     printer = VectorPrinter("m") if vectors else CPrinter("m")
     step, load, store = (
         ("M_LANES", "m_vload", "m_vstore(out + i, y)") if vectors else ("1", "*", "out[i] = y")
     )
     for number, model in enumerate(models):
-        printed = printer.program(lower_formula(model))
+        printed = printer.program(lower_formula(model.formula()))
         lines += [
             f"void run{number}(const double *f, size_t n, double *out) {{",
             f"(void)f; for (size_t i = 0; i < n; i += {step}) {{",
@@ -253,7 +253,7 @@ def test_the_comparison_notices_a_rewrite(rows):
 
 
 def statements(*terms):
-    return CPrinter("m").program(lower_formula(model_of(terms, 1.0))).statements
+    return CPrinter("m").program(lower_formula(model_of(terms, 1.0).formula())).statements
 
 
 def test_constants_fold_like_terms_join_and_shared_parts_are_named():

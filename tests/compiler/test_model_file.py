@@ -39,7 +39,7 @@ def term(expr="q1_1", weight=1):
         (" " * (limits.MAX_FILE_BYTES + 1), "at most 1,048,576 bytes"),
         ('{"format": 1, "bias": 1, "bias": 2}', "the field 'bias' appears twice"),
         (changed(format=...), "format: is missing"),
-        (changed(format=2, novelty=1), "format: 2 is newer"),
+        (changed(format=3, novelty=1), "format: 3 is newer"),
         (changed(format="1"), "format: must be 1"),
         (changed(format=True), "format: must be 1"),
         (changed(name="my-model"), "name: 'my-model' is not a C identifier"),

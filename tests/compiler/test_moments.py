@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import hvcompile as hv
 from hvcompile import oracle
-from hvcompile.features import plain
+from hvcompile.kinds.moments import plain
 from hvcompile.model import Model, load_model
 from hvcompile.runtime.training import TrainingKernel
 

@@ -6,7 +6,7 @@ import pytest
 
 import hvcompile as hv
 from hvcompile import oracle
-from hvcompile.features import plain
+from hvcompile.kinds.moments import plain
 from hvcompile.model import load_model
 from hvcompile.optimize.shapes import draw_front
 from hvcompile.runtime.training import TrainingKernel

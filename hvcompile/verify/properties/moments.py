@@ -10,7 +10,7 @@ import numpy as np
 
 from hvcompile import oracle
 from hvcompile.face.calls import reference_point
-from hvcompile.features import plain
+from hvcompile.kinds.moments import plain
 from hvcompile.oracle import Floats, Indices
 from hvcompile.verify.properties.formula import evaluate
 from hvcompile.verify.properties.truth import ROUNDING, Truth, require

@@ -1,3 +1,5 @@
+{% include "c/cover/formulas.c" %}
+
 {% include "c/threads.c" %}
 
 {% include "c/cover/limits.c" %}

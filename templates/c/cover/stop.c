@@ -17,7 +17,7 @@ HV_OUTLINE double hv_ask_model(hv_walker *w, hv_block points, const double *corn
     hv_export_cell(w->job, s, corners);
 {% endif %}
     const double t = hv_formula(s);
-    return t == t ? hv_clamp(t, -1000, 1000) : 0.5;
+    return t == t ? hv_clamp(t, -{{ FORMULA_LIMIT }}, {{ FORMULA_LIMIT }}) : 0.5;
 }
 
 /* Adds the open cell to the tally and returns 1, if its bounds are close enough. They are widened by what the

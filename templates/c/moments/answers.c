@@ -21,7 +21,7 @@ static hv_frame hv_frame_of(const hv_set *set)
     for (size_t j = 0; j < HV_AXES; j++) {
         const hv_column *c = &set->column[j];
         int more;
-        frame.corner[j] = hv_scale(c, hv_beyond(c->low, c->high, 0.1));
+        frame.corner[j] = hv_scale(c, hv_beyond(c->low, c->high, {{ OWN_MARGIN }}));
         fraction *= frexp(c->range, &more) / c->zoom;
         exponent += more;
     }
@@ -132,7 +132,7 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
     return hv_finite(hv_first_lane(hv_unscale(&frame, hv_vsplat(hv_vmost(largest))))) ? HV_OK : HV_ERROR_RANGE;
 }
 
-/* The paper's rule: a change below {{ negligible }} counts as none, and the first least point goes. So the first
+/* The paper's rule: a change below {{ NEGLIGIBLE }} counts as none, and the first least point goes. So the first
  * such change ends the search. */
 static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
 {
@@ -158,7 +158,7 @@ static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
             if (change[lane] >= least) continue;
             least = change[lane];
             out->index = i + lane;
-            if (least < {{ negligible }}) return HV_OK;
+            if (least < {{ NEGLIGIBLE }}) return HV_OK;
         }
     }
     return HV_OK;

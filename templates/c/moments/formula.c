@@ -15,30 +15,13 @@ typedef struct hv_stats {
 static const unsigned char hv_needs_sums[HV_AXES] = { {{- needs_sums | join(", ") -}} };
 static const unsigned char hv_needs_quantiles[HV_AXES] = { {{- needs_quantiles | join(", ") -}} };
 
-HV_INLINE void hv_vfeatures(const hv_stats *s, hv_vec *out)
-{
-{% for statement in vector_features.statements %}
-    {{ statement }}
-{% endfor %}
-{% for feature, value in vector_features.outputs.items() %}
-    out[{{ loop.index0 }}] = {{ value }}; /* {{ feature }} */
-{% else %}
-    (void)s, (void)out;
-{% endfor %}
-}
+{% with f = main %}
+{% include "c/formula/vector.c" %}
+{% endwith %}
 
-/* The hypervolume against (1.1, ..., 1.1) that the model gives, or 0 where it is undefined. */
+/* The hypervolume on that scale that the model gives, or 0 where it is undefined. */
 HV_INLINE hv_vec hv_vmodel(const hv_stats *s)
 {
-    hv_vec f[{{ vector_features.outputs | length or 1 }}];
-    hv_vfeatures(s, f);
-{% for feature in vector_features.outputs %}
-{% if feature in vector_formula.inputs %}
-    const hv_vec {{ feature }} = f[{{ loop.index0 }}];
-{% endif %}
-{% endfor %}
-{% for statement in vector_formula.statements %}
-    {{ statement }}
-{% endfor %}
+    const hv_vec y = hv_vformula(s);
     return hv_vchoose(hv_vat_most(hv_vabs(y), hv_vsplat(DBL_MAX)), y, hv_vsplat(0));
 }

@@ -1,6 +1,6 @@
-{% include "c/moments/lanes.c" %}
+{% include "c/formula/lanes.c" %}
 
-{% include "c/moments/functions.c" %}
+{% include "c/formula/functions.c" %}
 
 {% include "c/moments/formula.c" %}
 

@@ -4,7 +4,7 @@ The pivot is the point that covers most of the cell, and c is what another point
 not. A feature's name keeps its meaning for good, since stored models use it.
 """
 
-from hvcompile.features.base import Feature
+from hvcompile.kinds.base import Feature
 
 ACCUMULATORS = {
     "count": "points in the cell",

@@ -1,26 +1,15 @@
 """What the templates of the `moments` extractor are told, beyond what every build is."""
 
+from dataclasses import replace
 from typing import Any
 
-from hvcompile.codegen.lower import Program
 from hvcompile.codegen.printers import NumPyPrinter, VectorPrinter
-from hvcompile.features.moments import NEGLIGIBLE, QUANTILES
+from hvcompile.kinds.moments.features import QUANTILES
 from hvcompile.model import cost
 
-# The files of templates/c/moments/functions/ that each operator needs, callees first.
-_PARTS = {
-    "sin": ["circle"],
-    "cos": ["circle"],
-    "tan": ["circle"],
-    "asin": ["arc"],
-    "acos": ["arc"],
-    "exp": ["exp"],
-    "log": ["log"],
-    "pow": ["exp", "log", "pow"],
-}
 
-
-def moments_context(name: str, objectives: int, formula: Program, features: Program) -> dict[str, Any]:
+def moments_context(context: dict[str, Any]) -> dict[str, Any]:
+    objectives, main = context["objectives"], context["main"]
     columns = range(1, objectives + 1)
     in_c = {"share": "s->share", "bessel": "s->bessel"}
     in_numpy = {"share": "s.share", "bessel": "s.bessel"}
@@ -30,8 +19,13 @@ def moments_context(name: str, objectives: int, formula: Program, features: Prog
         fields |= {f"{quantile}_at_{j}": f"quantile[{index}]" for index, quantile in enumerate(QUANTILES)}
         in_c |= {key: f"s->column[{j - 1}].{field}" for key, field in fields.items()}
         in_numpy |= {key: f"s.{field}[{j - 1}]" for key, field in fields.items()}
-    uses = features.inputs
-    transcendental = [operator for operator in _PARTS if operator in formula.operators]
+    uses = main.features.inputs
+    main = replace(
+        main,
+        own_stats=True,
+        vector_features=VectorPrinter(context["name"], in_c).program(main.features),
+        numpy_features=NumPyPrinter(in_numpy).program(main.features),
+    )
     return {
         "needs_sums": [int(f"sum1_{j}" in uses) for j in columns],
         "needs_quantiles": [
@@ -43,13 +37,7 @@ def moments_context(name: str, objectives: int, formula: Program, features: Prog
             for index, quantile in enumerate(QUANTILES)
             if any(f"{quantile}_at_{j}" in uses for j in columns)
         ),
-        "transcendental": transcendental,
-        "function_parts": list(
-            dict.fromkeys(part for operator in transcendental for part in _PARTS[operator])
-        ),
-        "negligible": NEGLIGIBLE,
-        "row_cost": 10 * objectives + sum(cost(tree) for _, tree in formula.steps),
-        "vector_formula": VectorPrinter(name).program(formula),
-        "vector_features": VectorPrinter(name, in_c).program(features),
-        "numpy_features": NumPyPrinter(in_numpy).program(features),
+        "row_cost": 10 * objectives + sum(cost(tree) for _, tree in main.formula.steps),
+        "formulas": {main.name: main},
+        "main": main,
     }

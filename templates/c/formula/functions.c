@@ -44,7 +44,7 @@ HV_OUTLINE hv_vec hv_vleave_to(double (*function)(double), hv_vec x, unsigned se
 }
 {% for part in function_parts %}
 
-{% include "c/moments/functions/" ~ part ~ ".c" %}
+{% include "c/formula/functions/" ~ part ~ ".c" %}
 {% endfor %}
 #endif
 {% else %}

@@ -4,12 +4,11 @@ They follow MATLAB, as the authors' tables do: `std` divides by n - 1, skewness 
 ones, kurtosis is not excess, and quartiles are Hazen's.
 """
 
-from hvcompile.features.base import Feature, FeatureSet
+from functools import cache
+
+from hvcompile.kinds.base import Feature, FeatureSet
 
 QUANTILES = ("q1", "median", "q3")
-
-# In the paper's selection, a smaller change of the model's value counts as none.
-NEGLIGIBLE = 0.0015
 
 # Central sums from power sums about any shift. `{j}` stands for the objective.
 _D = "(sum1_{j} * share)"
@@ -40,8 +39,11 @@ _FEATURES = {
 }
 
 
-def describe(objectives: int) -> FeatureSet:
+@cache
+def describe(objectives: int | None) -> FeatureSet:
     """The set for fronts with this many objectives."""
+    if objectives is None:
+        raise ValueError("the moments features need a number of objectives")
     columns = range(1, objectives + 1)
     accumulators = {"share": "1 / n, for n points", "bessel": "1 / (n - 1)"}
     accumulators |= {

@@ -1,0 +1,3 @@
+{% with f = formulas.covered %}
+{% include "c/formula/scalar.c" %}
+{% endwith %}
