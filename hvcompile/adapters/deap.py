@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import hvcompile as hv
-from hvcompile.adapters.common import best_first
+from hvcompile.adapters.common import best_first, survivors
 from hvcompile.face.checks import as_reference
 from hvcompile.face.results import Floats
 
@@ -45,8 +45,11 @@ def hypervolume_indicator(
     """
     f, violation = _minimised(_fitnesses(front))
     kernel = hv.load(model)
-    survivors = kernel.select(f, len(f) - 1, None if kernel.kind == "moments" else ref, violation, **options)
-    return int(np.count_nonzero(survivors == np.arange(len(survivors))))
+    # The strategy passes its worst values plus 1, so one infinite penalty makes its reference useless.
+    if kernel.kind == "moments" or (ref is not None and not np.isfinite(ref).all()):
+        ref = None
+    kept = survivors(f, len(f) - 1, violation, ref=ref, model=kernel, **options)
+    return int(np.count_nonzero(kept == np.arange(len(kept))))
 
 
 def _fitnesses(individuals: Sequence[Any]) -> list[Any]:

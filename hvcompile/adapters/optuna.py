@@ -8,8 +8,7 @@ import numpy as np
 from optuna.study import Study, StudyDirection
 from optuna.trial import FrozenTrial
 
-import hvcompile as hv
-from hvcompile.adapters.common import checked
+from hvcompile.adapters.common import checked, survivors
 from hvcompile.face.checks import as_count
 
 
@@ -30,5 +29,5 @@ class HypervolumeElite:
         f = np.array([trial.values for trial in population], np.float64).reshape(-1, len(maximize))
         # With the value first, max() passes a NaN on.
         violation = [sum(max(g, 0.0) for g in trial.constraints.values()) for trial in population]
-        rows = hv.select(f, self.population_size, violation=violation, maximize=maximize, **self.options)
+        rows = survivors(f, self.population_size, violation, maximize=maximize, **self.options)
         return [population[row] for row in rows.tolist()]

@@ -89,3 +89,27 @@ def test_the_indicator_steers_cma_exactly_as_deaps_own():
 
     assert final(indicator=hypervolume_indicator) == final()
     assert final(indicator=partial(hypervolume_indicator, model="paper_k3")) != final()
+
+
+@pytest.mark.parametrize("penalty", [np.inf, 1e300])
+def test_cma_goes_on_after_a_penalty(penalty):
+    individual, penalised = kind_of_individual((-1.0, -1.0)), []
+
+    def evaluate(individuals):
+        for i in individuals:
+            i.fitness.values = (penalty, penalty) if i[1] < 0 else (i[0] ** 2 + i[1], (1 - i[0]) ** 2 + i[1])
+            penalised.append(i[1] < 0)
+        return individuals
+
+    np.random.seed(1)
+    start = evaluate([individual(x) for x in np.random.random((8, 2))])
+    strategy = cma.StrategyMultiObjective(start, sigma=0.3, mu=8, lambda_=8, indicator=hypervolume_indicator)
+    for _ in range(30):
+        strategy.update(evaluate(strategy.generate(individual)))
+    assert any(penalised) and all(parent[1] >= 0 for parent in strategy.parents)
+    assert np.median([parent[1] for parent in strategy.parents]) < 0.1
+
+
+def test_a_good_infinity_ranks_first():
+    individuals = evaluated([(1, 1), (5, np.inf), (np.inf, 9), (0.5, 3)], (-1.0, 1.0))
+    assert sel_hypervolume(individuals, 4) == [[1], [3], [0], [2]]

@@ -39,3 +39,23 @@ def test_a_constrained_maximising_study():
     study.optimize(objective, n_trials=300)
     x, y = np.array([[t.params["x"], t.params["y"]] for t in sampler.get_parent_population(study, 29)]).T
     assert len(x) == 10 and x.min() >= 0.5 and np.ptp(x) > 0.35 and y.max() < 0.1
+
+
+@pytest.mark.parametrize("ref", [None, [30, -30]])
+@pytest.mark.parametrize(
+    ("values", "size", "expected"),
+    [
+        ([(0, 0), (1, 20), (1.5, 20.5), (29.9, np.inf)], 2, {3}),
+        ([(1, 1), (0, 0), (3, np.inf), (2, np.inf)], 3, {0, 1, 3}),
+        ([(1, 1), (3, np.inf), (3, np.inf), (0, 0)], 3, {0, 3}),
+        ([(-np.inf, 0), (1, 1), (2, np.inf)], 2, {0, 2}),
+        ([(np.inf, np.inf), (1, 1), (2, 0)], 2, {1, 2}),
+    ],
+)
+def test_a_good_infinity_is_the_best_value(values, size, expected, ref):
+    study = optuna.create_study(directions=["minimize", "maximize"])
+    trials = [optuna.trial.create_trial(values=list(row)) for row in values]
+    for number, trial in enumerate(trials):
+        trial.number = number
+    elite = {trial.number for trial in HypervolumeElite(size, ref=ref)(study, trials)}
+    assert len(elite) == size and elite >= expected

@@ -1,4 +1,5 @@
 import copy
+import importlib
 import pickle
 
 import numpy as np
@@ -14,6 +15,7 @@ from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.optimize import minimize
 from pymoo.problems import get_problem
+from pymoo.util.ref_dirs import get_reference_directions
 
 from hvcompile.adapters.pymoo import HypervolumeSurvival
 
@@ -63,3 +65,28 @@ def test_it_is_copied_and_pickled_with_a_kernel_inside():
 def test_bad_options_are_refused_at_once(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         HypervolumeSurvival(**options)
+
+
+def algorithm_named(name):
+    module, _, kind = name.partition(".")
+    directions = [get_reference_directions("das-dennis", 3, n_partitions=4)] * (module in WITH_DIRECTIONS)
+    size = {} if directions else {"pop_size": 15}
+    made = getattr(importlib.import_module(f"pymoo.algorithms.moo.{module}"), kind)
+    return made(*directions, survival=HypervolumeSurvival(), **size)
+
+
+WITH_DIRECTIONS = ("nsga3", "unsga3", "rvea", "nsder", "ctaea")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["nsga3.NSGA3", "unsga3.UNSGA3", "rvea.RVEA", "spea2.SPEA2", "gde3.GDE3", "nsde.NSDE", "nsder.NSDER"],
+)
+def test_other_algorithms_converge(name):
+    result = minimize(get_problem("dtlz2", n_var=4, n_obj=3), algorithm_named(name), ("n_eval", 600), seed=1)
+    assert len(result.F) == 15 and hv.hypervolume(result.F, 1.1).value > 0.55
+
+
+def test_two_archives_are_refused():
+    with pytest.raises(ValueError, match="CTAEA"):
+        minimize(get_problem("dtlz2"), algorithm_named("ctaea.CTAEA"), ("n_gen", 2))
