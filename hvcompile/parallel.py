@@ -1,12 +1,18 @@
-"""Independent tasks in this process, on local cores (joblib) or on a Dask cluster."""
+"""Independent tasks in this process, in local processes (joblib's loky) or on a Dask cluster."""
 
 from __future__ import annotations
 
+import os
+import pickle
+import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import islice
 from numbers import Integral
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -15,7 +21,7 @@ CONNECT_SECONDS = 10
 
 
 class Workers:
-    """Workers that stay up for the length of a `with` block.
+    """Workers that stay up for the length of a `with` block. An exception that leaves the block stops them.
 
     `jobs` counts local processes, and -1 means every core. `scheduler` is the address of a Dask
     scheduler, and overrides `jobs`.
@@ -26,50 +32,78 @@ class Workers:
             raise ValueError(f"jobs must be a positive whole number, or -1 for every core; got {jobs!r}")
         self.jobs = int(jobs)
         self.scheduler = scheduler
+        self._processes = 1
         self._client: Any = None
-        self._pool: Any = None
+        self._executor: Executor | None = None
         self._open = ExitStack()
 
     @property
     def serial(self) -> bool:
-        """Whether tasks run in the calling process."""
+        """Whether the caller asked for tasks to run in this process."""
         return self.jobs == 1 and self.scheduler is None
 
     @property
     def count(self) -> int:
-        """How many tasks can run at once."""
-        if self._client is not None:
-            return max(1, sum(self._client.nthreads().values()))
-        from joblib import effective_n_jobs
-
-        return effective_n_jobs(self.jobs)
+        """How many tasks can run at once. A cluster may grow or shrink."""
+        return self._processes if self._client is None else max(1, sum(self._client.nthreads().values()))
 
     def __enter__(self) -> Workers:
         if self.scheduler is not None:
             self._client = self._open.enter_context(_connect(self.scheduler))
+            self._executor = self._client.get_executor(pure=False)
         elif not self.serial:
-            from joblib import Parallel
-
-            # Without max_nbytes=None, large arrays would arrive read-only here and writable elsewhere.
-            pool = Parallel(n_jobs=self.jobs, return_as="generator_unordered", max_nbytes=None)
-            self._pool = self._open.enter_context(pool)
+            self._start_processes()
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self._client = self._pool = None
-        self._open.close()
+    def __exit__(self, *error: Any) -> None:
+        self._client = self._executor = None
+        self._open.__exit__(*error)
 
-    def stream(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[tuple[int, Value]]:
-        """Yield `(position, function(item))` for each item as soon as it is done."""
-        tasks = (partial(_numbered, function, position, item) for position, item in enumerate(items))
-        if self._client is not None:
-            from distributed import as_completed
+    def _start_processes(self) -> None:
+        import joblib
+        from joblib.externals.loky import ProcessPoolExecutor
 
-            futures = [self._client.submit(task, pure=False) for task in tasks]
-            return (future.result() for future in as_completed(futures, loop=self._client.loop))
-        if self._pool is not None:
-            return self._pool((task, (), {}) for task in tasks)
-        return (task() for task in tasks)
+        with joblib.parallel_config(backend="loky"):
+            # This is 1 in a process that may have no children, such as a worker of multiprocessing.
+            self._processes = joblib.effective_n_jobs(self.jobs)
+        if self._processes > 1:
+            # BLAS libraries follow this variable, so the workers share the cores and do not each take all.
+            threads = os.environ.get("OMP_NUM_THREADS", str(max(1, joblib.cpu_count() // self._processes)))
+            self._executor = pool = ProcessPoolExecutor(self._processes, env={"OMP_NUM_THREADS": threads})
+            self._open.push(lambda kind, *_: pool.shutdown(kill_workers=kind is not None))
+
+    def stream(
+        self, function: Callable[[Item], Value], items: Iterable[Item], per_worker: int = 2
+    ) -> Iterator[tuple[int, Value]]:
+        """Yield `(position, function(item))` for each item as soon as it is done.
+
+        At most `per_worker` tasks for each worker are under way, and an item is taken only when there is
+        room for it, so `items` may depend on the results so far. After a task has raised an exception,
+        no more are started; those under way are still delivered, and then it is raised here.
+        """
+        numbered = enumerate(items)
+        if self._executor is None:
+            yield from ((position, function(item)) for position, item in numbered)
+            return
+        running: dict[Future[Any], int] = {}
+        finished: SimpleQueue[Future[Any]] = SimpleQueue()
+        errors: dict[int, BaseException] = {}
+        while True:
+            room = 0 if errors else max(0, per_worker * self.count - len(running))
+            for position, item in islice(numbered, room):
+                future = self._executor.submit(partial(_attempt, function, item))
+                running[future] = position
+                future.add_done_callback(finished.put)
+            if not running:
+                break
+            future = finished.get()
+            position, answer = running.pop(future), future.exception() or future.result()
+            if isinstance(answer, _Returned):
+                yield position, answer.value
+            else:
+                errors[position] = answer.error() if isinstance(answer, _Raised) else answer
+        if errors:
+            raise errors[min(errors)]
 
 
 def stream_tasks(
@@ -82,7 +116,6 @@ def stream_tasks(
 ) -> Iterator[tuple[int, Value]]:
     """Yield `(position, function(item))` as tasks finish, so that the caller can save each at once.
 
-    Every task runs with one BLAS thread, because the thread count changes the rounding of sums.
     `progress` labels a bar, which is drawn only on a terminal.
     """
     from tqdm import tqdm
@@ -92,7 +125,7 @@ def stream_tasks(
         Workers(jobs, scheduler) as workers,
         tqdm(total=len(items), desc=progress, disable=None if progress else True) as bar,
     ):
-        for done in workers.stream(partial(_on_one_thread, function), items):
+        for done in workers.stream(function, items):
             bar.update()
             yield done
 
@@ -110,15 +143,53 @@ def run_tasks(
     return [done[position] for position in range(len(done))]
 
 
-def _numbered(function: Callable[[Item], Value], position: int, item: Item) -> tuple[int, Value]:
-    return position, function(item)
+class _Returned(NamedTuple):
+    value: Any
 
 
-def _on_one_thread(function: Callable[[Item], Value], item: Item) -> Value:
-    from threadpoolctl import threadpool_limits
+class _Raised(NamedTuple):
+    """An exception on its way back from a worker."""
 
-    with threadpool_limits(limits=1):
-        return function(item)
+    rebuild: Callable[[], BaseException]
+    trace: str
+
+    def error(self) -> BaseException:
+        error = self.rebuild()
+        error.__cause__ = RuntimeError(f"on a worker:\n{self.trace}")
+        return error
+
+
+def _attempt(function: Callable[[Item], Any], item: Item) -> _Returned | _Raised:
+    try:
+        return _Returned(function(item))
+    except Exception as error:
+        return _Raised(_portable(error), traceback.format_exc())
+
+
+def _portable(error: Exception) -> Callable[[], BaseException]:
+    """A function that survives pickling and makes the exception again, or failing that, its message.
+
+    Pickle calls the class with the exception's `args`, which fails, or garbles the message, where
+    `__init__` takes other arguments than those. Such an exception is made without `__init__`.
+    """
+    import cloudpickle
+
+    for way in (partial(_as_it_is, error), partial(_without_init, type(error), error.args, vars(error))):
+        with suppress(Exception):
+            if str(pickle.loads(cloudpickle.dumps(way))()) == str(error):
+                return way
+    return partial(RuntimeError, f"{type(error).__name__}: {error}")
+
+
+def _as_it_is(error: Exception) -> Exception:
+    return error
+
+
+def _without_init(kind: type[Exception], args: tuple[Any, ...], attributes: dict[str, Any]) -> Exception:
+    error = kind.__new__(kind)
+    error.args = args
+    vars(error).update(attributes)
+    return error
 
 
 def _connect(address: str) -> Any:

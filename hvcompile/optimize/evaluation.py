@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -40,27 +39,10 @@ class Evaluator:
 
         If a worker's call raises an exception, the other rows are still delivered before it is raised here.
         """
-        share = math.ceil(len(xs) / (1 if workers.serial else workers.count)) if self.vectorized else 1
-        starts = range(0, len(xs), max(1, share))
-        if workers.serial:
-            for start in starts:
-                yield from enumerate(self._part(xs[start : start + share]), start)
-            return
-        faults = {}
-        for part, answer in workers.stream(self._guarded_part, [xs[i : i + share] for i in starts]):
-            if isinstance(answer, list):
-                yield from enumerate(answer, starts[part])
-            else:
-                faults[part] = answer
-        if faults:
-            error, trace = faults[min(faults)]
-            raise error from RuntimeError(f"on a worker:\n{trace}")
-
-    def _guarded_part(self, xs: Sequence[Floats]) -> list[Outcome] | tuple[Exception, str]:
-        try:
-            return self._part(xs)
-        except Exception as error:
-            return error, traceback.format_exc()
+        share = max(1, math.ceil(len(xs) / workers.count)) if self.vectorized else 1
+        parts = [xs[start : start + share] for start in range(0, len(xs), share)]
+        for part, outcomes in workers.stream(self._part, parts, per_worker=len(parts)):
+            yield from enumerate(outcomes, part * share)
 
     def _part(self, xs: Sequence[Floats]) -> list[Outcome]:
         if not self.vectorized:

@@ -1,6 +1,9 @@
+import multiprocessing
 import os
 import socket
+import threading
 
+import joblib
 import numpy as np
 import pytest
 
@@ -24,26 +27,69 @@ def workers(request):
     return {"jobs": 1 if request.param == "here" else 2}
 
 
-def test_results_come_in_order_from_the_right_place_on_one_thread(workers):
+def test_results_come_in_order_from_the_right_place(workers):
     def task(item):
-        from threadpoolctl import threadpool_info
-
-        threads = max((pool["num_threads"] for pool in threadpool_info()), default=1)
-        return np.random.default_rng(item[1]).random(), os.getpid(), threads
+        return np.random.default_rng(item[1]).random(), os.getpid()
 
     # To Dask, a tuple that starts with a function could pass for a task.
-    values, processes, threads = zip(
-        *parallel.run_tasks(task, ((abs, n % 4) for n in range(9)), **workers), strict=True
-    )
+    done = parallel.run_tasks(task, ((abs, n % 4) for n in range(9)), **workers)
+    values, processes = zip(*done, strict=True)
     assert list(values) == [np.random.default_rng(n % 4).random() for n in range(9)]
     assert (os.getpid() in processes) == (workers.get("jobs") == 1)
-    assert set(threads) == {1}
     assert parallel.run_tasks(task, [], **workers) == []
 
 
-def test_a_tasks_exception_reaches_the_caller(workers):
-    with pytest.raises(ZeroDivisionError):
-        parallel.run_tasks(lambda n: 1 / n, [1, 0], **workers)
+def test_the_callers_blas_threads_are_left_alone():
+    threadpoolctl = pytest.importorskip("threadpoolctl")
+    with threadpoolctl.threadpool_limits(2):
+        before = threadpoolctl.threadpool_info()
+        assert parallel.run_tasks(lambda _: threadpoolctl.threadpool_info(), [0]) == [before]
+
+
+def test_joblibs_chosen_back_end_does_not_matter():
+    with joblib.parallel_config(backend="multiprocessing"):
+        assert parallel.run_tasks(lambda n: -n, [1, 2], jobs=2) == [-1, -2]
+
+
+def test_a_process_that_may_have_no_children_does_the_tasks_itself(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with pytest.warns(UserWarning, match="n_jobs=1"):
+        assert parallel.run_tasks(lambda _: os.getpid(), [1], jobs=2) == [os.getpid()]
+
+
+def test_any_exception_reaches_the_caller_with_its_message(workers):
+    class Diverged(Exception):
+        def __init__(self, case, step):
+            super().__init__(f"case {case} diverged")
+            self.step = step
+
+    class Exited(Exception):
+        def __init__(self, code):
+            super().__init__(f"status {code}")
+
+    def task(case):
+        if case == "file":
+            open("/no/such/mesh")  # noqa: SIM115
+        raise Exited(3) if case == "exit" else Diverged(case, threading.Lock() if case == "lock" else 7)
+
+    with parallel.Workers(**workers) as pool:
+
+        def raised(case, kind, message):
+            with pytest.raises(kind, match=message) as caught:
+                list(pool.stream(task, [case]))
+            return caught.value
+
+        assert raised("a", Diverged, "^case a diverged$").step == 7
+        assert raised("file", FileNotFoundError, "mesh").errno == 2
+        raised("exit", Exited, "^status 3$")
+        raised("lock", Diverged if pool.serial else RuntimeError, "case lock diverged")
+
+
+def test_an_exception_starts_no_more_tasks(workers):
+    items = iter(range(1000))
+    with parallel.Workers(**workers) as pool, pytest.raises(ZeroDivisionError):
+        list(pool.stream(lambda n: n / 0, items))
+    assert next(items) <= 4
 
 
 def test_a_run_is_the_same_on_any_workers(workers):
