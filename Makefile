@@ -1,11 +1,11 @@
-# Targets use the active environment; `make install` fills it.
+# Targets use the active environment, such as the .venv that `python3 tests/run.py` sets up.
 PYTHON ?= python
 MODELS = default paper_k3 paper_k4 paper_k5
 
 .PHONY: install test lint generated check-generated bench bench-all default-model
 
 install:
-	$(PYTHON) -m pip install -e ".[dev]"
+	$(PYTHON) -m pip install -e ".[dev,bench]"
 
 test:
 	$(PYTHON) -m pytest -n auto

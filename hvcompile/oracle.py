@@ -1,11 +1,13 @@
 """Slow, plain answers to check the kernels against. They share no code with them.
 
 Every objective is minimised. `hypervolume` and `contributions` are pygmo's WFG (While, Bradstreet and
-Barone 2012), good to about 1e-9 of the total. The `rational_` pair makes no rounding error at all.
+Barone 2012), good to about 1e-9 of the total. The `rational_` pair makes no rounding error at all, and
+needs no pygmo.
 """
 
 from __future__ import annotations
 
+import importlib.util
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -65,9 +67,19 @@ def rational_limit(k: int) -> int:
     return {1: 40, 2: 40, 3: 28, 4: 20, 5: 16}.get(k, 12 if k <= 10 else 8)
 
 
+def has_wfg() -> bool:
+    """Whether pygmo is installed."""
+    return importlib.util.find_spec("pygmo") is not None
+
+
+def is_rational(n: int, k: int) -> bool:
+    """Whether a set of this size is measured without rounding: if that is quick, or is the only way."""
+    return n <= rational_limit(k) or not has_wfg()
+
+
 def contribution_intervals(points: ArrayLike, ref: ArrayLike) -> tuple[Floats, Floats]:
     """The least and greatest values that a correct computation in doubles may give for each row."""
-    if len(np.asarray(points)) <= rational_limit(np.size(ref)):
+    if is_rational(len(np.asarray(points)), np.size(ref)):
         parts = np.array([float(part) for part in rational_contributions(points, ref)])
         return parts * (1 - 1e-9), parts * (1 + 1e-9)
     parts, slack = contributions(points, ref), 1e-9 * hypervolume(points, ref)
@@ -152,7 +164,7 @@ def evictable(
     rows, worst, open_to = _worst_front(points, ref, violation, order)
     if open_to.sum() == 1:
         return worst[open_to]
-    if len(worst) <= rational_limit(rows.shape[1]):
+    if is_rational(len(worst), rows.shape[1]):
         parts = np.array(rational_contributions(rows[worst], np.asarray(ref)))
         return worst[open_to & (parts <= parts[open_to].min() * Fraction((1 + 2e-9) * (1 + tolerance)))]
     low, high = contribution_intervals(*_rescaled(rows[worst], np.asarray(ref, dtype=float))[:2])
@@ -247,6 +259,7 @@ def _pygmo() -> Any:
         import pygmo
     except ImportError as error:
         raise ImportError(
-            "exact WFG needs pygmo: `pip install pygmo` on Linux, or `conda install -c conda-forge pygmo`"
+            "exact WFG needs pygmo: `pip install pygmo` on Linux, or `conda install -c conda-forge pygmo`",
+            name="pygmo",
         ) from error
     return pygmo

@@ -25,6 +25,24 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
 
 
+OPTIONAL_PROGRAMS = {"bash", "cc", "c++", "gcc", "g++", "clang", "clang++", "nm"}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """A test that reaches for pygmo or an optional program, and finds none, is skipped. CI installs them."""
+    try:
+        return (yield)
+    except ImportError as error:
+        if error.name == "pygmo":
+            pytest.skip("pygmo is not installed")
+        raise
+    except FileNotFoundError as error:
+        if error.filename in OPTIONAL_PROGRAMS:
+            pytest.skip(f"{error.filename} is not installed")
+        raise
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The directory of public data beside the checkout."""

@@ -56,6 +56,8 @@ class Report:
     failures: list[Failure] = field(default_factory=list)
     accuracy: list[Accuracy] = field(default_factory=list)
     regressions: list[str] = field(default_factory=list)
+    #: What could not be checked, and why.
+    left_out: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -63,7 +65,7 @@ class Report:
 
     def save_baseline(self, path: PathLike) -> None:
         if not self.ok or not self.accuracy:
-            raise ValueError("only a verification that passed and measured accuracy can be a baseline")
+            raise ValueError("a baseline needs a verification that passed and measured accuracy, with pygmo")
         save_baseline(path, self.accuracy)
 
     def save_failures(self, path: PathLike) -> None:
@@ -85,6 +87,7 @@ class Report:
         parts += map(str, self.failures)
         if self.regressions:
             parts.append("\n  ".join(["WORSE than the baseline:", *self.regressions]))
+        parts += [f"Left out: {what}." for what in self.left_out]
         names = ", ".join(dict.fromkeys(name for _, _, name in self.trials))
         outcome, total = "OK" if self.ok else "FAILED", self.trials.total()
         return "\n\n".join([*parts, f"{outcome} after {total:,} trial{'s' * (total != 1)} of: {names}"])

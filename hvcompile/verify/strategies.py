@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from hypothesis import strategies as st
 
+from hvcompile import oracle
 from hvcompile.oracle import Floats
 from hvcompile.verify.trial import Trial
 
@@ -20,6 +21,11 @@ Random = np.random.Generator
 def most_points(k: int) -> int:
     """A size that is well past the kernels' closed forms, yet takes the oracle milliseconds."""
     return {1: 40, 2: 120, 3: 90, 4: 64, 5: 48, 6: 40, 7: 34, 8: 30, 9: 26}.get(k, 24 if k <= 12 else 16)
+
+
+def _measurable(n: int, k: int) -> int:
+    """As many of n points as the installed oracle measures quickly."""
+    return n if oracle.has_wfg() else min(n, oracle.rational_limit(k))
 
 
 def _simplex(rng: Random, n: int, k: int) -> Floats:
@@ -130,7 +136,7 @@ def fronts(
     units: Sequence[str] = _UNITS,
 ) -> Trial:
     """Points, a reference and directions: rich in ties, duplicates, dominated points and extreme scales."""
-    rng, most = _random(draw), most or most_points(k)
+    rng, most = _random(draw), most or _measurable(most_points(k), k)
     small = rng.random() < 0.3 and least <= 8
     n = rng.integers(least, 9) if small else rng.integers(max(least, most // 3), most + 1)
     points = _SHAPES[draw(st.sampled_from(list(_SHAPES)))](rng, int(n), k)
@@ -151,7 +157,7 @@ def moments_fronts(k: int) -> st.SearchStrategy[Trial]:
     Scales are not opposed, since a zero range counts as 1 and would then put the volume out of range.
     """
     flaws = ("ties", "duplicates", "dominated", "constant", "beyond ref")
-    trials = fronts(k, most=30, flaws=flaws, units=_UNITS[:-1])
+    trials = fronts(k, most=_measurable(30, k), flaws=flaws, units=_UNITS[:-1])
     return trials.map(lambda trial: trial.but(ref=None))
 
 

@@ -25,6 +25,11 @@ from hvcompile.verify.trial import Trial
 
 OBJECTIVES = range(2, 11)
 EXAMPLES = 20
+_WITHOUT_PYGMO = (
+    "the accuracy table, and fronts too large for rational arithmetic (over "
+    f"{oracle.rational_limit(3)} points at 3 objectives, or {oracle.rational_limit(8)} at 8), "
+    "since pygmo is not installed"
+)
 
 
 def verify(subject: Any, **options: Any) -> Report:
@@ -71,7 +76,8 @@ def run_suite(
     if examples < 1 or not slack >= 0:
         raise ValueError("examples must be at least 1, and slack at least 0")
     saved = None if baseline is None else load_baseline(baseline)
-    oracle.hypervolume([[0, 0]], [1, 1])  # without pygmo, say so now
+    if saved is not None:
+        oracle.hypervolume([[0, 0]], [1, 1])  # a baseline needs pygmo, so say so now
     targets = subject if isinstance(subject, list) else load_targets(subject, **loading)
     steps = [(target, k) for target in targets for k in _counts(target, counts)]
 
@@ -79,6 +85,9 @@ def run_suite(
         raise ValueError("nothing was checked: none of these properties and objective counts apply")
 
     report, failed = Report(), set()
+    if not oracle.has_wfg():
+        accuracy = False
+        report.left_out.append(_WITHOUT_PYGMO)
     for target, k in tqdm(steps, "verifying", leave=False, disable=None if progress else True):
         if target in failed:
             continue

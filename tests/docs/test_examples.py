@@ -31,6 +31,13 @@ def run_page(page, directory):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page, tmp_path):
+    if not (shutil.which("bash") and shutil.which("cc")):
+        pytest.skip("the examples need bash and cc")
+    if (
+        "pygmo" in "".join(re.findall(r"import \w+", page.read_text(encoding="utf-8")))
+        or page.stem == "verify"
+    ):
+        pytest.importorskip("pygmo")
     result = run_page(page, tmp_path)
     if result.returncode:
         pytest.fail(result.stderr, pytrace=False)

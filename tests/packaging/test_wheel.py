@@ -1,4 +1,4 @@
-"""The wheel, built from the source archive and installed with its declared dependencies but pygmo, works."""
+"""The wheel, built from the source archive and installed with its declared dependencies, works."""
 
 import importlib.metadata
 import os
@@ -50,7 +50,7 @@ def installed(wheel, tmp_path_factory):
     pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
     subprocess.run([*pip, "install", "--quiet", "--no-index", "--no-deps", wheel], check=True)
     (ours,) = importlib.metadata.distributions(name="hvcompile", path=[str(packages)])
-    link_dependencies(ours, packages, seen={"pygmo"})
+    link_dependencies(ours, packages, seen=set())
     environment = {**os.environ, "HVCOMPILE_CACHE": str(home / "cache"), "PYTHONPATH": ""}
 
     def run(program, *arguments, input=None, status=0):

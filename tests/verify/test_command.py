@@ -29,12 +29,24 @@ def replace(path, old, new):
 
 
 def test_a_model_passes_with_a_row_for_each_count_and_target():
+    pytest.importorskip("pygmo")
     result = command("default", "--objectives", "2-3,5", "--examples", "2")
     assert result.exit_code == 0, result.output
     heading, *rows, _, verdict = result.stdout.splitlines()
     assert "mean error" in heading
     assert [row.split()[1:3] for row in rows] == [[target, k] for target in ("c", "numpy") for k in "235"]
     assert verdict.startswith("OK after")
+
+
+def test_without_pygmo_the_rational_oracle_serves(build, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygmo", None)
+    folder = build("default", name="hv", targets=["numpy"])
+    result = command(folder, "--objectives", "3,6", "--examples", "4")
+    assert result.exit_code == 0, result.output
+    assert result.stdout.startswith("Left out: the accuracy table, and fronts too large")
+    with open(folder / "hv.py", "a") as module:
+        module.write("_right = hypervolume\nhypervolume = lambda p, r, **o: _right(p[1:], r, **o)\n")
+    assert "FAILED exact" in command(folder, "--objectives", "3", "--property", "exact").stdout
 
 
 def test_a_hand_edit_is_caught_shrunk_and_replayed(build, tmp_path, monkeypatch):
@@ -75,6 +87,7 @@ def test_files_built_from_another_model_fail(build):
 
 
 def test_a_model_that_got_worse_fails_its_baseline(tmp_path):
+    pytest.importorskip("pygmo")
     baseline, worse = tmp_path / "baseline.json", tmp_path / "worse.json"
     Model("worse", "cover", 1.0).save(worse)
     options = [*QUICK, "--objectives", "5"]

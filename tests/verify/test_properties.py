@@ -27,6 +27,7 @@ def test_vendored_files_in_both_languages(vendored, k):
 
 @pytest.mark.parametrize("k", [2, 3, 4, 5, 8, 10])
 def test_tuned_c(k):
+    pytest.importorskip("pygmo")
     (row,) = verify("default", targets=["c"], objectives=[k], examples=80, seed=1).accuracy
     assert (row.mean_error < 1e-12) == (k <= 3), "past the sweeps, the table must show estimates"
 

@@ -34,7 +34,7 @@ class Truth:
 
     @cached_property
     def hypervolume(self) -> float:
-        small = len(self.points) <= oracle.rational_limit(len(self.ref))
+        small = oracle.is_rational(*self.points.shape)
         return float((oracle.rational_hypervolume if small else oracle.hypervolume)(self.points, self.ref))
 
     @cached_property
