@@ -109,7 +109,8 @@ enum {
     HVKERNEL_ERROR_FULL = 8,       /* the front is at its capacity */
     HVKERNEL_ERROR_SLOT = 9,       /* the slot holds no point */
     HVKERNEL_ERROR_RANGE = 10,     /* the hypervolume is too large for a double */
-    HVKERNEL_ERROR_CANCELLED = 11  /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+    HVKERNEL_ERROR_CANCELLED = 11, /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+    HVKERNEL_ERROR_ARITHMETIC = 12 /* the source was compiled with part of -ffast-math */
 };
 
 enum {

@@ -80,8 +80,9 @@
  * PERFORMANCE OF THIS SOFTWARE.
  */
 
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
-#error "the bounds and the checks for NaN need IEEE arithmetic: compile this file without -ffast-math"
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST) || \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error "this file needs IEEE arithmetic: compile it without -ffast-math or any part of it (add -fno-fast-math)"
 #endif
 
 #if defined(PAPER_K3_THREADS) && !defined(_POSIX_C_SOURCE) && !defined(__APPLE__)
@@ -127,6 +128,18 @@ PAPER_K3_INLINE double paper_k3_lesser(double a, double b) { return a < b ? a : 
 PAPER_K3_INLINE double paper_k3_greater(double a, double b) { return a > b ? a : b; }
 PAPER_K3_INLINE double paper_k3_clamp(double x, double low, double high) { return paper_k3_lesser(paper_k3_greater(x, low), high); }
 PAPER_K3_INLINE int paper_k3_finite(double x) { return fabs(x) <= DBL_MAX; }
+
+/* Whether the compiler has kept to IEEE arithmetic. Clang, and gcc before 12, define no macro for most parts of
+ * -ffast-math, but each part lets them simplify one of these expressions to a wrong value. */
+PAPER_K3_INLINE int paper_k3_arithmetic_is_ieee(void)
+{
+    volatile double three = 3, ten = 10, zero = 0, minus_zero = -0.0, infinity = HUGE_VAL, undefined = (double)NAN;
+    const double x = three, y = undefined;
+    volatile double absorbed = (x + 1e30) - 1e30, tenths[] = {x / 10, x / ten};
+    const double sums[] = {minus_zero + 0.0, minus_zero + zero};
+    return absorbed != x && tenths[0] == tenths[1] && !memcmp(sums, sums + 1, sizeof *sums) &&
+           fabs(infinity) == HUGE_VAL && y != y;
+}
 
 /* Blocks start on a cache line. Columns have room for one more of the widest vectors, whatever this machine has,
  * and are an odd number of lines apart, so that they do not compete for the same cache sets. */
@@ -177,6 +190,7 @@ const char *paper_k3_strerror(int status)
     case PAPER_K3_ERROR_SLOT: return "the slot holds no point";
     case PAPER_K3_ERROR_RANGE: return "the hypervolume is too large for a double; scale the objectives down";
     case PAPER_K3_ERROR_CANCELLED: return "the call was cancelled";
+    case PAPER_K3_ERROR_ARITHMETIC: return "the kernel was compiled with part of -ffast-math; add -fno-fast-math";
     default: return "unknown status";
     }
 }
@@ -1726,6 +1740,7 @@ static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper
     if (!needed) return PAPER_K3_ERROR_LIMIT;
     if (workspace_size < needed) return PAPER_K3_ERROR_WORKSPACE;
     if (!workspace) return PAPER_K3_ERROR_ARGUMENT;
+    if (!paper_k3_arithmetic_is_ieee()) return PAPER_K3_ERROR_ARITHMETIC;
     memset(job, 0, sizeof *job);
     job->k = k;
     job->threads = paper_k3_thread_count(options);

@@ -97,7 +97,8 @@ enum {
     PAPER_K4_ERROR_FULL = 8,       /* the front is at its capacity */
     PAPER_K4_ERROR_SLOT = 9,       /* the slot holds no point */
     PAPER_K4_ERROR_RANGE = 10,     /* the hypervolume is too large for a double */
-    PAPER_K4_ERROR_CANCELLED = 11  /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+    PAPER_K4_ERROR_CANCELLED = 11, /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+    PAPER_K4_ERROR_ARITHMETIC = 12 /* the source was compiled with part of -ffast-math */
 };
 
 enum {

@@ -11,7 +11,8 @@ enum {
     HV_ERROR_FULL = 8,       /* the front is at its capacity */
     HV_ERROR_SLOT = 9,       /* the slot holds no point */
     HV_ERROR_RANGE = 10,     /* the hypervolume is too large for a double */
-    HV_ERROR_CANCELLED = 11  /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+    HV_ERROR_CANCELLED = 11, /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+    HV_ERROR_ARITHMETIC = 12 /* the source was compiled with part of -ffast-math */
 };
 
 enum {

@@ -1,5 +1,6 @@
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
-#error "the bounds and the checks for NaN need IEEE arithmetic: compile this file without -ffast-math"
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST) || \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error "this file needs IEEE arithmetic: compile it without -ffast-math or any part of it (add -fno-fast-math)"
 #endif
 
 #if defined(HV_THREADS) && !defined(_POSIX_C_SOURCE) && !defined(__APPLE__)
@@ -54,6 +55,18 @@ HV_INLINE double hv_greater(double a, double b) { return a > b ? a : b; }
 HV_INLINE double hv_clamp(double x, double low, double high) { return hv_lesser(hv_greater(x, low), high); }
 HV_INLINE int hv_finite(double x) { return fabs(x) <= DBL_MAX; }
 
+/* Whether the compiler has kept to IEEE arithmetic. Clang, and gcc before 12, define no macro for most parts of
+ * -ffast-math, but each part lets them simplify one of these expressions to a wrong value. */
+HV_INLINE int hv_arithmetic_is_ieee(void)
+{
+    volatile double three = 3, ten = 10, zero = 0, minus_zero = -0.0, infinity = HUGE_VAL, undefined = (double)NAN;
+    const double x = three, y = undefined;
+    volatile double absorbed = (x + 1e30) - 1e30, tenths[] = {x / 10, x / ten};
+    const double sums[] = {minus_zero + 0.0, minus_zero + zero};
+    return absorbed != x && tenths[0] == tenths[1] && !memcmp(sums, sums + 1, sizeof *sums) &&
+           fabs(infinity) == HUGE_VAL && y != y;
+}
+
 /* Blocks start on a cache line. Columns have room for one more of the widest vectors, whatever this machine has,
  * and are an odd number of lines apart, so that they do not compete for the same cache sets. */
 HV_INLINE size_t hv_aligned(size_t bytes) { return (bytes + 63) & ~(size_t)63; }
@@ -103,6 +116,7 @@ const char *hv_strerror(int status)
     case HV_ERROR_SLOT: return "the slot holds no point";
     case HV_ERROR_RANGE: return "the hypervolume is too large for a double; scale the objectives down";
     case HV_ERROR_CANCELLED: return "the call was cancelled";
+    case HV_ERROR_ARITHMETIC: return "the kernel was compiled with part of -ffast-math; add -fno-fast-math";
     default: return "unknown status";
     }
 }

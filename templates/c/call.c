@@ -41,6 +41,7 @@ static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *optio
     if (!needed) return HV_ERROR_LIMIT;
     if (workspace_size < needed) return HV_ERROR_WORKSPACE;
     if (!workspace) return HV_ERROR_ARGUMENT;
+    if (!hv_arithmetic_is_ieee()) return HV_ERROR_ARITHMETIC;
     memset(job, 0, sizeof *job);
     job->k = k;
     job->threads = hv_thread_count(options);

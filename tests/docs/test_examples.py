@@ -33,10 +33,7 @@ def run_page(page, directory):
 def test_page(page, tmp_path):
     if not (shutil.which("bash") and shutil.which("cc")):
         pytest.skip("the examples need bash and cc")
-    if (
-        "pygmo" in "".join(re.findall(r"import \w+", page.read_text(encoding="utf-8")))
-        or page.stem == "verify"
-    ):
+    if page.stem == "verify" or "import pygmo" in page.read_text(encoding="utf-8"):
         pytest.importorskip("pygmo")
     result = run_page(page, tmp_path)
     if result.returncode:

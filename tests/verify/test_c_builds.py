@@ -11,6 +11,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import hvcompile as hv
@@ -162,8 +163,29 @@ def test_two_models_share_a_program(build, run, sources):
     assert [float(word) for word in run("./two", cwd=folder).split()] == [35, pytest.approx(modelled)]
 
 
-@pytest.mark.parametrize("flag", ["-ffast-math", "-Ofast", "-ffinite-math-only"])
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_fast_math_is_refused(build, run, compiler, flag):
-    with pytest.raises(AssertionError, match="without -ffast-math"):
-        run(compiler, flag, "-E", "hvkernel.c", "-o", "unused.i", cwd=build(targets=["c"]))
+UNSAFE = ["-Ofast", "-ffinite-math-only", "-ffast-math -fno-finite-math-only", "-funsafe-math-optimizations"]
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags"),
+    [("gcc", flags) for flags in UNSAFE]
+    + [("clang", flags) for flags in [*UNSAFE, "-O0 -funsafe-math-optimizations"]],
+)
+def test_unsafe_arithmetic_is_refused_or_harmless(build, run, compiler, flags):
+    folder = build("paper_k5", name="hv", targets=["c"])
+    points = np.random.default_rng(0).dirichlet(np.ones(5), 20)
+    (folder / "main.c").write_text(f"""
+        #include "hv.c"
+        #include <stdio.h>
+        int main(void) {{
+            static char space[1 << 20];
+            static const double points[] = {{{", ".join(map(repr, points.ravel().tolist()))}}};
+            hv_estimate volume;
+            const int status = hv_hypervolume(points, 20, 5, NULL, NULL, space, sizeof space, &volume);
+            return status ? puts(hv_strerror(status)) < 0 : printf("%.17g", volume.value) < 0;
+        }}""")
+    command = [compiler, "-O1", *flags.split(), "main.c", "-lm", "-o", "main"]
+    compiled = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    said = compiled.stderr if compiled.returncode else run("./main", cwd=folder)
+    if "add -fno-fast-math" not in said:
+        assert float(said) == pytest.approx(hv.load("paper_k5", "numpy").hypervolume(points).value, rel=1e-9)

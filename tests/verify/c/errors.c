@@ -186,7 +186,7 @@ int main(void) {
     double *points = draw(SIMPLEX, N, K), *ref = corner(K);
     workspace space = reserve(N, K, NULL, 0);
 
-    for (int status = -1; status <= HV_ERROR_CANCELLED; status++)
+    for (int status = -1; status <= HV_ERROR_ARITHMETIC; status++)
         for (int other = -1; other < status; other++) CHECK(strcmp(hv_strerror(status), hv_strerror(other)));
     bad_arguments(points, ref, space);
     strcpy(context, "a short workspace");
