@@ -640,6 +640,150 @@ static void hvkernel_sort(const double *keys, size_t n, hvkernel_item *sorted, h
     job->unused = mark;
 }
 
+/* ---- A k-d tree (Bentley 1975), which finds the points below a corner without looking at them all ----
+ *
+ * Nodes are numbered from 1, and the children of node i are 2i and 2i + 1. Each knows its ideal point: the least value
+ * of its points on each axis. A point's row number counts as one more axis, so a search can leave out later rows. */
+
+enum { HVKERNEL_LEAF_POINTS = 32 };
+
+typedef struct hvkernel_tree {
+    size_t k, leaves;     /* the leaves are the nodes from `leaves` on, which is a power of two */
+    double *points;       /* for each leaf, k + 1 columns of HVKERNEL_LEAF_POINTS; an empty slot holds HUGE_VAL */
+    double *ideals;       /* k + 1 values for each node */
+    uint32_t *slots;      /* where each row is, counting through the leaves */
+    unsigned char *split; /* the axis on which each inner node divides its points */
+} hvkernel_tree;
+
+HVKERNEL_INLINE size_t hvkernel_tree_leaves(size_t n)
+{
+    size_t leaves = 1;
+    while (leaves * HVKERNEL_LEAF_POINTS < n) leaves *= 2;
+    return leaves;
+}
+
+/* Bytes that hvkernel_build_tree() takes from the job. */
+static size_t hvkernel_tree_scratch(size_t n, size_t k)
+{
+    const size_t leaves = hvkernel_tree_leaves(n);
+    return hvkernel_aligned((n + HVKERNEL_LEAF_POINTS) * (k + 1) * sizeof(double)) +
+           hvkernel_aligned(2 * leaves * (k + 1) * sizeof(double)) + hvkernel_aligned(leaves) +
+           2 * hvkernel_aligned(n * sizeof(uint32_t)) + hvkernel_aligned(n * sizeof(double)) + hvkernel_aligned(n * sizeof(hvkernel_item)) +
+           hvkernel_sort_scratch(n);
+}
+
+HVKERNEL_INLINE double *hvkernel_tree_ideal(const hvkernel_tree *tree, size_t node) { return tree->ideals + node * (hvkernel_axes(tree->k) + 1); }
+
+/* The first coordinate of the point in a slot. The others follow at intervals of HVKERNEL_LEAF_POINTS. */
+HVKERNEL_INLINE double *hvkernel_tree_point(const hvkernel_tree *tree, size_t slot)
+{
+    return tree->points + slot / HVKERNEL_LEAF_POINTS * HVKERNEL_LEAF_POINTS * (hvkernel_axes(tree->k) + 1) + slot % HVKERNEL_LEAF_POINTS;
+}
+
+/* Whether a node may hold a point that lies strictly below `corner`, which has k + 1 values. */
+HVKERNEL_INLINE int hvkernel_tree_reaches(const hvkernel_tree *tree, size_t node, const double *corner)
+{
+    const double *ideal = hvkernel_tree_ideal(tree, node);
+    int below = 1;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j <= hvkernel_axes(tree->k); j++) below &= ideal[j] < corner[j];
+    return below;
+}
+
+/* The points in a leaf that lie strictly below `corner`, one bit to each slot. */
+HVKERNEL_INLINE uint64_t hvkernel_leaf_below(const hvkernel_tree *tree, size_t node, const double *corner)
+{
+    const double *columns = hvkernel_tree_point(tree, (node - tree->leaves) * HVKERNEL_LEAF_POINTS);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < HVKERNEL_LEAF_POINTS; i += HVKERNEL_LANES) {
+        hvkernel_mask below = hvkernel_vless(hvkernel_vload(columns + i), hvkernel_vsplat(corner[0]));
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 1; j <= hvkernel_axes(tree->k); j++)
+            below = hvkernel_vboth(below, hvkernel_vless(hvkernel_vload(columns + j * HVKERNEL_LEAF_POINTS + i), hvkernel_vsplat(corner[j])));
+        bits |= (uint64_t)hvkernel_vbits(below) << i;
+    }
+    return bits;
+}
+
+/* The child of an inner node on whose side a point lies. The other child is this one ^ 1. */
+HVKERNEL_INLINE size_t hvkernel_near_child(const hvkernel_tree *tree, size_t node, const double *point)
+{
+    const size_t axis = tree->split[node];
+    return 2 * node + (point[axis] >= hvkernel_tree_ideal(tree, 2 * node + 1)[axis]);
+}
+
+/* Works out a node's ideal point from its children's, or from its points. Returns whether it changed. */
+static int hvkernel_update_ideal(hvkernel_tree *tree, size_t node)
+{
+    double *ideal = hvkernel_tree_ideal(tree, node);
+    int changed = 0;
+    for (size_t j = 0; j <= hvkernel_axes(tree->k); j++) {
+        double least, greatest;
+        if (node < tree->leaves) {
+            least = hvkernel_lesser(hvkernel_tree_ideal(tree, 2 * node)[j], hvkernel_tree_ideal(tree, 2 * node + 1)[j]);
+        } else {
+            const double *columns = hvkernel_tree_point(tree, (node - tree->leaves) * HVKERNEL_LEAF_POINTS);
+            hvkernel_range(columns + j * HVKERNEL_LEAF_POINTS, HVKERNEL_LEAF_POINTS, &least, &greatest);
+        }
+        changed |= least != ideal[j];
+        ideal[j] = least;
+    }
+    return changed;
+}
+
+/* Puts the rows that `order` lists for a node in order of one axis: the next after its parent's on which they differ.
+ * Coordinate j of row i is values[i * row_step + j * axis_step]. */
+static void hvkernel_split_node(hvkernel_tree *tree, size_t node, uint32_t *order, size_t count, const double *values,
+                          size_t row_step, size_t axis_step, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(tree->k);
+    unsigned char *mark = job->unused;
+    double *keys = (double *)hvkernel_take(job, count * sizeof *keys);
+    hvkernel_item *sorted = (hvkernel_item *)hvkernel_take(job, count * sizeof *sorted);
+    size_t axis = tree->split[node / 2], tried = 0;
+    do {
+        axis = (axis + 1) % k;
+        for (size_t i = 0; i < count; i++) keys[i] = values[order[i] * row_step + axis * axis_step];
+        hvkernel_sort(keys, count, sorted, job);
+    } while (sorted[0].key == sorted[count - 1].key && ++tried < k);
+    for (size_t i = 0; i < count; i++) sorted[i].index = order[sorted[i].index];
+    for (size_t i = 0; i < count; i++) order[i] = (uint32_t)sorted[i].index;
+    tree->split[node] = (unsigned char)axis;
+    job->unused = mark;
+}
+
+/* A tree of n > 0 points, none of them NaN, which fill the leaves from the left. If the job is cancelled meanwhile,
+ * the tree is still right, though slow. */
+static hvkernel_tree hvkernel_build_tree(const double *values, size_t row_step, size_t axis_step, size_t n, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k), leaves = hvkernel_tree_leaves(n), used = (n + HVKERNEL_LEAF_POINTS - 1) / HVKERNEL_LEAF_POINTS;
+    hvkernel_tree tree;
+    tree.k = k;
+    tree.leaves = leaves;
+    tree.points = (double *)hvkernel_take(job, used * HVKERNEL_LEAF_POINTS * (k + 1) * sizeof(double));
+    tree.ideals = (double *)hvkernel_take(job, 2 * leaves * (k + 1) * sizeof(double));
+    tree.slots = (uint32_t *)hvkernel_take(job, n * sizeof(uint32_t));
+    tree.split = (unsigned char *)memset(hvkernel_take(job, leaves), 0, leaves);
+    unsigned char *mark = job->unused;
+    uint32_t *order = (uint32_t *)hvkernel_take(job, n * sizeof *order);
+    for (size_t i = 0; i < n; i++) order[i] = (uint32_t)i;
+    for (size_t level = 1, size = leaves * HVKERNEL_LEAF_POINTS; level < leaves; level *= 2, size /= 2)
+        for (size_t first = 0; first + size / 2 < n && !hvkernel_spend(job, (double)(64 * size)); first += size)
+            hvkernel_split_node(&tree, level + first / size, order + first, n - first < size ? n - first : size, values,
+                          row_step, axis_step, job);
+    for (size_t slot = 0; slot < used * HVKERNEL_LEAF_POINTS; slot++) {
+        double *point = hvkernel_tree_point(&tree, slot);
+        for (size_t j = 0; j < k; j++)
+            point[j * HVKERNEL_LEAF_POINTS] = slot < n ? values[order[slot] * row_step + j * axis_step] : HUGE_VAL;
+        point[k * HVKERNEL_LEAF_POINTS] = slot < n ? (double)order[slot] : HUGE_VAL;
+        if (slot < n) tree.slots[order[slot]] = (uint32_t)slot;
+    }
+    for (size_t i = 0; i < 2 * leaves * (k + 1); i++) tree.ideals[i] = HUGE_VAL;
+    for (size_t node = leaves + used - 1; node > 0; node--) hvkernel_update_ideal(&tree, node);
+    job->unused = mark;
+    return tree;
+}
+
 /* ---- The model's formula. ---- */
 
 /* Unlike fmin, this keeps a NaN. */
@@ -2005,6 +2149,134 @@ static hvkernel_tally hvkernel_answer(const hvkernel_question *q, double cap, do
     return best;
 }
 
+/* ---- The few points of a large set that reach into one point's box, found in a k-d tree ---- */
+
+/* One thread's search. */
+typedef struct hvkernel_search {
+    const hvkernel_tree *tree;
+    double corner[HVKERNEL_AXES + 1]; /* the box's upper corner, which shrinks, then the first row that does not count */
+    const double *lo;
+    size_t skipped; /* the slot of the box's own point, or SIZE_MAX */
+    size_t count;
+    uint32_t *found; /* slots of the points that reached into the box when they were seen */
+    uint64_t *rows;  /* a bit for each row, all 0 between searches */
+    double *columns; /* the answer */
+} hvkernel_search;
+
+/* Whether asking this many questions about n points pays for a tree. With many objectives, most points are
+ * neighbours. */
+HVKERNEL_INLINE int hvkernel_worth_a_tree(size_t questions, size_t n, size_t k)
+{
+    return questions >= 512 && k <= 8 && n >= (size_t)64 << k;
+}
+
+static size_t hvkernel_search_scratch(size_t n, size_t k)
+{
+    return hvkernel_aligned(sizeof(hvkernel_search)) + hvkernel_aligned(n * sizeof(uint32_t)) + hvkernel_aligned(n / 8 + 8) +
+           k * hvkernel_stride(n) * sizeof(double);
+}
+
+/* Builds a tree of the points, and takes a search in it for each of the job's threads. */
+static void hvkernel_take_searches(hvkernel_job *job, hvkernel_block points, hvkernel_tree *tree, hvkernel_search **searches)
+{
+    const size_t n = points.count;
+    size_t worker = 0;
+    *tree = hvkernel_build_tree(points.columns, 1, points.stride, n, job);
+    do {
+        hvkernel_search *s = searches[worker] = (hvkernel_search *)hvkernel_take(job, sizeof *s);
+        s->tree = tree;
+        s->found = (uint32_t *)hvkernel_take(job, n * sizeof *s->found);
+        s->rows = (uint64_t *)memset(hvkernel_take(job, n / 8 + 8), 0, n / 8 + 8);
+        s->columns = (double *)hvkernel_take(job, hvkernel_axes(job->k) * hvkernel_stride(n) * sizeof(double));
+    } while (++worker < job->threads);
+}
+
+/* Lists a leaf's points that reach into the box. One that exceeds lo on one axis only covers a whole slab, which is
+ * cut off instead. Returns 1 if a point covers the whole box, and then that point alone is listed. */
+HVKERNEL_INLINE int hvkernel_search_leaf(hvkernel_search *s, size_t node, size_t k)
+{
+    const size_t first = (node - s->tree->leaves) * HVKERNEL_LEAF_POINTS;
+    for (uint64_t bits = hvkernel_leaf_below(s->tree, node, s->corner); bits; bits &= bits - 1) {
+        const size_t slot = first + hvkernel_low_bit(bits);
+        const double *point = hvkernel_tree_point(s->tree, slot);
+        uint64_t beyond = 0;
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) beyond |= (uint64_t)(point[j * HVKERNEL_LEAF_POINTS] > s->lo[j]) << j;
+        if (beyond & (beyond - 1)) {
+            s->found[s->count++] = (uint32_t)slot;
+        } else if (beyond) {
+            const size_t axis = hvkernel_low_bit(beyond);
+            s->corner[axis] = hvkernel_lesser(s->corner[axis], point[axis * HVKERNEL_LEAF_POINTS]);
+        } else if (slot != s->skipped) {
+            s->found[0] = (uint32_t)slot;
+            s->count = 1;
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* Visits the nodes nearest to lo first, since their points shrink the box most. Returns how many it looked at. */
+static size_t hvkernel_search_tree(hvkernel_search *s)
+{
+    const hvkernel_tree *tree = s->tree;
+    size_t waiting[32] = {1}, depth = 1, visits = 0;
+    for (; depth > 0; visits++) {
+        size_t node = waiting[--depth];
+        if (!hvkernel_tree_reaches(tree, node, s->corner)) continue;
+        if (node >= tree->leaves) {
+            if (hvkernel_search_leaf(s, node, hvkernel_axes(tree->k))) break;
+            continue;
+        }
+        node = hvkernel_near_child(tree, node, s->lo);
+        waiting[depth++] = node ^ 1;
+        waiting[depth++] = node;
+    }
+    return visits;
+}
+
+static void hvkernel_order_by_row(hvkernel_search *s)
+{
+    const size_t k = hvkernel_axes(s->tree->k);
+    for (size_t i = 0; i < s->count; i++) {
+        const size_t row = (size_t)hvkernel_tree_point(s->tree, s->found[i])[k * HVKERNEL_LEAF_POINTS];
+        s->rows[row / 64] |= (uint64_t)1 << row % 64;
+    }
+    for (size_t word = 0, i = 0; i < s->count; word++)
+        for (; s->rows[word]; s->rows[word] &= s->rows[word] - 1)
+            s->found[i++] = s->tree->slots[64 * word + hvkernel_low_bit(s->rows[word])];
+}
+
+/* Narrows a question about what the tree's first `rows` points leave uncovered: shrinks its box, and keeps only the
+ * points that reach in. Under a budget they stay in order, so that a pass reaches the same cells as it would have. */
+static void hvkernel_keep_neighbours(hvkernel_question *q, hvkernel_search *s, size_t rows)
+{
+    const size_t k = hvkernel_axes(s->tree->k);
+    memcpy(s->corner, q->box.hi, k * sizeof(double));
+    s->corner[k] = (double)rows;
+    s->lo = q->box.lo;
+    s->skipped = q->points.skip == SIZE_MAX ? SIZE_MAX : s->tree->slots[q->points.skip];
+    s->count = 0;
+    q->walker->unchecked += (double)(64 * k * hvkernel_search_tree(s));
+    memcpy(q->box.hi, s->corner, k * sizeof(double));
+    if (!q->any_cells) hvkernel_order_by_row(s);
+
+    const size_t stride = hvkernel_stride(s->count);
+    size_t count = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const double *point = hvkernel_tree_point(s->tree, s->found[i]);
+        int inside = 1;
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            inside &= (s->columns[j * stride + count] = point[j * HVKERNEL_LEAF_POINTS]) < s->corner[j];
+        count += (size_t)inside;
+    }
+    for (size_t j = 0; j < k; j++) hvkernel_vstore(s->columns + j * stride + count, hvkernel_vsplat(s->corner[j]));
+    const hvkernel_block neighbours = {s->columns, stride, count, SIZE_MAX};
+    q->points = neighbours;
+    if (q->any_cells) q->box.among = count;
+}
+
 /* ---- Up to three objectives: sweeps, exact in O(n log n). Every point lies within the reference ---- */
 
 /* A set of numbers below 2^24 that finds the member before any number. It always holds 0. */
@@ -2771,7 +3043,8 @@ static int hvkernel_thin_chain(const double *rows, uint32_t *ids, size_t n, size
 
 static size_t hvkernel_set_scratch(size_t n, size_t k, size_t threads)
 {
-    const size_t walking = threads * hvkernel_walker_scratch(n, k) + hvkernel_shared_pass_scratch(k);
+    const size_t walking = threads * (hvkernel_walker_scratch(n, k) + hvkernel_search_scratch(n, k)) + hvkernel_shared_pass_scratch(k) +
+                           hvkernel_tree_scratch(n, k);
     const size_t sweeping = k <= 3 ? hvkernel_sweep_scratch(n) : 0, slicing = hvkernel_slices_scratch(n, k, threads);
     const size_t most = hvkernel_aligned(n * sizeof(hvkernel_estimate)) + walking + (sweeping > slicing ? sweeping : slicing);
     return most > hvkernel_chain_scratch(n) ? most : hvkernel_chain_scratch(n);
@@ -3380,6 +3653,147 @@ int hvkernel_least_contributor(const double *points, size_t n, size_t k, const d
     if (!out) return HVKERNEL_ERROR_ARGUMENT;
     const int status = hvkernel_load_points(&set, &job, points, n, k, ref, options, workspace, workspace_size);
     return status ? status : n == 0 ? HVKERNEL_ERROR_EMPTY : hvkernel_set_least(set, &job, out);
+}
+
+/* ---- What each of many candidates would add to a set: the part of its box that the set's points leave ---- */
+
+typedef struct hvkernel_candidates {
+    hvkernel_set *set;
+    const double *rows; /* as the caller gave them; if NULL, each of the set's points is added to those before it */
+    double sign[HVKERNEL_AXES];
+    hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
+    hvkernel_search *searches[HVKERNEL_MAX_THREADS]; /* NULL if the set is scanned whole */
+    double cap;                          /* for each candidate */
+    int again;                           /* only those whose bounds still differ are measured */
+    double *value, *lower, *upper;
+} hvkernel_candidates;
+
+/* Writes a candidate with its objectives minimised, and says whether it dominates the reference. */
+HVKERNEL_INLINE int hvkernel_read_candidate(const double *row, const double *sign, const double *ref, double *point, size_t k)
+{
+    int inside = 1;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) inside &= (point[j] = sign[j] * row[j]) < ref[j];
+    return inside;
+}
+
+static void hvkernel_measure_candidate(void *context, size_t worker, size_t i)
+{
+    const hvkernel_candidates *c = (const hvkernel_candidates *)context;
+    hvkernel_set *set = c->set;
+    const size_t k = hvkernel_axes(set->k);
+    if (c->again && c->lower[i] == c->upper[i]) return;
+    hvkernel_question q = hvkernel_about_point(set, c->rows ? 0 : i, c->workers[worker]);
+    if (q.walker->cancelled) return;
+    q.points.skip = SIZE_MAX;
+    q.any_cells = hvkernel_goes_exact(q.walker->job, c->cap);
+    hvkernel_tally tally = hvkernel_no_tally();
+    if (!c->rows || hvkernel_read_candidate(c->rows + i * k, c->sign, set->unscaled_ref, q.box.lo, k)) {
+        double threshold;
+        for (size_t j = 0; c->rows && j < k; j++)
+            if (set->shift[j]) q.box.lo[j] = ldexp(q.box.lo[j], -set->shift[j]);
+        if (c->searches[worker]) hvkernel_keep_neighbours(&q, c->searches[worker], c->rows ? set->count : i);
+        tally = q.any_cells ? hvkernel_run_pass(&q, 0, HUGE_VAL, 0) : hvkernel_answer(&q, c->cap, &threshold);
+    }
+    const hvkernel_estimate e = hvkernel_total(&tally);
+    c->value[i] = e.value;
+    c->lower[i] = e.lower;
+    c->upper[i] = e.upper;
+}
+
+/* Measures m candidates. Under a budget, a first pass settles the easy ones, and the others share the budget equally.
+ * Every pass is charged for a scan of the points, so the automatic budget allows for a few of those besides. */
+static int hvkernel_measure_candidates(hvkernel_candidates *c, size_t m, hvkernel_job *job, int *exact)
+{
+    const size_t k = hvkernel_axes(job->k), n = c->set->count;
+    const double cap = hvkernel_cap(job, n, 0), work = hvkernel_likely_work(m, n, k);
+    hvkernel_tree tree;
+    memset(c->searches, 0, job->threads * sizeof *c->searches);
+    if (n > 0 && (!c->rows || hvkernel_worth_a_tree(m, n, k)))
+        hvkernel_take_searches(job, hvkernel_all_points(c->set), &tree, c->searches);
+    hvkernel_take_walkers(job, n, c->workers);
+    c->cap = cap == HUGE_VAL ? cap : 0;
+    c->again = 0;
+    hvkernel_run_tasks(job, m, work, hvkernel_measure_candidate, c);
+    size_t open = 0;
+    for (size_t i = 0; cap < HUGE_VAL && i < m && !job->cancelled; i++) open += c->lower[i] < c->upper[i];
+    if (open > 0) {
+        const double scan = (double)(k * (n + HVKERNEL_CELL_WORK));
+        c->cap = cap / (double)open + (job->budget == 0 ? 8 * scan : 0);
+        c->again = 1;
+        if (c->cap > scan) hvkernel_run_tasks(job, m, work, hvkernel_measure_candidate, c);
+    }
+    int status = job->cancelled ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK, all_exact = 1;
+    for (size_t i = 0; i < m && !status; i++) {
+        hvkernel_estimate e = {c->value[i], c->lower[i], c->upper[i], 0};
+        all_exact &= e.lower == e.upper;
+        status = hvkernel_unscale(c->set, &e);
+        c->value[i] = e.value;
+        c->lower[i] = e.lower;
+        c->upper[i] = e.upper;
+    }
+    if (exact) *exact = all_exact;
+    return status;
+}
+
+int hvkernel_improvement(const double *points, size_t n, size_t k, const double *ref, const double *candidates, size_t m,
+                   const hvkernel_options *options, void *workspace, size_t workspace_size, double *value, double *lower,
+                   double *upper, int *exact)
+{
+    hvkernel_job job;
+    hvkernel_candidates c;
+    double corner[HVKERNEL_AXES], point[HVKERNEL_AXES];
+    if (n > HVKERNEL_MAX_POINTS || m > HVKERNEL_MAX_POINTS) return HVKERNEL_ERROR_LIMIT;
+    if ((n > 0 && !points) || (m > 0 && !(candidates && value && lower && upper))) return HVKERNEL_ERROR_ARGUMENT;
+    int status = hvkernel_start_job(&job, n + 1, k, options, workspace, workspace_size);
+    if (status) return status;
+    k = hvkernel_axes(k);
+    hvkernel_read_signs(options, k, c.sign);
+    if ((status = hvkernel_read_reference(ref, k, c.sign, corner)) != HVKERNEL_OK) return status;
+    double *rows = (double *)hvkernel_take(&job, (n + 1) * k * sizeof *rows), *ideal = rows + n * k;
+    hvkernel_apply_signs(points, n, k, c.sign, rows);
+    if ((status = hvkernel_check_values(rows, n * k)) != HVKERNEL_OK) return status;
+
+    /* The set is loaded together with the candidates' ideal point, so that the scale of its axes suits them too. */
+    memcpy(ideal, corner, k * sizeof *ideal);
+    for (size_t i = 0; i < m; i++) {
+        const int inside = hvkernel_read_candidate(candidates + i * k, c.sign, corner, point, k);
+        for (size_t j = 0; j < k; j++) {
+            if (!(point[j] > -HUGE_VAL)) return HVKERNEL_ERROR_POINT;
+            if (inside) ideal[j] = hvkernel_lesser(ideal[j], point[j]);
+        }
+    }
+    c.set = (hvkernel_set *)hvkernel_take(&job, hvkernel_set_size(n + 1, k));
+    hvkernel_set_load(c.set, n + 1, rows, n + 1, corner, &job);
+    if (hvkernel_out_of_range(c.set)) return HVKERNEL_ERROR_RANGE;
+    hvkernel_set_erase(c.set, n);
+    c.rows = candidates;
+    c.value = value;
+    c.lower = lower;
+    c.upper = upper;
+    return hvkernel_measure_candidates(&c, m, &job, exact);
+}
+
+int hvkernel_hypervolume_history(const double *points, size_t n, size_t k, const double *ref, const hvkernel_options *options,
+                           void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
+                           int *exact)
+{
+    hvkernel_job job;
+    hvkernel_candidates c;
+    if (n > 0 && !(value && lower && upper)) return HVKERNEL_ERROR_ARGUMENT;
+    int status = hvkernel_load_points(&c.set, &job, points, n, k, ref, options, workspace, workspace_size);
+    if (status) return status;
+    c.rows = NULL;
+    c.value = value;
+    c.lower = lower;
+    c.upper = upper;
+    if ((status = hvkernel_measure_candidates(&c, n, &job, exact)) != HVKERNEL_OK) return status;
+    for (size_t i = 1; i < n; i++) {
+        value[i] += value[i - 1];
+        lower[i] += lower[i - 1];
+        upper[i] += upper[i - 1];
+    }
+    return n == 0 || hvkernel_finite(value[n - 1]) ? HVKERNEL_OK : HVKERNEL_ERROR_RANGE;
 }
 
 /* ---- SMS-EMOA survival (Beume, Naujoks and Emmerich 2007) for points given all at once ---- */

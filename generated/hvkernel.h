@@ -169,6 +169,17 @@ int hvkernel_select(const double *points, size_t n, size_t k, const double *ref,
               const hvkernel_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
               int *proven);
 
+/* What each of m candidates alone would add to the hypervolume of the points. Takes a workspace for n + 1 points.
+ * exact may be NULL. */
+int hvkernel_improvement(const double *points, size_t n, size_t k, const double *ref, const double *candidates, size_t m,
+                   const hvkernel_options *options, void *workspace, size_t workspace_size, double *value, double *lower,
+                   double *upper, int *exact);
+
+/* The hypervolume of the first row, of the first two, and so on. exact may be NULL. */
+int hvkernel_hypervolume_history(const double *points, size_t n, size_t k, const double *ref, const hvkernel_options *options,
+                           void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
+                           int *exact);
+
 /* The raw formula on `rows` rows of HVKERNEL_FEATURES values. */
 int hvkernel_predict(const double *features, size_t rows, double *out);
 

@@ -101,6 +101,8 @@ __all__ = [
     "contributions",
     "feature_names",
     "hypervolume",
+    "hypervolume_history",
+    "improvement",
     "least_contributor",
     "predict",
     "reference_point",
@@ -284,6 +286,15 @@ class Engine(Protocol):
     def select(
         self, points: Floats, ref: Floats | None, violation: Floats | None, keep: int, options: Options
     ) -> tuple[Integers, bool, Floats]: ...
+
+    # Only a model that takes the caller's reference has these.
+    def improvement(
+        self, points: Floats, candidates: Floats, ref: Floats, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]: ...
+
+    def hypervolume_history(
+        self, points: Floats, ref: Floats, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]: ...
 
     def predict(self, features: Floats) -> Floats: ...
     def front(self, k: int, ref: Floats | None, options: Options) -> FrontState: ...
@@ -620,7 +631,7 @@ def signs_of(options: Options, k: int) -> Floats:
     return 1.0 - 2.0 * np.frombuffer(options.maximize, np.uint8) if options.maximize else np.ones(k)
 
 
-def check_points(points: Floats, options: Options, finite: bool = False) -> None:
+def check_points(points: Floats, options: Options, finite: bool = False, what: str = "points") -> None:
     """Refuses the first row with a NaN, or with an infinity on the good side, or if `finite` on either."""
     good = np.isfinite(points) if finite else points * signs_of(options, points.shape[1]) > -math.inf
     if not good.all():
@@ -628,7 +639,7 @@ def check_points(points: Floats, options: Options, finite: bool = False) -> None
         value = points[row, column]
         why = "a moments model cannot take" if finite else "would make the hypervolume infinite"
         cause = "NaN" if math.isnan(value) else f"{value}, which {why}"
-        raise ValueError(f"row {row}, column {column} of points is {cause}")
+        raise ValueError(f"row {row}, column {column} of {what} is {cause}")
 
 
 def check_reference(ref: Floats | None) -> None:
@@ -715,6 +726,77 @@ def _rank_across(places: NDArray[Any], ranks: NDArray[Any], done: NDArray[Any], 
         _rank_across(places, ranks, done[done_low], rest[rest_low])
         _rank_across(places, ranks, done[~done_low], rest[~rest_low])
         _rank_across(places[1:], ranks, done[done_low], rest[~rest_low])
+
+
+# ---- What further points would add to a set. ----
+
+
+def improvement(
+    points: ArrayLike,
+    candidates: ArrayLike,
+    ref: Vector,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+) -> Estimate[Floats]:
+    """What each row of `candidates` alone would add to the hypervolume of the points.
+
+    The candidates share the budget. The other arguments are those of `hypervolume`.
+    """
+    settings = maximize, tolerance, budget, threads
+    engine, rows, corner, options, (others,) = as_candidates_call(
+        "improvement", model, points, ref, settings, candidates=candidates
+    )
+    return Estimate(*engine.improvement(rows, others, corner, options))
+
+
+def hypervolume_history(
+    points: ArrayLike,
+    ref: Vector,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+) -> Estimate[Floats]:
+    """The hypervolume of the first row, of the first two, and so on. It never falls.
+
+    The rows share the budget. The other arguments are those of `hypervolume`.
+    """
+    check_takes_reference("hypervolume_history", model)
+    engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
+    assert corner is not None
+    return Estimate(*engine.hypervolume_history(rows, corner, options))
+
+
+def check_takes_reference(what: str, model: Any) -> None:
+    """Refuses a model that measures each set against its own reference, so that sets cannot be compared."""
+    backend = find_backend(model)
+    if backend.kind == "moments":
+        raise ValueError(
+            f"{what} needs a model that takes any ref, such as the default; {backend.name} does not"
+        )
+
+
+def as_candidates_call(
+    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, ...], **tables: Any
+) -> tuple[Engine, Floats, Floats, Options, list[Floats]]:
+    """As `as_call`, for a call that also takes tables with a row for each candidate."""
+    check_takes_reference(what, model)
+    labels = Labels()
+    points = labels.table(points, "points")
+    tables = {name: labels.table(table, name) for name, table in tables.items()}
+    if isinstance(points, list | tuple) and not points:  # The candidates then give the number of objectives.
+        name, table = next(iter(tables.items()))
+        points = np.empty((0, as_rows(table, name).shape[1]))
+    engine, rows, corner, options = as_call(model, points, ref, *settings, labels=labels)
+    assert corner is not None
+    checked = [as_rows(table, name, len(corner)) for name, table in tables.items()]
+    return engine, rows, corner, options, checked
 
 
 # ---- One call, one answer. ----
@@ -1297,6 +1379,16 @@ class Kernel(Backend):
     ) -> Any:
         """The ascending row numbers of `keep` survivors, or with `details=True` a `Selection`."""
         return select(points, keep, ref, violation, model=self, **options)
+
+    def improvement(
+        self, points: ArrayLike, candidates: ArrayLike, ref: Vector, **options: Any
+    ) -> Estimate[Floats]:
+        """What each candidate alone would add to the hypervolume of the points."""
+        return improvement(points, candidates, ref, model=self, **options)
+
+    def hypervolume_history(self, points: ArrayLike, ref: Vector, **options: Any) -> Estimate[Floats]:
+        """The hypervolume of the first row, of the first two, and so on."""
+        return hypervolume_history(points, ref, model=self, **options)
 
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""
@@ -1893,18 +1985,21 @@ def _inner_corners(columns: Floats, ref: Floats, first: int) -> Floats:
     return levels[np.arange(k)[:, None], np.concatenate(tops, axis=1)]
 
 
-def _about_points(columns: Floats, ref: Floats, asked: Integers, earlier: bool = False) -> Any:
+def _about_points(
+    columns: Floats, ref: Floats, asked: Integers, earlier: bool = False, among: int | None = None
+) -> Any:
     """The boxes of these points, already shrunk, with the others or the `earlier` ones that reach into them.
 
-    Yields groups of bounded size, each as its points' numbers and their boxes.
+    With `among`, only that many leading points count. Yields groups of bounded size, each as its points'
+    numbers and their boxes.
     """
-    k, n = columns.shape
+    k, n = len(columns), among or columns.shape[1]
     levels, ranks, walls = _ranked(columns, ref)
     group, size, done = [], 0, 0
     step = max(_PAIRS // n, 1)
     for start in range(0, len(asked), step):
         block = asked[start : start + step]
-        group.append(_cut_boxes(ranks, walls, block, earlier))
+        group.append(_cut_boxes(ranks, walls, block, int(block[-1]) + 1 if earlier else n, earlier))
         size += len(group[-1][2])
         if size >= _MOST_ROWS or start + step >= len(asked):
             tops, counts, rows = (np.concatenate(parts, axis=-1) for parts in zip(*group, strict=True))
@@ -1914,14 +2009,13 @@ def _about_points(columns: Floats, ref: Floats, asked: Integers, earlier: bool =
             group, size, done = [], 0, start + step
 
 
-def _cut_boxes(ranks: Any, walls: Any, block: Integers, earlier: bool) -> tuple[Any, Integers, Integers]:
-    """The ranks of the boxes' upper corners, and how many and which points reach into each."""
-    n = int(block[-1]) + 1 if earlier else ranks.shape[1]
+def _cut_boxes(ranks: Any, walls: Any, block: Integers, n: int, earlier: bool) -> Any:
+    """The ranks of the boxes' upper corners, and how many and which of the first n points reach into each."""
     narrow, own, others = ranks.dtype.type, ranks.take(block, axis=1), ranks[:, None, :n]
     beyond = np.add.reduce((others > own[:, :, None]).view(np.uint8), dtype=np.uint8)
     if earlier:
         beyond |= (np.arange(n) >= block[:, None]).view(np.uint8) * np.uint8(128)
-    else:
+    elif block[0] < n:
         beyond[np.arange(len(block)), block] = 128
     # Differences wrap around, so those of points that are not beyond are too large to be least.
     gaps = others - (own + narrow(1))[:, :, None]
@@ -2712,6 +2806,76 @@ def _doomed(front: _Set, least: int, evictions: int) -> list[int]:
     return sorted({least, *pool[eligible].tolist()}, reverse=True)
 
 
+# ---- What each of many candidates would add to a set: the part of its box that the set's points leave. ----
+
+_CANDIDATES = 1 << 13  # candidates to rank at a time
+
+
+def _measure_candidates(columns: Floats, groups: Any, m: int, options: Options) -> Floats:
+    """Lower bounds, values and upper bounds. `groups(asked)` yields those candidates' numbers and boxes.
+
+    Under a budget, a first pass settles the easy ones, and the others share the budget equally. Every pass
+    is charged for a scan of the points, so the automatic budget allows for a few of those besides.
+    """
+    k, n = columns.shape
+    cap, totals = _cap(options, n, k), np.zeros((3, m))
+
+    def measure(asked: Integers, share: float) -> None:
+        for members, boxes in groups(asked):
+            totals[:, members] = _totals(_answer(_Questions(columns, boxes, True), share, options))
+
+    measure(np.arange(m), cap if cap == math.inf else 0.0)
+    unsettled = (totals[0] < totals[2]).nonzero()[0]
+    if len(unsettled) and cap < math.inf:
+        scan = k * (n + _CELL_WORK)
+        share = cap / len(unsettled) + (8 * scan if options.budget == AUTO_BUDGET else 0)
+        if share > scan:
+            measure(unsettled, share)
+    return totals
+
+
+def _unscaled_estimates(loaded: _Set, totals: Floats) -> tuple[Floats, Floats, Floats, bool]:
+    lower, value, upper = loaded.unscale(totals)
+    if not np.isfinite(value).all():
+        refuse_range()
+    return value, lower, upper, bool((totals[0] == totals[2]).all())
+
+
+def _improvement(points: Floats, candidates: Floats, ref: Floats, options: Options) -> Any:
+    """Of minimised rows. The set holds the candidates too, so that the scale of its axes suits them."""
+    loaded, n = _Set(np.concatenate([points, candidates]), ref, 0), len(points)
+    columns, others = np.ascontiguousarray(loaded.columns[:, :n]), loaded.columns[:, n:]
+    largest = _product(loaded.ref - others.min(axis=1, initial=math.inf).clip(None, loaded.ref))
+    largest = _product(loaded.ref[:, None] - columns).max(initial=largest)
+    if not np.isfinite(loaded.unscale(largest)):
+        refuse_range()  # Small improvements would underflow.
+    if not n:
+        return _unscaled_estimates(loaded, np.tile(_product(loaded.ref[:, None] - others), (3, 1)))
+
+    def groups(asked: Integers) -> Any:
+        step = max(_CANDIDATES, n)
+        for start in range(0, len(asked), step):
+            some = asked[start : start + step]
+            both = np.concatenate([columns, others.take(some, axis=1)], axis=1)
+            for members, boxes in _about_points(both, loaded.ref, n + np.arange(len(some)), among=n):
+                yield some.take(members - n), boxes
+
+    return _unscaled_estimates(loaded, _measure_candidates(columns, groups, len(candidates), options))
+
+
+def _history(loaded: _Set, options: Options) -> Any:
+    """Running sums of what each point adds to those before it."""
+    k, n = loaded.columns.shape
+    useful = np.arange(n)
+    if n > 1000 and _goes_exact(k, _cap(options, n, k), options):  # A long log is mostly of dominated points.
+        useful = (front_ranks(np.column_stack([useful, loaded.columns.T])) == 0).nonzero()[0]
+    columns, totals = loaded.columns.take(useful, axis=1), np.zeros((3, n))
+    if n:
+        groups = functools.partial(_about_points, columns, loaded.ref, earlier=True)
+        totals[:, useful] = _measure_candidates(columns, groups, len(useful), options)
+    return _unscaled_estimates(loaded, totals.cumsum(axis=1))
+
+
 # ---- Reference points. ----
 
 
@@ -3117,6 +3281,18 @@ class _NumPyEngine:
         return survivors.astype(np.int64), proven, used * signs
 
     @_quiet
+    def improvement(self, points: Floats, candidates: Floats, ref: Floats, options: Options) -> Any:
+        check_reference(ref)
+        check_points(points, options)
+        check_points(candidates, options, what="candidates")
+        signs = signs_of(options, len(ref))
+        return _plain_arrays(*_improvement(points * signs, candidates * signs, ref * signs, options))
+
+    @_quiet
+    def hypervolume_history(self, points: Floats, ref: Floats, options: Options) -> Any:
+        return _plain_arrays(*_history(_load_points(points, ref, options), options))
+
+    @_quiet
     def predict(self, features: Floats) -> Floats:
         return np.array(_predict(features), np.float64)
 
@@ -3142,4 +3318,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"edba7bf8475c5db49a01503037b5e49c-{np.__version__}"
+_NumPyEngine.identity = f"437f4dd003e27963683b778fa30e802f-{np.__version__}"

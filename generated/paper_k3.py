@@ -93,6 +93,8 @@ __all__ = [
     "contributions",
     "feature_names",
     "hypervolume",
+    "hypervolume_history",
+    "improvement",
     "least_contributor",
     "predict",
     "reference_point",
@@ -276,6 +278,15 @@ class Engine(Protocol):
     def select(
         self, points: Floats, ref: Floats | None, violation: Floats | None, keep: int, options: Options
     ) -> tuple[Integers, bool, Floats]: ...
+
+    # Only a model that takes the caller's reference has these.
+    def improvement(
+        self, points: Floats, candidates: Floats, ref: Floats, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]: ...
+
+    def hypervolume_history(
+        self, points: Floats, ref: Floats, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]: ...
 
     def predict(self, features: Floats) -> Floats: ...
     def front(self, k: int, ref: Floats | None, options: Options) -> FrontState: ...
@@ -612,7 +623,7 @@ def signs_of(options: Options, k: int) -> Floats:
     return 1.0 - 2.0 * np.frombuffer(options.maximize, np.uint8) if options.maximize else np.ones(k)
 
 
-def check_points(points: Floats, options: Options, finite: bool = False) -> None:
+def check_points(points: Floats, options: Options, finite: bool = False, what: str = "points") -> None:
     """Refuses the first row with a NaN, or with an infinity on the good side, or if `finite` on either."""
     good = np.isfinite(points) if finite else points * signs_of(options, points.shape[1]) > -math.inf
     if not good.all():
@@ -620,7 +631,7 @@ def check_points(points: Floats, options: Options, finite: bool = False) -> None
         value = points[row, column]
         why = "a moments model cannot take" if finite else "would make the hypervolume infinite"
         cause = "NaN" if math.isnan(value) else f"{value}, which {why}"
-        raise ValueError(f"row {row}, column {column} of points is {cause}")
+        raise ValueError(f"row {row}, column {column} of {what} is {cause}")
 
 
 def check_reference(ref: Floats | None) -> None:
@@ -707,6 +718,77 @@ def _rank_across(places: NDArray[Any], ranks: NDArray[Any], done: NDArray[Any], 
         _rank_across(places, ranks, done[done_low], rest[rest_low])
         _rank_across(places, ranks, done[~done_low], rest[~rest_low])
         _rank_across(places[1:], ranks, done[done_low], rest[~rest_low])
+
+
+# ---- What further points would add to a set. ----
+
+
+def improvement(
+    points: ArrayLike,
+    candidates: ArrayLike,
+    ref: Vector,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+) -> Estimate[Floats]:
+    """What each row of `candidates` alone would add to the hypervolume of the points.
+
+    The candidates share the budget. The other arguments are those of `hypervolume`.
+    """
+    settings = maximize, tolerance, budget, threads
+    engine, rows, corner, options, (others,) = as_candidates_call(
+        "improvement", model, points, ref, settings, candidates=candidates
+    )
+    return Estimate(*engine.improvement(rows, others, corner, options))
+
+
+def hypervolume_history(
+    points: ArrayLike,
+    ref: Vector,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+) -> Estimate[Floats]:
+    """The hypervolume of the first row, of the first two, and so on. It never falls.
+
+    The rows share the budget. The other arguments are those of `hypervolume`.
+    """
+    check_takes_reference("hypervolume_history", model)
+    engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
+    assert corner is not None
+    return Estimate(*engine.hypervolume_history(rows, corner, options))
+
+
+def check_takes_reference(what: str, model: Any) -> None:
+    """Refuses a model that measures each set against its own reference, so that sets cannot be compared."""
+    backend = find_backend(model)
+    if backend.kind == "moments":
+        raise ValueError(
+            f"{what} needs a model that takes any ref, such as the default; {backend.name} does not"
+        )
+
+
+def as_candidates_call(
+    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, ...], **tables: Any
+) -> tuple[Engine, Floats, Floats, Options, list[Floats]]:
+    """As `as_call`, for a call that also takes tables with a row for each candidate."""
+    check_takes_reference(what, model)
+    labels = Labels()
+    points = labels.table(points, "points")
+    tables = {name: labels.table(table, name) for name, table in tables.items()}
+    if isinstance(points, list | tuple) and not points:  # The candidates then give the number of objectives.
+        name, table = next(iter(tables.items()))
+        points = np.empty((0, as_rows(table, name).shape[1]))
+    engine, rows, corner, options = as_call(model, points, ref, *settings, labels=labels)
+    assert corner is not None
+    checked = [as_rows(table, name, len(corner)) for name, table in tables.items()]
+    return engine, rows, corner, options, checked
 
 
 # ---- One call, one answer. ----
@@ -1289,6 +1371,16 @@ class Kernel(Backend):
     ) -> Any:
         """The ascending row numbers of `keep` survivors, or with `details=True` a `Selection`."""
         return select(points, keep, ref, violation, model=self, **options)
+
+    def improvement(
+        self, points: ArrayLike, candidates: ArrayLike, ref: Vector, **options: Any
+    ) -> Estimate[Floats]:
+        """What each candidate alone would add to the hypervolume of the points."""
+        return improvement(points, candidates, ref, model=self, **options)
+
+    def hypervolume_history(self, points: ArrayLike, ref: Vector, **options: Any) -> Estimate[Floats]:
+        """The hypervolume of the first row, of the first two, and so on."""
+        return hypervolume_history(points, ref, model=self, **options)
 
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""
@@ -2029,4 +2121,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"4105e6e1b381526e85bb60d13d9902c5-{np.__version__}"
+_NumPyEngine.identity = f"d38c368b2e294d8c0e65539a10f2a7b4-{np.__version__}"

@@ -632,6 +632,150 @@ static void paper_k4_sort(const double *keys, size_t n, paper_k4_item *sorted, p
     job->unused = mark;
 }
 
+/* ---- A k-d tree (Bentley 1975), which finds the points below a corner without looking at them all ----
+ *
+ * Nodes are numbered from 1, and the children of node i are 2i and 2i + 1. Each knows its ideal point: the least value
+ * of its points on each axis. A point's row number counts as one more axis, so a search can leave out later rows. */
+
+enum { PAPER_K4_LEAF_POINTS = 32 };
+
+typedef struct paper_k4_tree {
+    size_t k, leaves;     /* the leaves are the nodes from `leaves` on, which is a power of two */
+    double *points;       /* for each leaf, k + 1 columns of PAPER_K4_LEAF_POINTS; an empty slot holds HUGE_VAL */
+    double *ideals;       /* k + 1 values for each node */
+    uint32_t *slots;      /* where each row is, counting through the leaves */
+    unsigned char *split; /* the axis on which each inner node divides its points */
+} paper_k4_tree;
+
+PAPER_K4_INLINE size_t paper_k4_tree_leaves(size_t n)
+{
+    size_t leaves = 1;
+    while (leaves * PAPER_K4_LEAF_POINTS < n) leaves *= 2;
+    return leaves;
+}
+
+/* Bytes that paper_k4_build_tree() takes from the job. */
+static size_t paper_k4_tree_scratch(size_t n, size_t k)
+{
+    const size_t leaves = paper_k4_tree_leaves(n);
+    return paper_k4_aligned((n + PAPER_K4_LEAF_POINTS) * (k + 1) * sizeof(double)) +
+           paper_k4_aligned(2 * leaves * (k + 1) * sizeof(double)) + paper_k4_aligned(leaves) +
+           2 * paper_k4_aligned(n * sizeof(uint32_t)) + paper_k4_aligned(n * sizeof(double)) + paper_k4_aligned(n * sizeof(paper_k4_item)) +
+           paper_k4_sort_scratch(n);
+}
+
+PAPER_K4_INLINE double *paper_k4_tree_ideal(const paper_k4_tree *tree, size_t node) { return tree->ideals + node * (paper_k4_axes(tree->k) + 1); }
+
+/* The first coordinate of the point in a slot. The others follow at intervals of PAPER_K4_LEAF_POINTS. */
+PAPER_K4_INLINE double *paper_k4_tree_point(const paper_k4_tree *tree, size_t slot)
+{
+    return tree->points + slot / PAPER_K4_LEAF_POINTS * PAPER_K4_LEAF_POINTS * (paper_k4_axes(tree->k) + 1) + slot % PAPER_K4_LEAF_POINTS;
+}
+
+/* Whether a node may hold a point that lies strictly below `corner`, which has k + 1 values. */
+PAPER_K4_INLINE int paper_k4_tree_reaches(const paper_k4_tree *tree, size_t node, const double *corner)
+{
+    const double *ideal = paper_k4_tree_ideal(tree, node);
+    int below = 1;
+    PAPER_K4_EACH_AXIS
+    for (size_t j = 0; j <= paper_k4_axes(tree->k); j++) below &= ideal[j] < corner[j];
+    return below;
+}
+
+/* The points in a leaf that lie strictly below `corner`, one bit to each slot. */
+PAPER_K4_INLINE uint64_t paper_k4_leaf_below(const paper_k4_tree *tree, size_t node, const double *corner)
+{
+    const double *columns = paper_k4_tree_point(tree, (node - tree->leaves) * PAPER_K4_LEAF_POINTS);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < PAPER_K4_LEAF_POINTS; i += PAPER_K4_LANES) {
+        paper_k4_mask below = paper_k4_vless(paper_k4_vload(columns + i), paper_k4_vsplat(corner[0]));
+        PAPER_K4_EACH_AXIS
+        for (size_t j = 1; j <= paper_k4_axes(tree->k); j++)
+            below = paper_k4_vboth(below, paper_k4_vless(paper_k4_vload(columns + j * PAPER_K4_LEAF_POINTS + i), paper_k4_vsplat(corner[j])));
+        bits |= (uint64_t)paper_k4_vbits(below) << i;
+    }
+    return bits;
+}
+
+/* The child of an inner node on whose side a point lies. The other child is this one ^ 1. */
+PAPER_K4_INLINE size_t paper_k4_near_child(const paper_k4_tree *tree, size_t node, const double *point)
+{
+    const size_t axis = tree->split[node];
+    return 2 * node + (point[axis] >= paper_k4_tree_ideal(tree, 2 * node + 1)[axis]);
+}
+
+/* Works out a node's ideal point from its children's, or from its points. Returns whether it changed. */
+static int paper_k4_update_ideal(paper_k4_tree *tree, size_t node)
+{
+    double *ideal = paper_k4_tree_ideal(tree, node);
+    int changed = 0;
+    for (size_t j = 0; j <= paper_k4_axes(tree->k); j++) {
+        double least, greatest;
+        if (node < tree->leaves) {
+            least = paper_k4_lesser(paper_k4_tree_ideal(tree, 2 * node)[j], paper_k4_tree_ideal(tree, 2 * node + 1)[j]);
+        } else {
+            const double *columns = paper_k4_tree_point(tree, (node - tree->leaves) * PAPER_K4_LEAF_POINTS);
+            paper_k4_range(columns + j * PAPER_K4_LEAF_POINTS, PAPER_K4_LEAF_POINTS, &least, &greatest);
+        }
+        changed |= least != ideal[j];
+        ideal[j] = least;
+    }
+    return changed;
+}
+
+/* Puts the rows that `order` lists for a node in order of one axis: the next after its parent's on which they differ.
+ * Coordinate j of row i is values[i * row_step + j * axis_step]. */
+static void paper_k4_split_node(paper_k4_tree *tree, size_t node, uint32_t *order, size_t count, const double *values,
+                          size_t row_step, size_t axis_step, paper_k4_job *job)
+{
+    const size_t k = paper_k4_axes(tree->k);
+    unsigned char *mark = job->unused;
+    double *keys = (double *)paper_k4_take(job, count * sizeof *keys);
+    paper_k4_item *sorted = (paper_k4_item *)paper_k4_take(job, count * sizeof *sorted);
+    size_t axis = tree->split[node / 2], tried = 0;
+    do {
+        axis = (axis + 1) % k;
+        for (size_t i = 0; i < count; i++) keys[i] = values[order[i] * row_step + axis * axis_step];
+        paper_k4_sort(keys, count, sorted, job);
+    } while (sorted[0].key == sorted[count - 1].key && ++tried < k);
+    for (size_t i = 0; i < count; i++) sorted[i].index = order[sorted[i].index];
+    for (size_t i = 0; i < count; i++) order[i] = (uint32_t)sorted[i].index;
+    tree->split[node] = (unsigned char)axis;
+    job->unused = mark;
+}
+
+/* A tree of n > 0 points, none of them NaN, which fill the leaves from the left. If the job is cancelled meanwhile,
+ * the tree is still right, though slow. */
+static paper_k4_tree paper_k4_build_tree(const double *values, size_t row_step, size_t axis_step, size_t n, paper_k4_job *job)
+{
+    const size_t k = paper_k4_axes(job->k), leaves = paper_k4_tree_leaves(n), used = (n + PAPER_K4_LEAF_POINTS - 1) / PAPER_K4_LEAF_POINTS;
+    paper_k4_tree tree;
+    tree.k = k;
+    tree.leaves = leaves;
+    tree.points = (double *)paper_k4_take(job, used * PAPER_K4_LEAF_POINTS * (k + 1) * sizeof(double));
+    tree.ideals = (double *)paper_k4_take(job, 2 * leaves * (k + 1) * sizeof(double));
+    tree.slots = (uint32_t *)paper_k4_take(job, n * sizeof(uint32_t));
+    tree.split = (unsigned char *)memset(paper_k4_take(job, leaves), 0, leaves);
+    unsigned char *mark = job->unused;
+    uint32_t *order = (uint32_t *)paper_k4_take(job, n * sizeof *order);
+    for (size_t i = 0; i < n; i++) order[i] = (uint32_t)i;
+    for (size_t level = 1, size = leaves * PAPER_K4_LEAF_POINTS; level < leaves; level *= 2, size /= 2)
+        for (size_t first = 0; first + size / 2 < n && !paper_k4_spend(job, (double)(64 * size)); first += size)
+            paper_k4_split_node(&tree, level + first / size, order + first, n - first < size ? n - first : size, values,
+                          row_step, axis_step, job);
+    for (size_t slot = 0; slot < used * PAPER_K4_LEAF_POINTS; slot++) {
+        double *point = paper_k4_tree_point(&tree, slot);
+        for (size_t j = 0; j < k; j++)
+            point[j * PAPER_K4_LEAF_POINTS] = slot < n ? values[order[slot] * row_step + j * axis_step] : HUGE_VAL;
+        point[k * PAPER_K4_LEAF_POINTS] = slot < n ? (double)order[slot] : HUGE_VAL;
+        if (slot < n) tree.slots[order[slot]] = (uint32_t)slot;
+    }
+    for (size_t i = 0; i < 2 * leaves * (k + 1); i++) tree.ideals[i] = HUGE_VAL;
+    for (size_t node = leaves + used - 1; node > 0; node--) paper_k4_update_ideal(&tree, node);
+    job->unused = mark;
+    return tree;
+}
+
 /* ---- The model's formula. ---- */
 
 /* The raw value for one row of features. It is NaN or infinite where the formula is undefined. */

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from hvcompile.face.calls import contributions, hypervolume, least_contributor, reference_point, select
 from hvcompile.face.front import Front
+from hvcompile.face.improvement import hypervolume_history, improvement
 from hvcompile.face.results import Choice, Estimate, Members, Selection
 from hvcompile.face.selector import Selector
 from hvcompile.model import Model, load_model
@@ -29,6 +30,8 @@ __all__ = [
     "Selector",
     "contributions",
     "hypervolume",
+    "hypervolume_history",
+    "improvement",
     "least_contributor",
     "load",
     "load_model",

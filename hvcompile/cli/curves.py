@@ -1,18 +1,12 @@
-"""Sequences of sets, such as a run's generations: how they line up, and their archive so far."""
+"""Sequences of sets, such as a run's generations, and how they line up."""
 
 import itertools
 import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from hvcompile.face.dominance import front_ranks
 from hvcompile.face.results import Estimate
 from hvcompile.pointfiles import PointFile, PointSet
-from hvcompile.pointfiles.table import Floats
-
-_PAIRWISE = 4_000_000  # up to this many pairs, comparing them all is quicker than sorting
 
 
 class Step(NamedTuple):
@@ -48,20 +42,3 @@ def line_up(files: Sequence[PointFile], sets: Sequence[Sequence[PointSet]]) -> t
             steps = [Step(file, each, each.key[-1]) for each in members]
             curves.append(Curve((title, *labels) if len(files) > 1 else labels, steps))
     return curves, groups[-1] if groups else "set"
-
-
-def _covered(points: Floats, by: Floats) -> Any:
-    """Which minimised points have one among `by` that is at least as good in every objective."""
-    covers = np.ones((len(points), len(by)), dtype=bool)
-    for ours, theirs in zip(points.T, by.T, strict=True):
-        covers &= theirs <= ours[:, None]
-    return covers.any(axis=1)
-
-
-def extend_archive(archive: Floats, points: Floats) -> Floats:
-    """Minimised points with the hypervolume of both together: `archive` itself if the others add nothing."""
-    if len(archive) * len(points) > _PAIRWISE:
-        joint = np.unique(np.concatenate([archive, points]), axis=0)
-        return joint[front_ranks(joint) == 0]
-    points = points[~_covered(points, archive)]
-    return np.concatenate([archive[~_covered(archive, points)], points]) if len(points) else archive

@@ -1,48 +1,45 @@
 """`hvcompile hv`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 import numpy as np
 
 from hvcompile.cli import measuring, options
-from hvcompile.cli.curves import Curve, Measured, extend_archive, line_up
+from hvcompile.cli.curves import Curve, Measured, line_up
 from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.measuring import Corner, Frame
 from hvcompile.cli.output import note, write_csv, write_json, write_lines
 from hvcompile.cli.reading import read_files
+from hvcompile.face.dominance import front_ranks
+from hvcompile.face.kernel import Kernel
 from hvcompile.face.results import Estimate
-from hvcompile.pointfiles.table import Floats
 
 FIELDS = ("file", "set", "points", "value", "lower", "upper", "exact")
 
-Measure = Callable[[Floats], Estimate[float]]
 
-
-def _each_set(curve: Curve, frame: Frame, measure: Measure) -> Iterator[Measured]:
+def _each_set(curve: Curve, frame: Frame, kernel: Kernel, **settings: Any) -> Iterator[Measured]:
     for step in curve.steps:
-        yield Measured(step, len(step.set.points), measure(frame.place(step.set.points)))
+        estimate = kernel.hypervolume(frame.place(step.set.points), frame.ref, **settings)
+        yield Measured(step, len(step.set.points), estimate)
 
 
-def _no_less_than(earlier: Estimate[float], estimate: Estimate[float]) -> Estimate[float]:
-    """An archive's hypervolume never falls, so nor need its estimate and its lower bound."""
-    value = min(max(estimate.value, earlier.value), estimate.upper)
-    return Estimate(value, min(max(estimate.lower, earlier.lower), value), estimate.upper, False)
-
-
-def _so_far(curve: Curve, frame: Frame, measure: Measure) -> Iterator[Measured]:
-    signs = np.where(frame.maximize, -1.0, 1.0)
-    archive, seen, estimate = np.empty((0, len(signs))), 0, None
-    for step in curve.steps:
-        points = frame.place(step.set.points)
-        seen += len(points)
-        extended = extend_archive(archive, points[frame.inside(points)] * signs)
-        if estimate is None or extended is not archive:
-            archive, earlier, estimate = extended, estimate, measure(extended * signs)
-            if earlier is not None and not estimate.exact and frame.ref is not None:
-                estimate = _no_less_than(earlier, estimate)
-        yield Measured(step, seen, estimate)
+def _so_far(curve: Curve, frame: Frame, kernel: Kernel, **settings: Any) -> Iterator[Measured]:
+    points = frame.place(np.concatenate([step.set.points for step in curve.steps]))
+    counts = np.cumsum([len(step.set.points) for step in curve.steps]).tolist()
+    if frame.ref is None:  # The model gives each set its own reference, so each front is measured afresh.
+        for step, count in zip(curve.steps, counts, strict=True):
+            seen = np.unique(points[:count][frame.inside(points[:count])], axis=0)
+            front = seen[front_ranks(np.where(frame.maximize, -seen, seen)) == 0]
+            yield Measured(step, count, kernel.hypervolume(front, **settings))
+        return
+    history = kernel.hypervolume_history(points, frame.ref, **settings)
+    columns = [
+        np.append(0.0, column)[counts].tolist() for column in (history.value, history.lower, history.upper)
+    ]
+    for step, count, value, lower, upper in zip(curve.steps, counts, *columns, strict=True):
+        yield Measured(step, count, Estimate(value, lower, upper, lower == upper))
 
 
 def _print_value(measured: Measured, named: bool) -> None:
@@ -117,15 +114,13 @@ def command(
     inputs = read_files(paths, **reading)
     kernel = measuring.load_kernel(model, inputs[0], exact)
     frame = measuring.choose_frame(inputs, kernel.kind, ref, ideal, nadir)
-
-    def measure(points: Floats) -> Estimate[float]:
-        return kernel.hypervolume(points, frame.ref, maximize=frame.maximize, **settings)
+    measure = _so_far if cumulative else _each_set
 
     curves, along = line_up(inputs, [measuring.sets_of(file, union) for file in inputs])
     results: list[list[Measured]] = []
     for curve in curves:
         results.append([])
-        for measured in (_so_far if cumulative else _each_set)(curve, frame, measure):
+        for measured in measure(curve, frame, kernel, maximize=frame.maximize, **settings):
             results[-1].append(measured)
             if not (table or as_json):
                 _print_value(measured, named=along != "file")

@@ -246,7 +246,7 @@ def signs_of(options: Options, k: int) -> Floats:
     return 1.0 - 2.0 * np.frombuffer(options.maximize, np.uint8) if options.maximize else np.ones(k)
 
 
-def check_points(points: Floats, options: Options, finite: bool = False) -> None:
+def check_points(points: Floats, options: Options, finite: bool = False, what: str = "points") -> None:
     """Refuses the first row with a NaN, or with an infinity on the good side, or if `finite` on either."""
     good = np.isfinite(points) if finite else points * signs_of(options, points.shape[1]) > -math.inf
     if not good.all():
@@ -254,7 +254,7 @@ def check_points(points: Floats, options: Options, finite: bool = False) -> None
         value = points[row, column]
         why = "a moments model cannot take" if finite else "would make the hypervolume infinite"
         cause = "NaN" if math.isnan(value) else f"{value}, which {why}"
-        raise ValueError(f"row {row}, column {column} of points is {cause}")
+        raise ValueError(f"row {row}, column {column} of {what} is {cause}")
 
 
 def check_reference(ref: Floats | None) -> None:

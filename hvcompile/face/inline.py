@@ -9,6 +9,7 @@ _MODULES = (
     "labels",
     "checks",
     "dominance",
+    "improvement",
     "calls",
     "saving",
     "front",

@@ -10,6 +10,7 @@ from hvcompile.face.calls import contributions, hypervolume, least_contributor, 
 from hvcompile.face.checks import Vector, as_rows
 from hvcompile.face.engine import Backend
 from hvcompile.face.front import Front
+from hvcompile.face.improvement import hypervolume_history, improvement
 from hvcompile.face.labels import Labels
 from hvcompile.face.results import Estimate, Floats
 from hvcompile.face.selector import Selector
@@ -42,6 +43,16 @@ class Kernel(Backend):
     ) -> Any:
         """The ascending row numbers of `keep` survivors, or with `details=True` a `Selection`."""
         return select(points, keep, ref, violation, model=self, **options)
+
+    def improvement(
+        self, points: ArrayLike, candidates: ArrayLike, ref: Vector, **options: Any
+    ) -> Estimate[Floats]:
+        """What each candidate alone would add to the hypervolume of the points."""
+        return improvement(points, candidates, ref, model=self, **options)
+
+    def hypervolume_history(self, points: ArrayLike, ref: Vector, **options: Any) -> Estimate[Floats]:
+        """The hypervolume of the first row, of the first two, and so on."""
+        return hypervolume_history(points, ref, model=self, **options)
 
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""

@@ -114,9 +114,15 @@ class CCalls:
     def contributions(
         self, points: Floats, ref: Floats | None, options: Options
     ) -> tuple[Floats, Floats, Floats, bool]:
+        return self.for_each_row(self._contributions, points, ref, options)
+
+    def for_each_row(
+        self, function: Any, points: Floats, ref: Floats | None, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]:
+        """Calls a function that gives a value and its bounds for each point."""
         inputs = self.problem(points, ref)
         value, lower, upper, outputs = self.bounded(inputs[1])
-        if status := self.run(self._contributions, inputs[1], inputs[2], options, inputs, outputs):
+        if status := self.run(function, inputs[1], inputs[2], options, inputs, outputs):
             self.fail(status, points, ref, options)
         return value, lower, upper, outputs[3][0] != 0
 
@@ -136,6 +142,24 @@ class CCalls:
         if status := self.run(self._select, n, k, options, inputs, outputs):
             self.fail(status, None, ref, options)
         return survivors.astype(np.int64, copy=False), proven[0] != 0, used
+
+    def improvement(
+        self, points: Floats, candidates: Floats, ref: Floats, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]:
+        (n, k), m = points.shape, len(candidates)
+        inputs = *self.problem(points, ref), self.view(self.doubles, candidates), m
+        value, lower, upper, outputs = self.bounded(m)
+        if status := self.run(self.library.function("improvement"), n + 1, k, options, inputs, outputs):
+            if status == POINT:
+                checks.check_points(points, options)
+                checks.check_points(candidates, options, what="candidates")
+            self.fail(status, points, ref, options)
+        return value, lower, upper, outputs[3][0] != 0
+
+    def hypervolume_history(
+        self, points: Floats, ref: Floats, options: Options
+    ) -> tuple[Floats, Floats, Floats, bool]:
+        return self.for_each_row(self.library.function("hypervolume_history"), points, ref, options)
 
     def predict(self, features: Floats) -> Floats:
         out = np.empty(len(features))

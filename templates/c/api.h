@@ -71,6 +71,19 @@ int hv_select(const double *points, size_t n, size_t k, const double *ref, const
               const hv_options *options, void *workspace, size_t workspace_size, size_t *survivors, double *ref_used,
               int *proven);
 
+{% if takes_reference %}
+/* What each of m candidates alone would add to the hypervolume of the points. Takes a workspace for n + 1 points.
+ * exact may be NULL. */
+int hv_improvement(const double *points, size_t n, size_t k, const double *ref, const double *candidates, size_t m,
+                   const hv_options *options, void *workspace, size_t workspace_size, double *value, double *lower,
+                   double *upper, int *exact);
+
+/* The hypervolume of the first row, of the first two, and so on. exact may be NULL. */
+int hv_hypervolume_history(const double *points, size_t n, size_t k, const double *ref, const hv_options *options,
+                           void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
+                           int *exact);
+
+{% endif %}
 /* The raw formula on `rows` rows of HV_FEATURES values. */
 int hv_predict(const double *features, size_t rows, double *out);
 

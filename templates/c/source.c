@@ -8,6 +8,8 @@
 
 {% include "c/sort.c" %}
 
+{% include "c/kd_tree.c" %}
+
 {% include "c/formula.c" %}
 
 {% include "c/set.h" %}
@@ -23,6 +25,10 @@
 {% include "c/call.c" %}
 
 {% include "c/measure.c" %}
+{% if takes_reference %}
+
+{% include "c/cover/improvement.c" %}
+{% endif %}
 
 {% include "c/select.c" %}
 

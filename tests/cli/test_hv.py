@@ -7,7 +7,7 @@ import pytest
 
 import hvcompile
 from hvcompile import oracle
-from hvcompile.cli import curves, plotting
+from hvcompile.cli import plotting
 
 LOG = "run,gen,a,b\n1,10,1,3\n1,2,3,1\n2,2,2,2\n2,10,3,3\n"
 
@@ -107,13 +107,20 @@ def test_cumulative_runs_along_files_only_if_each_is_one_set(run, write):
     assert values(run("hv", *files, "--ref", "4", "--cumulative")) == [3, 3, 5]
 
 
-@pytest.mark.parametrize("pairwise", [0, 10**6])
-def test_cumulative_equals_each_union(run, write, monkeypatch, pairwise):
-    monkeypatch.setattr(curves, "_PAIRWISE", pairwise)
+def test_cumulative_equals_each_union(run, write):
     sets = np.random.default_rng(0).integers(0, 9, (12, 5, 3)).astype(float)
     name = write("\n".join(map(text_of, sets)), "a.txt")
     truth = [oracle.hypervolume(sets[: i + 1].reshape(-1, 3) * [1, -1, 1], [7, -1, 7]) for i in range(12)]
     assert values(run("hv", name, "--ref", "7 1 7", "--maximize", "2", "--cumulative")) == truth
+
+
+def test_cumulative_with_a_moments_model_measures_each_front_so_far(run, write):
+    points = sphere(20, 3)
+    name = write("\n".join(map(text_of, [points[:10], points[:10] + 1, points[10:]])), "a.txt")
+    first, both = (float(hvcompile.hypervolume(rows, model="paper_k3")) for rows in (points[:10], points))
+    assert values(run("hv", name, "--model", "paper_k3", "--cumulative")) == pytest.approx(
+        [first, first, both]
+    )
 
 
 def test_an_estimated_archive_never_shrinks_and_keeps_its_bounds(run, write):

@@ -2,7 +2,8 @@
 
 static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
 {
-    const size_t walking = threads * hv_walker_scratch(n, k) + hv_shared_pass_scratch(k);
+    const size_t walking = threads * (hv_walker_scratch(n, k) + hv_search_scratch(n, k)) + hv_shared_pass_scratch(k) +
+                           hv_tree_scratch(n, k);
     const size_t sweeping = k <= 3 ? hv_sweep_scratch(n) : 0, slicing = hv_slices_scratch(n, k, threads);
     const size_t most = hv_aligned(n * sizeof(hv_estimate)) + walking + (sweeping > slicing ? sweeping : slicing);
     return most > hv_chain_scratch(n) ? most : hv_chain_scratch(n);

@@ -28,6 +28,8 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
 
 {% include "c/cover/schedule.c" %}
 
+{% include "c/cover/neighbours.c" %}
+
 {% include "c/cover/sweeps.c" %}
 
 {% include "c/cover/state.c" %}
