@@ -2,13 +2,17 @@
 PYTHON ?= python
 MODELS = default paper_k3 paper_k4 paper_k5
 
-.PHONY: install test lint generated check-generated bench bench-all default-model
+.PHONY: install test test-windows lint generated check-generated bench bench-all default-model
 
 install:
 	$(PYTHON) -m pip install -e ".[dev,bench]"
 
 test:
 	$(PYTHON) -m pytest -n auto
+
+# Optional: needs wine and micromamba.
+test-windows:
+	PYTHON=$(PYTHON) tests/portability/windows.sh
 
 lint: check-generated
 	$(PYTHON) -m ruff check .

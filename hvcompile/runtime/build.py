@@ -1,9 +1,11 @@
 """From a model to a loaded library or module, through the cache."""
 
+import contextlib
 import linecache
-import os
+import platform
 import sys
 import types
+from collections.abc import Iterable
 from pathlib import Path
 
 import _cffi_backend
@@ -12,21 +14,33 @@ from hvcompile.model import Model
 from hvcompile.runtime import cache
 from hvcompile.runtime.errors import CompileError
 from hvcompile.runtime.library import OPTIMISE, Library
+from hvcompile.runtime.processor import tuned_for, user_flags
 
 _NAME = "hvkernel"
 
 
 def c_library(model: Model, objectives: int, training: bool | str = False) -> Library:
-    """The model compiled for this processor and number of objectives."""
-    toolchain = OPTIMISE, os.environ.get("CC"), os.environ.get("HVCOMPILE_CFLAGS"), _cffi_backend.__version__
-    key = cache.make_key("c", model.fingerprint, objectives, training, toolchain, cache.processor())
-    entry = cache.fetch(key)
-    if entry and entry.library:
-        try:
-            return Library(entry.library, _NAME, entry.text)
-        except CompileError:
-            pass  # Whole, but built against another system's libc, say.
-    return _compile(model, objectives, training, key)
+    """The model compiled for this number of objectives, and if possible tuned for this processor."""
+    system = sys.platform, sys.maxsize, platform.machine(), _cffi_backend.__version__
+    key = cache.make_key("c", model.fingerprint, objectives, training, OPTIMISE, user_flags(), system)
+    processor = tuned_for()
+    if library := _first_that_loads(cache.fetch(key, processor)):
+        return library
+    try:
+        return _compile(model, objectives, training, key)
+    except CompileError:
+        if processor and (library := _first_that_loads(cache.fetch_compatible(key, processor))):
+            return library
+        raise
+
+
+def _first_that_loads(entries: Iterable[cache.Entry | None]) -> Library | None:
+    """A whole entry may be built against another libc, or lie on a file system that forbids execution."""
+    for entry in entries:
+        if entry and entry.library:
+            with contextlib.suppress(CompileError):
+                return Library(entry.library, _NAME, entry.text)
+    return None
 
 
 def _compile(model: Model, objectives: int, training: bool | str, key: str) -> Library:
@@ -34,7 +48,7 @@ def _compile(model: Model, objectives: int, training: bool | str, key: str) -> L
 
     from hvcompile.runtime import toolchain
 
-    compiler = toolchain.find_compiler()  # First, so that a machine without one does not wait for sympy.
+    compilers = toolchain.find_compilers()  # First, so that a machine without one does not wait for sympy.
     from hvcompile.codegen import generate
 
     files = generate(model, name=_NAME, objectives=objectives, targets=("c",), training=training)
@@ -42,23 +56,16 @@ def _compile(model: Model, objectives: int, training: bool | str, key: str) -> L
         folder = Path(name)
         for file, text in files.items():
             (folder / file).write_text(text, encoding="utf-8")
-        built = folder / f"{key}.so"
-        toolchain.compile_library(folder / f"{_NAME}.c", built, _NAME, compiler)
         _, declarations = toolchain.read_header(files[f"{_NAME}.h"], folder)
-        entry = cache.store(key, declarations, built.read_bytes())
-        if entry and entry.library:
-            try:
-                return Library(entry.library, _NAME, declarations)
-            except CompileError:
-                pass  # The cache may be on a file system that forbids execution.
-        return Library(built, _NAME, declarations)
+        built = toolchain.compile_library(folder / f"{_NAME}.c", folder, _NAME, compilers)
+        entry = cache.store(key, declarations, built.read_bytes(), tuned_for())
+        return _first_that_loads([entry]) or Library(built, _NAME, declarations)
 
 
 def numpy_module(model: Model) -> types.ModuleType:
     """The model's NumPy target, imported."""
     key = cache.make_key("numpy", model.fingerprint)
-    entry = cache.fetch(key)
-    if entry:
+    if entry := next(cache.fetch(key), None):
         text = entry.text
     else:
         from hvcompile.codegen import generate

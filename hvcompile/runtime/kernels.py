@@ -97,10 +97,10 @@ def load(model: ModelLike | Kernel = "default", backend: BackendName = "auto") -
 def load_pickled(model: dict[str, Any], backend: BackendName) -> Kernel:
     """A kernel from its pickle, which must open even on a machine with no compiler."""
     if backend == "c":
-        from hvcompile.runtime.toolchain import find_compiler
+        from hvcompile.runtime.toolchain import find_compilers
 
         try:
-            find_compiler()
+            find_compilers()
         except CompileError:
             backend = "auto"
     return _kernel(Model.from_dict(model), backend)

@@ -27,11 +27,10 @@ def load_c(
     """Compiles NAME.c, with NAME.h beside it. `flags` replace the tuning, and `extra_flags` follow it."""
     source = Path(source)
     header = source.with_suffix(".h").read_text(encoding="utf-8-sig", errors="replace")
-    command = toolchain.find_compiler(compiler)
+    compilers = toolchain.find_compilers(compiler)
     with tempfile.TemporaryDirectory(prefix="hvcompile-", ignore_cleanup_errors=True) as folder:
         prefix, declarations = toolchain.read_header(header, Path(folder))
-        built = Path(folder, f"{prefix}.so")
-        toolchain.compile_library(source, built, prefix, command, flags, extra_flags)
+        built = toolchain.compile_library(source, Path(folder), prefix, compilers, flags, extra_flags)
         engine = CEngine(Library(built, prefix, declarations))
     return Kernel(prefix, kind, objectives, tuple(feature_names), lambda k: engine)
 

@@ -4,12 +4,13 @@ import os
 import pickle
 import shutil
 import signal
+import subprocess
 import sys
 
 import pytest
 
 import hvcompile as hv
-from hvcompile.runtime import cache
+from hvcompile.runtime import cache, processor
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses sh, signals and file modes")
 
@@ -17,6 +18,7 @@ CALL = """
     import hvcompile as hv
     print(hv.hypervolume([[1, 4], [2, 2], [5, 1]], [6, 6]).value, hv.load().backend_for(2))
 """
+NO_ZIG = "    import sys; sys.modules['ziglang'] = None\n"
 
 
 def script(path, body):
@@ -49,6 +51,11 @@ def site(tmp_path, monkeypatch, built):
     monkeypatch.setenv("HVCOMPILE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr("hvcompile.runtime.errors._said", set())
     return tmp_path
+
+
+def be_on(monkeypatch, model, instructions):
+    described = processor.Processor(model, frozenset(instructions.split()))
+    monkeypatch.setattr(processor, "_this_processor", lambda: described)
 
 
 def builds(site):
@@ -141,9 +148,37 @@ def test_the_key_follows_the_formula_flags_and_processor(site, monkeypatch):
     hv.Kernel(hv.Model("other", "cover", 0.123), "c").engine(2)
     monkeypatch.setenv("HVCOMPILE_CFLAGS", "-g")
     measure()
-    monkeypatch.setattr(cache, "processor", lambda: "another")
+    be_on(monkeypatch, "another", "avx2")
     measure()
     assert builds(site) == 4
+
+
+def test_without_a_compiler_any_kernel_that_can_run_serves(site, monkeypatch):
+    be_on(monkeypatch, "builder", "sse2 avx2")
+    measure()
+    monkeypatch.setenv("CC", str(site / "missing"))
+    be_on(monkeypatch, "newer", "sse2 avx2 avx512f")
+    assert measure() == 19
+    be_on(monkeypatch, "older", "sse2")
+    with pytest.raises(hv.CompileError):
+        measure()
+
+
+def test_a_kernel_for_a_named_target_serves_every_processor(site, monkeypatch):
+    monkeypatch.setenv("HVCOMPILE_CFLAGS", "-march=x86-64")
+    measure()
+    be_on(monkeypatch, "older", "sse2")
+    assert measure() == 19 and builds(site) == 1
+
+
+def test_the_container_recipe(site, run):
+    """Root fills the cache with `CC` set. Another user reads it, with no compiler and no right to write."""
+    run(CALL)
+    subprocess.run(["chmod", "-R", "a+rX,a-w", site / "cache"], check=True)
+    other_user = "    import os; os.geteuid = lambda: 10001\n" if os.geteuid() == 0 else ""
+    assert run(NO_ZIG + other_user + CALL, CC="", PATH=site / "nowhere") == ("19.0 c", "")
+    assert len(list((site / "cache").iterdir())) == 1
+    subprocess.run(["chmod", "-R", "u+w", site / "cache"], check=True)
 
 
 def test_a_full_cache_drops_only_its_oldest_files(site, monkeypatch):
@@ -179,14 +214,16 @@ def test_a_failing_compiler(site, hook, message):
 def test_no_compiler_is_said_once(site, run):
     more = "    print(hv.hypervolume([[1, 1, 1]], 2).value)\n    import sys; print('sympy' in sys.modules)"
     for generated in (True, False):
-        out, err = run(CALL + more, CC="", PATH=site / "nowhere")
+        out, err = run(NO_ZIG + CALL + more, CC="", PATH=site / "nowhere")
         assert out == f"19.0 numpy\n1.0\n{generated}" and err.count("no C compiler was found") == 1
+        assert "`cc` extra" in err
 
 
 def test_a_pickle_opens_where_there_is_no_compiler(site, monkeypatch):
     selector = hv.Kernel(hv.Model("pickled", "cover", 0.5), "c").Selector(2, 2, 6)
     selector.push_many([[1, 4], [2, 2]])
     saved = pickle.dumps(selector)
+    shutil.rmtree(site / "cache")
     monkeypatch.setenv("CC", str(site / "missing"))
     with pytest.warns(hv.FallbackWarning, match="no C compiler"):
         assert pickle.loads(saved).push([5, 1]) == 2
