@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import copy
-import itertools
 import secrets
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,8 +13,9 @@ import hvcompile as hv
 from hvcompile.adapters.common import checked
 from hvcompile.face.checks import as_count
 from hvcompile.face.results import Floats
-from hvcompile.optimize import Result, Run, Solutions, Variation, sms_emoa
+from hvcompile.optimize import Optimizer, Solutions, Variation
 from hvcompile.optimize.evaluation import violation_of
+from hvcompile.optimize.variation import as_variation
 
 Group = tuple[NDArray[np.uint64], Floats, Floats]  # ids, decision vectors and fitness vectors
 
@@ -31,9 +30,8 @@ class SMSEMOA:
         self, gen: int = 1, seed: int | None = None, variation: Variation | None = None, **options: Any
     ) -> None:
         self.gen = as_count(gen, "gen", 0)
-        self.variation = variation
+        self.variation = as_variation(variation)
         self.options = checked(options)
-        self._last: Result | None = None
         self.set_seed(secrets.randbits(32) if seed is None else seed)
 
     def set_seed(self, seed: int) -> None:
@@ -50,44 +48,32 @@ class SMSEMOA:
         pop = copy.copy(pop)  # pygmo hands over the caller's own population.
         problem, size = pop.problem, len(pop)
         objectives, equalities, tolerances = problem.get_nobj(), problem.get_nec(), problem.c_tol
-        if objectives < 2 or problem.get_nix() or problem.is_stochastic():
-            raise ValueError(
-                "SMSEMOA needs two or more objectives, real variables and a problem without a seed"
-            )
-        lower, upper = problem.get_bounds()
+        if objectives < 2 or problem.is_stochastic():
+            raise ValueError("SMSEMOA needs two or more objectives, and a problem without a seed")
         fitness = pop.get_f()
-        solutions = Solutions(pop.get_x(), *_split(fitness, objectives, equalities, tolerances))
-        initial: Solutions | Result = solutions
-        # A population that has been evolved before goes on with the reference point that it had.
-        if self._last is not None and len(self._last.maximize) == objectives and problem.get_fevals() > size:
-            initial = replace(self._last, population=solutions)
-
-        # pygmo wants whole fitness vectors back, so those of the members are kept here, by id.
-        members, ids, evaluate = dict(enumerate(fitness)), itertools.count(size), problem.fitness
-
-        def objective(x: Floats) -> Any:
-            members[next(ids)] = vector = evaluate(x)
-            return _split(vector, objectives, equalities, tolerances) if len(tolerances) else vector
-
-        def forget(run: Run) -> None:
-            del members[run.evicted]  # type: ignore[arg-type]
-
-        result = sms_emoa(
-            objective,
-            lower,
-            upper,
+        optimizer = Optimizer(
+            *problem.get_bounds(),
             size=size,
-            evaluations=self.gen * size,
             seed=int(self._seeds.integers(2**63)),
-            constraints=len(tolerances) > 0,
-            initial=initial,
+            integers=np.arange(problem.get_nx()) >= problem.get_ncx(),
+            initial=Solutions(pop.get_x(), *_split(fitness, objectives, equalities, tolerances)),
             variation=self.variation,
-            callback=forget,
             **self.options,
         )
-        self._last = replace(result, history=())
+
+        members = dict(enumerate(fitness))  # by id, since pygmo wants whole fitness vectors back
+        for newcomer in range(size, size + self.gen * size):
+            if (x := optimizer.ask()) is None:
+                break
+            members[newcomer] = vector = problem.fitness(x)
+            if len(tolerances):
+                optimizer.tell(x, *_split(vector, objectives, equalities, tolerances))
+            else:
+                optimizer.tell(x, vector)
+            del members[optimizer.run.evicted]  # type: ignore[arg-type]
+
         vacated = (place for place in range(size) if place not in members)
-        for (member, vector), x in zip(members.items(), result.population.x, strict=True):
+        for (member, vector), x in zip(members.items(), optimizer.run.population.x, strict=True):
             if member >= size:
                 pop.set_xf(next(vacated), x, vector)
         return pop

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from hvcompile.face.checks import DOUBLE, as_rows
+from hvcompile.face.labels import Labels
 from hvcompile.face.results import Floats
+from hvcompile.optimize.state import Entry
 from hvcompile.parallel import Workers
 
 Outcome = tuple[Floats, float]  # the objectives and the violation
@@ -26,30 +28,48 @@ class Evaluator:
     objective: Callable[[Floats], Any]
     constraints: Callable[[Floats], Any] | bool
     vectorized: bool
+    labels: Labels
 
     def one(self, x: Floats) -> Outcome:
         """Evaluates a solution with functions that are not vectorised."""
         if self.constraints is False:
-            return _as_objectives(self.objective(x.copy())), 0.0
+            return as_objectives(self.objective(x.copy()), self.labels), 0.0
         f, g = self._both(x)
-        return _as_objectives(f), float(violation_of(_as_numbers(g, "constraints").ravel()))
+        return as_objectives(f, self.labels), as_violation(g)
 
-    def many(self, xs: Sequence[Floats], workers: Workers) -> Iterator[tuple[int, Outcome]]:
-        """Yields each row's number and outcome as it is ready.
+    def many(self, xs: Sequence[Floats], workers: Workers) -> Iterator[tuple[int, Entry]]:
+        """Yields each row's number and evaluation as it is ready.
 
         If a worker's call raises an exception, the other rows are still delivered before it is raised here.
         """
         share = max(1, math.ceil(len(xs) / workers.count)) if self.vectorized else 1
         parts = [xs[start : start + share] for start in range(0, len(xs), share)]
-        for part, outcomes in workers.stream(self._part, parts, per_worker=len(parts)):
-            yield from enumerate(outcomes, part * share)
+        for part, entries in self._stream(parts, workers, per_worker=len(parts)):
+            yield from enumerate(entries, part * share)
+
+    def as_completed(self, xs: Iterable[Floats], workers: Workers) -> Iterator[Entry]:
+        """Yields evaluations as they finish, and takes the next of `xs` only when a worker is free."""
+        return (entries[0] for _, entries in self._stream(([x] for x in xs), workers, per_worker=1))
+
+    def _stream(
+        self, parts: Iterable[Sequence[Floats]], workers: Workers, per_worker: int
+    ) -> Iterator[tuple[int, list[Entry]]]:
+        for part, (entries, names) in workers.stream(self._labelled_part, parts, per_worker):
+            if names and names != self.labels.names:  # A worker met the labels before this process did.
+                order = self.labels.vector({name: i for i, name in enumerate(names)}, "the objectives")
+                entries = [(x, f[order] if len(f) else f, violation) for x, f, violation in entries]
+            yield part, entries
+
+    def _labelled_part(self, xs: Sequence[Floats]) -> tuple[list[Entry], tuple[str, ...]]:
+        return [(x, *outcome) for x, outcome in zip(xs, self._part(xs), strict=True)], self.labels.names
 
     def _part(self, xs: Sequence[Floats]) -> list[Outcome]:
         if not self.vectorized:
             return [self.one(x) for x in xs]
         x, n = np.array(xs), len(xs)
         f, g = (self.objective(x), np.zeros(n)) if self.constraints is False else self._both(x)
-        f, g = as_rows(f, "what the vectorised objective returned").copy(), _as_numbers(g, "constraints")
+        what = "what the vectorised objective returned"
+        f, g = as_rows(self.labels.table(f, what), what).copy(), _as_numbers(g, "constraints")
         for values, name in ((f, "objective"), (g, "constraints")):
             if values.shape[:1] != (n,):
                 raise ValueError(
@@ -74,6 +94,10 @@ def violation_of(g: Floats) -> Any:
     return np.maximum(g, 0.0).sum(axis=-1)
 
 
+def as_violation(constraints: Any) -> float:
+    return float(violation_of(_as_numbers(constraints, "constraints").ravel()))
+
+
 def _as_numbers(values: Any, name: str) -> Floats:
     try:
         array = np.array(values)
@@ -90,8 +114,10 @@ def _as_numbers(values: Any, name: str) -> Floats:
     return array.astype(DOUBLE)
 
 
-def _as_objectives(values: Any) -> Floats:
-    f = _as_numbers(values, "objective")
+def as_objectives(values: Any, labels: Labels) -> Floats:
+    f = _as_numbers(
+        labels.vector(values, "the objectives") if hasattr(values, "keys") else values, "objective"
+    )
     if f.ndim == 1 and len(f) > 1:
         return f
     if f.size == 1 and not np.isfinite(f).any():

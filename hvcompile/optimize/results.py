@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 
 import hvcompile as hv
 from hvcompile.face.results import Estimate, Floats, Integers
-from hvcompile.optimize.horizon import Horizon
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,16 +60,17 @@ class Result:
     archive: Solutions | None  # every evaluation in order, if that was asked for
     evaluations: int
     failures: int
-    seed: int  # repeats the run, also when none was given
+    seed: int  # the one that was given, or else drawn
     maximize: tuple[bool, ...]
     ref: Floats | None  # the reference point that selection used last
-    horizon: Horizon | None  # with many objectives, lets a run that starts from this one keep its reference
     exact: bool  # whether every eviction was proven
+    repeatable: bool = True  # whether the seed gives this run again, as it does unless it was asynchronous
 
     @property
     def front(self) -> Solutions:
-        """The feasible members that no other dominates. It is empty if none is feasible."""
-        return self.population[self.population.feasible & (self.ranks == 0)]
+        """The feasible members that no other dominates, each design once. It is empty if none is feasible."""
+        best = self.population[self.population.feasible & (self.ranks == 0)]
+        return best[np.sort(np.unique(best.x, axis=0, return_index=True)[1])]
 
     @property
     def x(self) -> Floats:
@@ -94,4 +95,15 @@ class Result:
 
     def __repr__(self) -> str:
         failed = f", of which {self.failures:,} failed" if self.failures else ""
-        return f"<Result: a front of {len(self.front):,} after {self.evaluations:,} evaluations{failed}>"
+        spent = f"{self.evaluations:,} evaluations{failed}{'' if self.repeatable else '; not repeatable'}"
+        return f"<Result: a front of {len(self.front):,} after {spent}>"
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update({name: value for name, value in fields.items() if name != "horizon"})
+
+
+class Horizon:
+    """A `Result` that 0.1.0 pickled may hold one of these, under the module name below. Loading drops it."""
+
+
+sys.modules["hvcompile.optimize.horizon"] = sys.modules[__name__]

@@ -1,61 +1,80 @@
-"""The checked bounds, and the first population."""
+"""From the caller's arguments, or a checkpoint, to a run's settings and first state."""
 
 from __future__ import annotations
+
+import secrets
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hvcompile.face.checks import as_rows, as_vector
-from hvcompile.face.results import Floats
+import hvcompile as hv
+from hvcompile.face.checks import Flags, Vector, as_count, as_options, as_rows, as_vector
+from hvcompile.face.labels import Labels
+from hvcompile.files import AnyPath
+from hvcompile.optimize import checkpoint as checkpoints
 from hvcompile.optimize.results import Result, Solutions
-from hvcompile.optimize.state import Anchor, Settings
-from hvcompile.optimize.variation import random_stream
+from hvcompile.optimize.space import Space, as_space
+from hvcompile.optimize.state import Settings, State
+from hvcompile.optimize.variation import Variation, as_variation
 
-# Wider bounds could overflow in crossover, and would be of no use.
-_LARGEST_BOUND = 1e280
+MOST_MEMBERS = 1_000_000
+
+Initial = ArrayLike | Solutions | Result | None
 
 
-def as_bounds(lower: ArrayLike, upper: ArrayLike) -> tuple[Floats, Floats]:
-    """One value per variable on each side. One of the two may be a single number."""
-    given = {"lower": lower, "upper": upper}
-    counts = [np.size(values) for values in given.values() if np.ndim(values)]
-    if not counts or not counts[0]:
-        raise ValueError("lower or upper must list one bound for each variable")
-    low, high = (
-        as_vector(values if np.ndim(values) else [values] * counts[0], name, counts[0], "variables").copy()
-        for name, values in given.items()
+def start(
+    lower: Vector,
+    upper: Vector,
+    size: int,
+    seed: int | None,
+    evaluation: dict[str, Any],
+    *,
+    integers: Flags | None,
+    initial: Initial,
+    variation: Variation | None,
+    archive: bool,
+    checkpoint: AnyPath | None,
+    resume: bool,
+    model: Any,
+    **selection: Any,
+) -> tuple[Settings, State]:
+    """Checks all that can be checked before the first evaluation."""
+    saved, state = checkpoints.find(checkpoint, resume)
+    if seed is None:
+        seed = saved["seed"] if saved else secrets.randbits(32)
+    space = as_space(lower, upper, integers, saved.get("variable_labels", ()))
+    labels = Labels(saved.get("objective_labels", ()))
+    selection |= {name: labels.vector(selection[name], name) for name in ("ref", "maximize")}
+    settings = Settings(
+        space,
+        as_count(size, "size", 2, MOST_MEMBERS),
+        as_count(seed, "seed", 0),
+        as_variation(variation),
+        bool(archive),
+        hv.load(model),
+        labels,
+        selection,
+        evaluation,
     )
-    for variable, (a, b) in enumerate(zip(low.tolist(), high.tolist(), strict=True)):
-        if not (abs(a) <= _LARGEST_BOUND and abs(b) <= _LARGEST_BOUND):
-            raise ValueError(
-                f"bounds must be finite (within ±1e280), but variable {variable} has {a} and {b}"
-            )
-        if a > b:
-            raise ValueError(f"the lower bound of variable {variable} is {a}, above its upper bound {b}")
-    return low, high
+    options = (selection[name] for name in ("maximize", "tolerance", "budget", "threads"))
+    as_options(np.size(selection["maximize"]), *options)
+    if checkpoint is not None and saved:
+        checkpoints.check_same(checkpoint, saved, settings)
+    return settings, state or _first_state(space, initial)
 
 
-def first_anchor(settings: Settings, initial: ArrayLike | Solutions | Result | None) -> Anchor:
-    """A run about to start: the caller's solutions, and uniform random ones up to the population's size."""
-    lower, upper = settings.lower, settings.upper
-    horizon = None
+def _first_state(space: Space, initial: Initial) -> State:
+    none = np.empty((0, space.variables))
+    archive = None
     if isinstance(initial, Result):
-        horizon, initial = initial.horizon, initial.population
-    rows: ArrayLike = initial.x if isinstance(initial, Solutions) else [] if initial is None else initial
-    x = as_rows(rows, "initial", len(lower)).copy()
-    outside = np.argwhere(~((lower <= x) & (x <= upper)))
-    if len(outside):
-        row, variable = outside[0]
-        raise ValueError(
-            f"row {row} of initial has {x[row, variable]} for variable {variable}, "
-            f"whose bounds are {lower[variable]} and {upper[variable]}"
-        )
-    unit = random_stream(settings.seed, 0).random((max(0, settings.size - len(x)), len(lower)))
-    drawn = np.minimum(lower + unit * (upper - lower), upper)
-    if not isinstance(initial, Solutions) or not len(x):
-        return Anchor(np.concatenate([x, drawn]))
-    f = as_rows(initial.f, "initial.f").copy()
+        initial, archive = initial.population, initial.archive
+    if not isinstance(initial, Solutions):
+        return State(none, none if initial is None else space.checked(initial, "initial"), none)
+    x, f = space.checked(initial.x, "initial"), as_rows(initial.f, "initial.f").copy()
     if len(f) != len(x):
         raise ValueError(f"initial.f has {len(f)} rows, but initial.x has {len(x)}")
     violation = as_vector(initial.violation, "initial.violation", len(x), "solutions").copy()
-    return Anchor(drawn, given=Solutions(x, f, violation), horizon=horizon)
+    evaluated = archive.x if archive is not None and space.integers.any() else none
+    seen = tuple(row.tobytes() for row in evaluated[space.contains(evaluated).all(axis=1)])
+    return State(none, none, none, seen, given=Solutions(x, f, violation) if len(x) else None)

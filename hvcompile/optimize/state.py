@@ -8,48 +8,48 @@ from typing import Any
 import numpy as np
 
 from hvcompile.face.kernel import Kernel
+from hvcompile.face.labels import Labels
 from hvcompile.face.results import Floats
-from hvcompile.optimize.horizon import Horizon
 from hvcompile.optimize.results import Snapshot, Solutions
+from hvcompile.optimize.space import Space
 from hvcompile.optimize.variation import Variation
 
-Entry = tuple[Floats, Floats, float]  # x, f and the violation
+Entry = tuple[Floats, Floats, float]  # an evaluation: the design, its objectives and its violation
 
 
 @dataclass(frozen=True, eq=False)
 class Settings:
-    """The checked arguments that shape a run. `selection` holds the keyword options of `Selector`."""
+    """The checked arguments that shape a run."""
 
-    lower: Floats
-    upper: Floats
+    space: Space
     size: int
-    batch: int
     seed: int
     variation: Variation
     archive: bool
     kernel: Kernel
-    selection: dict[str, Any]
+    labels: Labels  # the order of labelled objectives
+    selection: dict[str, Any]  # the keyword options of `Selector`
+    evaluation: dict[str, Any]  # what is evaluated and how, as far as a resumed run must match it
 
 
 @dataclass(frozen=True, eq=False)
-class Anchor:
-    """A run as it stood between two batches, with a log of every evaluation since.
+class State:
+    """A run at one moment. Only `log` ever changes, and by one whole entry at a time."""
 
-    The loop is deterministic, so replaying the log restores any later moment. Only the log ever
-    changes, by one whole entry at a time, so an interrupt cannot leave an anchor half written.
-    """
-
-    parents: Floats  # the members' variables by slot; before the first push, the first population
+    parents: Floats  # the members' designs, in the slots from which the breeder picks
+    waiting: Floats  # starting designs that have not been asked for yet
+    pending: Floats  # designs that have been asked for and not told
+    seen: tuple[bytes, ...] = ()  # with integers, every design that is not to be proposed again
     ids: list[int] = field(default_factory=list)  # the members' ids by slot
-    selector: dict[str, Any] | None = None  # None before the first push
-    given: Solutions | None = None  # first members that came with their values; None after the first push
-    horizon: Horizon | None = None
-    cursor: int = 0
+    selector: dict[str, Any] | None = None  # None until the number of objectives is known
+    given: Solutions | None = None  # starting members that came with their values, until they have entered
+    drawn: int = 0  # random designs so far
+    cursor: int = 0  # children so far
     evaluations: int = 0
     failures: int = 0
     history: tuple[Snapshot, ...] = ()
     archive: tuple[Solutions, ...] = ()
-    log: dict[int, Entry] = field(default_factory=dict)  # by the number of the evaluation, from 0
+    log: dict[int, Entry] = field(default_factory=dict)  # later evaluations by their number; see loop.py
 
 
 def tabulate(entries: list[Entry], variables: int, objectives: int) -> Solutions:

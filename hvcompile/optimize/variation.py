@@ -3,23 +3,28 @@
 Both operators are used in their unbounded form, and the child is clipped. A child is then
 `a + blend * (b - a) + shift`, where `blend` and `shift` do not depend on the parents `a` and `b`,
 so nearly all the work is done in advance for a thousand children at a time.
+
+An integer variable is rounded, and its mutation is at least one step, since a small one would round away.
 """
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from hvcompile.face.results import Floats, Integers
+from hvcompile.optimize.space import Space
 
-# How random numbers are dealt out. Changing it changes the result of every seed.
+# Random choices are drawn in blocks of this many variables. Changing it changes the result of every seed.
 _PLAN_VALUES = 16_384
 
-_WINDOW_VALUES = 2_048
-_WINDOW_ROWS = 32
+# Children are computed ahead, this many at a time, but of no more than so many variables in all.
+_WINDOW_ROWS, _WINDOW_VALUES = 32, 2_048
+
 _MOST_CLONES = 100
 
 
@@ -34,11 +39,20 @@ class Variation:
 
     def __post_init__(self) -> None:
         for name, chance in (("crossover", self.crossover), ("mutation", self.mutation or 0.0)):
-            if not 0 <= chance <= 1:
+            if not (isinstance(chance, Real) and 0 <= float(chance) <= 1):
                 raise ValueError(f"{name} is a probability, so it must be from 0 to 1, not {chance!r}")
         for name, eta in (("crossover_eta", self.crossover_eta), ("mutation_eta", self.mutation_eta)):
-            if not 0 <= eta < math.inf:
+            if not (isinstance(eta, Real) and 0 <= float(eta) < math.inf):
                 raise ValueError(f"{name} must be a finite number from 0 up, not {eta!r}")
+
+
+def as_variation(variation: object) -> Variation:
+    if variation is not None and not isinstance(variation, Variation):
+        raise ValueError(
+            f"variation must be a Variation, such as Variation(mutation_eta=10), not {variation!r:.40}; "
+            "for operators of your own, use an adapter such as pymoo's HypervolumeSurvival"
+        )
+    return variation or Variation()
 
 
 class Plan(NamedTuple):
@@ -50,13 +64,14 @@ class Plan(NamedTuple):
     shift: Floats
 
 
-def random_stream(seed: int, number: int) -> np.random.Generator:
-    """Stream 0 draws the first population, and each later one a block of children."""
-    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(number,)))
+def random_stream(seed: int, number: int, skip: int = 0) -> np.random.Generator:
+    """Stream 0 draws random designs, and each later one a block of children. `skip` counts doubles."""
+    bits = np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(number,)))
+    return np.random.Generator(bits.advance(skip))
 
 
-def draw_plan(rng: np.random.Generator, rows: int, size: int, span: Floats, variation: Variation) -> Plan:
-    shape = (rows, len(span))
+def draw_plan(rng: np.random.Generator, rows: int, size: int, space: Space, variation: Variation) -> Plan:
+    shape = (rows, space.variables)
     first = rng.integers(size, size=rows)
     second = (first + rng.integers(1, size, size=rows)) % size
 
@@ -67,11 +82,14 @@ def draw_plan(rng: np.random.Generator, rows: int, size: int, span: Floats, vari
     blend[crossed] = 0.5 + np.copysign(0.5 * spread, side - 0.5)
 
     shift = np.zeros(shape)
-    chance = min(0.5, 1 / len(span)) if variation.mutation is None else variation.mutation
+    chance = min(0.5, 1 / space.variables) if variation.mutation is None else variation.mutation
     mutated = rng.random(shape) < chance
     u, side = rng.random((2, np.count_nonzero(mutated)))
     shift[mutated] = np.copysign(1 - u ** (1 / (variation.mutation_eta + 1)), side - 0.5)
-    return Plan(first, second, blend, shift * span)
+    shift *= space.upper - space.lower
+    steps = shift[:, space.integers]
+    shift[:, space.integers] = np.copysign(np.ceil(abs(steps)), steps)
+    return Plan(first, second, blend, shift)
 
 
 class Breeder:
@@ -82,13 +100,14 @@ class Breeder:
     """
 
     def __init__(
-        self, parents: Floats, lower: Floats, upper: Floats, variation: Variation, seed: int, cursor: int = 0
+        self, parents: Floats, space: Space, variation: Variation, seed: int, cursor: int = 0
     ) -> None:
         self.parents = parents
         self.cursor = cursor
-        self._lower, self._upper, self._variation, self._seed = lower, upper, variation, seed
-        self._plan_rows = max(1, _PLAN_VALUES // len(lower))
-        self._window_rows = min(_WINDOW_ROWS, max(1, _WINDOW_VALUES // len(lower)))
+        self._space, self._variation, self._seed = space, variation, seed
+        self._rounds = bool(space.integers.any())
+        self._plan_rows = max(1, _PLAN_VALUES // space.variables)
+        self._window_rows = min(_WINDOW_ROWS, max(1, _WINDOW_VALUES // space.variables))
         self._block = -1
         self._plan: Plan
         self._ahead: list[tuple[int, int, bool, Floats]] = []  # the next child is last
@@ -114,10 +133,11 @@ class Breeder:
             clones += 1
 
     def _prepare(self) -> None:
+        space = self._space
         block, row = divmod(self.cursor, self._plan_rows)
         if block != self._block:
-            rng, span = random_stream(self._seed, block + 1), self._upper - self._lower
-            self._plan = draw_plan(rng, self._plan_rows, len(self.parents), span, self._variation)
+            rng = random_stream(self._seed, block + 1)
+            self._plan = draw_plan(rng, self._plan_rows, len(self.parents), space, self._variation)
             self._block = block
         plan, rows = self._plan, slice(row, row + self._window_rows)
         first, second = plan.first[rows], plan.second[rows]
@@ -127,7 +147,9 @@ class Breeder:
         x *= plan.blend[rows]
         x += plan.shift[rows]
         x += a
-        np.minimum(np.maximum(x, self._lower, out=x), self._upper, out=x)
+        if self._rounds:
+            x[:, space.integers] = np.rint(x[:, space.integers]) + 0.0  # The sum turns -0 into 0.
+        np.minimum(np.maximum(x, space.lower, out=x), space.upper, out=x)
         novel = (x != a).any(axis=1)
         self._ahead.extend(zip(first.tolist(), second.tolist(), novel.tolist(), x, strict=True))
         self._ahead.reverse()

@@ -57,10 +57,16 @@ def test_seeds_repeat_calls_differ_and_a_pickle_goes_on():
     np.testing.assert_array_equal(algorithm.evolve(start).get_x(), first)
 
 
-@pytest.mark.parametrize("problem", [pg.rosenbrock(), pg.zdt(5)])
-def test_unsuitable_problems_are_refused(problem):
-    with pytest.raises(ValueError, match="two or more objectives, real variables"):
-        pg.algorithm(SMSEMOA()).evolve(pg.population(problem, size=5))
+def test_one_objective_is_refused():
+    with pytest.raises(ValueError, match="two or more objectives"):
+        pg.algorithm(SMSEMOA()).evolve(pg.population(pg.rosenbrock(), size=5))
+
+
+def test_integer_variables_stay_whole():
+    start = pg.population(pg.zdt(5, 11), size=10, seed=1)
+    pop = pg.algorithm(SMSEMOA(gen=50, seed=1)).evolve(start)
+    assert np.isin(pop.get_x(), [0, 1]).all()
+    assert hv.hypervolume(pop.get_f(), [32, 30]).value > 1.03 * hv.hypervolume(start.get_f(), [32, 30]).value
 
 
 def test_migration_keeps_the_best_and_admits_no_copies():

@@ -1,4 +1,6 @@
+import inspect
 import json
+import pickle
 import signal
 import subprocess
 import sys
@@ -8,12 +10,12 @@ import numpy as np
 import pytest
 
 import hvcompile as hv
-from hvcompile.optimize import get_problem, loop
+from hvcompile.optimize import Run, Variation, get_problem, loop
 
 
 @pytest.fixture
 def path(tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "_ANCHOR_ENTRIES", 37)
+    monkeypatch.setattr(loop, "_LOG_ENTRIES", 37)
     return tmp_path / "run.npz"
 
 
@@ -38,7 +40,7 @@ def run(objective, evaluations=400, seed=3, size=16, **options):
 
 def assert_same(result, expected):
     for name, value in vars(expected).items():
-        if name in ("population", "archive", "horizon") and value is not None:
+        if name in ("population", "archive") and value is not None:
             np.testing.assert_equal(vars(getattr(result, name)), vars(value))
         else:
             np.testing.assert_equal(getattr(result, name), value)
@@ -88,9 +90,9 @@ def test_given_members_survive_a_failure_before_the_first_push(path):
 
 def test_an_interrupt_at_any_line_of_the_loop_loses_nothing(path):
     expected = run(Counted(), 120)
-    files = (loop.__file__, sys.modules[loop.Breeder.__module__].__file__)
+    files = (loop.__file__, inspect.getfile(Run), inspect.getfile(Variation))
     reached = set()
-    for stop_at in range(400, 2400, 23):
+    for stop_at in range(600, 3600, 37):
         path.unlink(missing_ok=True)
         objective, lines = Counted(), iter(range(10**9))
 
@@ -111,7 +113,7 @@ def test_an_interrupt_at_any_line_of_the_loop_loses_nothing(path):
             sys.settrace(before)
         assert_same(run(objective, 120, checkpoint=path, resume=True), expected)
         assert objective.calls <= 121  # One answer may have been on its way into the log.
-    assert reached >= {"advance", "_push", "child"}
+    assert reached >= {"in_batches", "_push", "child"}
 
 
 def test_the_rest_of_a_batch_is_kept_when_one_worker_fails(path):
@@ -140,7 +142,7 @@ def test_a_killed_run_resumes(path):
     script = f"""
 import os, signal, hvcompile as hv
 from hvcompile.optimize import driver, get_problem, loop
-loop._ANCHOR_ENTRIES, driver.SAVE_SECONDS = 37, 0
+loop._LOG_ENTRIES, driver.SAVE_SECONDS = 37, 0
 driver.monotonic = lambda: 0.0
 p = get_problem("dtlz2", 3)
 die = lambda run: run.evaluations == 300 and os.kill(os.getpid(), signal.SIGKILL)
@@ -161,6 +163,25 @@ def test_format_1_still_opens(path):
     assert objective.calls == 40 and len(result.archive) == 100
     kept = result.archive[~result.archive.failed]
     np.testing.assert_allclose(kept.f, objective.problem(kept.x), atol=1e-12)
+
+
+def test_format_1_with_a_moving_reference_goes_on_with_the_selectors_own(path):
+    path.write_bytes(Path(__file__).with_name("checkpoint_format_1_horizon.npz").read_bytes())
+    with np.load(path) as saved:
+        evaluated, old_ref = np.vstack([saved["archive_x"], saved["log_x"]]), saved["selector_ref"]
+    problem, seen = get_problem("dtlz2", 10), []
+    options = {"archive": True, "checkpoint": path, "resume": True, "callback": seen.append}
+    result = hv.sms_emoa(problem, problem.lower, problem.upper, 12, 100, **options)
+    np.testing.assert_array_equal(result.archive.x[:60], evaluated)
+    assert len(seen) == 40 and not len(seen[-1].selector.state()["given_ref"])
+    assert (result.ref > result.f.max(axis=0)).all() and (result.ref < old_ref).all()
+
+
+def test_pickles_of_the_first_release_still_open():
+    result, algorithm = pickle.loads(Path(__file__).with_name("result_and_pygmo_0.1.0.pickle").read_bytes())
+    assert result.f.shape == (6, 10) and result.f.sum() == pytest.approx(16.869128394092034)
+    assert result.repeatable and b"horizon" not in pickle.dumps((result, algorithm))
+    assert (algorithm.gen, algorithm.seed) == (2, 1)
 
 
 def test_a_checkpoint_is_never_overwritten_or_misused(path):
@@ -188,7 +209,7 @@ def test_damaged_foreign_and_newer_files_are_refused(path):
         path.write_bytes(content)
         with pytest.raises(ValueError, match="not the checkpoint of a run"):
             run(Counted(), checkpoint=path, resume=True)
-    np.savez(path, **arrays | {"header": json.dumps(json.loads(str(arrays["header"])) | {"format": 2})})
+    np.savez(path, **arrays | {"header": json.dumps(json.loads(str(arrays["header"])) | {"format": 3})})
     with pytest.raises(ValueError, match="needs a newer hvcompile"):
         run(Counted(), checkpoint=path, resume=True)
 

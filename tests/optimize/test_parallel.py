@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import socket
 import threading
+import time
 
 import joblib
 import numpy as np
@@ -98,6 +99,44 @@ def test_a_run_is_the_same_on_any_workers(workers):
     np.testing.assert_array_equal(
         hv.sms_emoa(*arguments, batch=8, **workers).x, hv.sms_emoa(*arguments, batch=8).x
     )
+
+
+def test_an_asynchronous_run_does_not_wait_for_a_slow_evaluation(workers, tmp_path):
+    """The first design finishes only once all the others have, so a batch would never end."""
+    alone, released = workers.get("jobs") == 1, tmp_path / "released"
+
+    def objective(x):
+        deadline = time.monotonic() + 60
+        while not alone and (x == 0.5).all() and not released.exists():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        return x[0], 1 - x[0] + x[1]
+
+    def release(run):
+        assert len(run.pending) <= 1
+        if run.evaluations == 39:
+            released.touch()
+
+    options = {"initial": [[0.5, 0.5]], "archive": True, "callback": release, "asynchronous": True}
+    result = hv.sms_emoa(objective, [0, 0], 1, 6, 40, 1, **options, **workers)
+    assert len(result.archive) == 40 and (result.archive.x[0 if alone else -1] == 0.5).all()
+    np.testing.assert_array_equal(result.archive.f[:, 0], result.archive.x[:, 0])
+    assert not result.repeatable and "not repeatable" in repr(result)
+
+
+def test_a_broken_asynchronous_run_resumes_with_the_designs_that_it_lost(workers, tmp_path):
+    def objective(x):
+        if (x == 2).all():
+            raise KeyError("the user's own")
+        return x[0], x[1] - x[0]
+
+    options = {"integers": True, "archive": True, "checkpoint": tmp_path / "run.npz", "asynchronous": True}
+    with pytest.raises(KeyError) as caught:
+        hv.sms_emoa(objective, [0, 0], 5, 4, 100, 1, **options, **workers)
+    partial = caught.value.partial_result.archive.x
+    result = hv.sms_emoa(lambda x: (x[0], x[1] - x[0]), [0, 0], 5, 4, 100, resume=True, **options)
+    np.testing.assert_array_equal(result.archive.x[: len(partial)], partial)
+    assert len(np.unique(result.archive.x, axis=0)) == result.evaluations == 36
 
 
 def test_refusals(monkeypatch):

@@ -80,6 +80,15 @@ def test_workers_import_the_function_and_change_nothing():
     assert run(f"{line} --jobs 2").stdout == run(line).stdout
 
 
+def test_integers_and_an_asynchronous_run():
+    line = f"users_beam:cost {OWN} --upper 3 --archive all.csv"
+    said = run(f"{line} --integers --asynchronous --jobs 2").stderr
+    assert "after 16 evaluations" in said and "Every design" in said and "does not repeat" in said
+    run(f"{line} --integers x2")
+    x1, x2, *_ = table(Path("all.csv").read_text()).T
+    assert set(x2) == {0, 1, 2, 3} and len(set(x1)) > 100
+
+
 def test_a_fault_is_located_and_the_work_is_kept():
     Path("broken").touch()
     Path("front.csv").write_text("an earlier result")
@@ -125,6 +134,7 @@ def test_the_plot_shows_convergence_and_every_objective(objectives):
         ("dtlz2 --objectives 3 -o a.csv --archive a.csv", "a file of their own"),
         ("dtlz2 --objectives 3 --maximize 4", "from 1 to 3"),
         ("dtlz2 --objectives 5 --model paper_k3", "3 objectives"),
+        (f"users_beam:cost {OWN} --integers 0", "--integers: '0' is not a number or a range"),
         ("users_beam:cost", "needs --lower and --upper"),
         ("users_beam:cost --lower 0,0 --upper 1,1,1", "--lower has 2 numbers"),
         (f"users_beam:costs {OWN}", "no function called 'costs'"),

@@ -5,7 +5,7 @@ import pytest
 
 import hvcompile as hv
 from hvcompile import oracle
-from hvcompile.optimize import Solutions, get_problem
+from hvcompile.optimize import Solutions, Variation, get_problem
 
 PROBLEM = get_problem("dtlz2", 3)
 
@@ -83,6 +83,15 @@ def test_maximising_mirrors_minimising():
     plain = run(ref=3)
     np.testing.assert_array_equal(mirrored.f, plain.f * signs)
     assert [e.value for e in mirrored.convergence()] == pytest.approx([e.value for e in plain.convergence()])
+
+
+@pytest.mark.parametrize("options", [{"maximize": {"up": True, "down": False}}, {"jobs": 2, "batch": 4}])
+def test_labelled_objectives_are_matched_by_label(options):
+    def objective(x):
+        return {"down": x[0], "up": 5 + x[1]} if x[2] < 0.5 else {"up": 5 + x[1], "down": x[0]}
+
+    up = run(objective, evaluations=40, archive=True, **options).archive.f >= 5
+    assert (up == up[0]).all() and (up[0, 0] or "jobs" in options)
 
 
 def test_constraints_hold_in_either_form():
@@ -195,6 +204,15 @@ def test_any_model_and_back_end(model, backend):
         ({"evaluations": 5}, "first population alone takes 10"),
         ({"seed": -1}, "seed must be"),
         ({"jobs": 2}, "need a batch"),
+        ({"asynchronous": True, "batch": 2}, "no batches"),
+        ({"variation": "sbx"}, "variation must be a Variation"),
+        ({"variation": Variation}, "variation must be a Variation"),
+        ({"integers": [0, 1]}, "True or False for each of the 2 variables"),
+        ({"integers": [True] * 3}, "True or False for each of the 2 variables"),
+        ({"integers": True, "lower": [0, 0.2], "upper": [1, 0.8]}, "variable 1 is an integer"),
+        ({"integers": True, "upper": [1, 1e17]}, "variable 1 is an integer"),
+        ({"integers": True, "initial": [[1, 0.5]]}, "0.5 for variable 1, an integer"),
+        ({"objective": lambda x: np.nan, "asynchronous": True}, "first 10 evaluations returned a single NaN"),
         ({"resume": True}, "needs a checkpoint"),
         ({"tolerance": -1}, "tolerance"),
         ({"initial": [[0.5, 1.5]]}, "row 0 of initial has 1.5 for variable 1"),
