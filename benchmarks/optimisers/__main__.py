@@ -1,6 +1,6 @@
 """python -m benchmarks.optimisers [PART...]"""
 
-from benchmarks.optimisers import endurance, quality, speed
+from benchmarks.optimisers import endurance, quality, speed, spread
 from benchmarks.optimisers.study import command
 
 PARTS = {
@@ -9,6 +9,7 @@ PARTS = {
     "eight": quality.eight,
     "ten": quality.ten,
     "fifteen": quality.fifteen,
+    "spread": spread.spread,
     "million": endurance.million,
 }
 

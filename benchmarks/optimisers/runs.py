@@ -43,6 +43,11 @@ def share_of_box(
     return float(measure(inside, ref=np.ones(problem.objectives))) if len(inside) else 0.0
 
 
+def objectives_kept(f: Floats, problem: Problem) -> int:
+    """On how many objectives the front's range is above half the true one."""
+    return int(np.count_nonzero(np.ptp(f, axis=0) > (problem.nadir - problem.ideal) / 2))
+
+
 def our_run(
     name: str, objectives: int, size: int, evaluations: int, seed: int, budget: Any = "auto"
 ) -> Record:

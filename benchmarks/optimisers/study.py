@@ -27,14 +27,14 @@ class Study:
     scheduler: str | None = None
     seeds: int = 3
     deadline: float = np.inf
+    baseline: Path | None = None  # the directory of the same study by another version
 
     def records(
         self, function: Callable[..., Record], tasks: Iterable[Task], timed: bool = False
     ) -> dict[Task, Record]:
         """`function(*task)` for each task. Tasks that are `timed` run one at a time, in this process."""
-        folder = self.directory / function.__name__
-        folder.mkdir(parents=True, exist_ok=True)
-        paths = {task: folder / f"{'_'.join(map(str, task))}.npz" for task in tasks}
+        (self.directory / function.__name__).mkdir(parents=True, exist_ok=True)
+        paths = {task: self._path(function, task) for task in tasks}
         missing = [task for task, path in paths.items() if not path.exists()]
         workers = (1, None) if timed else (self.jobs, self.scheduler)
         stream = stream_tasks(partial(_apply, function), missing, *workers, progress=function.__name__)
@@ -43,7 +43,14 @@ class Study:
                 np.savez(file, **record)
             if monotonic() > self.deadline:
                 raise SystemExit(f"Paused with {len(missing) - done} of {function.__name__} left; run again.")
-        return {task: _read(path) for task, path in paths.items()}
+        return self.saved(function, paths)
+
+    def saved(self, function: Callable[..., Record], tasks: Iterable[Task]) -> dict[Task, Record]:
+        """Records that must exist already."""
+        return {task: _read(self._path(function, task)) for task in tasks}
+
+    def _path(self, function: Callable[..., Record], task: Task) -> Path:
+        return self.directory / function.__name__ / f"{'_'.join(map(str, task))}.npz"
 
 
 def _apply(function: Callable[..., Record], task: Task) -> Record:
@@ -63,6 +70,7 @@ def command(parts: Mapping[str, Callable[[Study], None]], directory: str) -> cli
     @click.option(
         "--directory", type=Path, default=directory, help="Keeps the records; empty it to start anew."
     )
+    @click.option("--baseline", type=Path, help="Records by another version, for parts that compare.")
     @click.option("--seeds", type=click.IntRange(min=1), default=3)
     @click.option("--seconds", type=float, default=np.inf, help="Pause after the task that passes this time.")
     @options.jobs

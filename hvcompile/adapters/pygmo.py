@@ -50,9 +50,10 @@ class SMSEMOA:
         objectives, equalities, tolerances = problem.get_nobj(), problem.get_nec(), problem.c_tol
         if objectives < 2 or problem.is_stochastic():
             raise ValueError("SMSEMOA needs two or more objectives, and a problem without a seed")
-        fitness = pop.get_f()
+        (lower, upper), fitness = problem.get_bounds(), pop.get_f()
         optimizer = Optimizer(
-            *problem.get_bounds(),
+            lower,
+            upper,
             size=size,
             seed=int(self._seeds.integers(2**63)),
             integers=np.arange(problem.get_nx()) >= problem.get_ncx(),

@@ -68,7 +68,7 @@ def _first_state(space: Space, initial: Initial) -> State:
     none = np.empty((0, space.variables))
     archive = None
     if isinstance(initial, Result):
-        initial, archive = initial.population, initial.archive
+        archive, initial = initial.archive, initial.population
     if not isinstance(initial, Solutions):
         return State(none, none if initial is None else space.checked(initial, "initial"), none)
     x, f = space.checked(initial.x, "initial"), as_rows(initial.f, "initial.f").copy()

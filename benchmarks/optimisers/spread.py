@@ -1,0 +1,98 @@
+"""Whether fronts keep every objective, and their hypervolume beside that of another version."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import Any
+
+import moocore
+import numpy as np
+from pymoo.algorithms.moo.sms import SMSEMOA
+
+import hvcompile as hv
+from benchmarks.markdown import print_table
+from benchmarks.optimisers.runs import objectives_kept, run_pymoo, share_of_box
+from benchmarks.optimisers.study import Record, Study, Task
+from hvcompile.adapters.pymoo import HypervolumeSurvival
+from hvcompile.face.results import Floats
+from hvcompile.optimize import Problem, get_problem
+from hvcompile.optimize.problems import NAMES
+
+SIZE, EVALUATIONS, BUDGET = 50, 5_000, 1e6
+OBJECTIVES = (6, 8, 10, 15)
+SPHERES = ("dtlz2", "dtlz4", "wfg4", "wfg5", "wfg6", "wfg7", "wfg8", "wfg9")
+PROBLEMS = {"sms_emoa": (*NAMES, "inverted-dtlz1", "inverted-dtlz2"), "pymoo": SPHERES}
+
+# Scoring by sampling owes nothing to the kernel that did the selecting.
+sampled = partial(moocore.hv_approx, nsamples=1 << 16)
+
+
+def named_problem(name: str, objectives: int) -> Problem:
+    """A test problem, or DTLZ1 or DTLZ2 with its front turned over inside the same box."""
+    problem = get_problem(name.removeprefix("inverted-"), objectives)
+    if name in NAMES:
+        return problem
+    power = 1 if problem.name == "dtlz1" else 2
+
+    def inverted(*arguments: Any) -> list[Any]:
+        f = problem.function(*arguments)
+        norm = sum(value**power for value in f) ** (1 / power)
+        return [norm - value for value in f]
+
+    return replace(problem, name=name, function=inverted)
+
+
+def final_front(host: str, name: str, objectives: int, seed: int) -> Record:
+    problem = named_problem(name, objectives)
+    if host == "pymoo":
+        algorithm = SMSEMOA(pop_size=SIZE, survival=HypervolumeSurvival(budget=BUDGET))
+        return {"f": run_pymoo(problem, algorithm, EVALUATIONS, seed)}
+    return {"f": hv.sms_emoa(problem, problem.lower, problem.upper, SIZE, EVALUATIONS, seed, budget=BUDGET).f}
+
+
+def _row(problem: Problem, sides: list[list[Floats]]) -> list[str]:
+    """Objectives kept and hypervolume, from each seed's front: ours, and then any of the baseline."""
+    fronts = [f for side in sides for f in side]
+    # Where some run stays outside the usual box, the reference moves out to all the fronts.
+    moved = not all((f < 1.1 * problem.nadir).all(axis=1).any() for f in fronts)
+    ref = hv.reference_point(*fronts) if moved else None
+    shares = [[share_of_box(f, problem, ref, sampled) for f in side] for side in sides]
+    kept = [[objectives_kept(f, problem) for f in side] for side in sides]
+    return [
+        problem.name.upper() + "*" * moved,
+        str(problem.objectives),
+        *(f"{min(n)}" if min(n) == max(n) else f"{min(n)}–{max(n)}" for n in kept),
+        *(f"{np.mean(each):.4g} ± {np.std(each, ddof=1):.2g}" for each in shares),
+        *(_change(shares[0], other) for other in shares[1:]),
+    ]
+
+
+def _change(ours: list[float], theirs: list[float]) -> str:
+    """In bold if it is a loss of more than 1%, and more than the baseline's standard deviation."""
+    loss, text = np.mean(theirs) - np.mean(ours), f"{np.mean(ours) / np.mean(theirs) - 1:+.1%}"
+    return f"**{text}**" if loss > max(0.01 * np.mean(theirs), np.std(theirs, ddof=1)) else text
+
+
+def spread(study: Study) -> None:
+    seeds = range(1, max(2, study.seeds) + 1)
+    for host, names in PROBLEMS.items():
+        tasks = [(host, name, k, seed) for seed, name, k in product(seeds, names, OBJECTIVES)]
+        sides: dict[str, dict[Task, Record]] = {"": study.records(final_front, tasks)}
+        if study.baseline is not None:
+            sides[", baseline"] = Study(study.baseline).saved(final_front, tasks)
+        whole = dict.fromkeys(sides, 0)
+        rows = []
+        for name, k in product(names, OBJECTIVES):
+            problem = named_problem(name, k)
+            fronts = {label: [side[host, name, k, s]["f"] for s in seeds] for label, side in sides.items()}
+            rows.append(_row(problem, [*fronts.values()]))
+            for label in sides if name in SPHERES else ():
+                whole[label] += sum(objectives_kept(f, problem) == k for f in fronts[label])
+        columns = [f"{what}{label}" for what in ("Kept", "Quality") for label in sides]
+        header = ["Problem", "Objectives", *columns, *["Change"] * (len(sides) - 1)]
+        print_table(f"{host}, {len(seeds)} seeds", header, rows)
+        runs = len(SPHERES) * len(OBJECTIVES) * len(seeds)
+        for label, count in whole.items():
+            print(f"\nDTLZ2, DTLZ4 and WFG4–9{label}: {count} of {runs} runs kept every objective.")
