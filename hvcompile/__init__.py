@@ -12,7 +12,7 @@ from hvcompile.model import Model, load_model
 from hvcompile.runtime import CompileError, FallbackWarning, Kernel, load
 
 if TYPE_CHECKING:
-    from hvcompile.optimize import sms_emoa
+    from hvcompile.optimize import Optimizer, sms_emoa
     from hvcompile.search import train
 
 __version__ = "0.1.0"
@@ -26,6 +26,7 @@ __all__ = [
     "Kernel",
     "Members",
     "Model",
+    "Optimizer",
     "Selection",
     "Selector",
     "contributions",
@@ -41,7 +42,7 @@ __all__ = [
     "train",
 ]
 
-_LAZY = {"sms_emoa": "hvcompile.optimize", "train": "hvcompile.search"}
+_LAZY = {"Optimizer": "hvcompile.optimize", "sms_emoa": "hvcompile.optimize", "train": "hvcompile.search"}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import hvcompile as hv
-from hvcompile.optimize import Optimizer, loop
+from hvcompile.optimize import loop
 
 
 def gear_train(x):
@@ -35,7 +35,7 @@ def test_a_run_ends_when_every_design_has_been_evaluated(size, options):
 
 
 def test_an_optimizer_asks_for_nothing_that_is_known_or_pending():
-    optimizer = Optimizer([-1, 0], [1, 1], 2, integers=True)
+    optimizer = hv.Optimizer([-1, 0], [1, 1], 2, integers=True)
     optimizer.tell([-0.0, 1], [1, 1])
     assert sorted(optimizer.ask(9).tolist()) == [[-1, 0], [-1, 1], [0, 0], [1, 0], [1, 1]]
     assert optimizer.ask() is None and optimizer.ask(2).shape == (0, 2)

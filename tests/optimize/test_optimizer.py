@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import hvcompile as hv
-from hvcompile.optimize import Optimizer, get_problem
+from hvcompile.optimize import get_problem
 
 PROBLEM = get_problem("dtlz2", 3)
 
 
 def optimizer(size=10, **options):
-    return Optimizer(PROBLEM.lower, PROBLEM.upper, size, 1, archive=True, **options)
+    return hv.Optimizer(PROBLEM.lower, PROBLEM.upper, size, 1, archive=True, **options)
 
 
 def step(each, count):
@@ -68,7 +68,7 @@ def test_failures_before_the_first_answer_are_kept():
 
 
 def test_constraints_and_directions():
-    each = Optimizer([0], [9], 4, maximize=[True, False])
+    each = hv.Optimizer([0], [9], 4, maximize=[True, False])
     each.tell([[1], [2], [3], [4]], [[1, 1], [2, 1], [9, 0], np.nan], [[-1, 0], [0, 0], [1, 2], [0, 0]])
     assert each.result().x.tolist() == [[2]]
     assert each.result().population.violation.tolist() == [0, 0, 3, 0]
@@ -127,7 +127,7 @@ def test_threads_may_share_it():
     ],
 )
 def test_a_refused_result_changes_nothing(arguments, message):
-    each = Optimizer([0, 0], [1, 1], seed=1)
+    each = hv.Optimizer([0, 0], [1, 1], seed=1)
     each.tell(each.ask(), [1, 1])
     before = pickle.dumps(each)
     with pytest.raises(ValueError, match=message):
@@ -139,9 +139,9 @@ def test_labelled_arguments_are_matched_by_label(tmp_path):
     pd = pytest.importorskip("pandas")
     options = {"checkpoint": tmp_path / "run.npz", "resume": True, "archive": True}
     bounds = {"a": 0, "b": 10}, pd.Series({"b": 20, "a": 1})
-    each = Optimizer(*bounds, integers={"b": True, "a": False}, **options)
+    each = hv.Optimizer(*bounds, integers={"b": True, "a": False}, **options)
     each.tell({"b": 11, "a": 0.5}, {"cost": 1, "mass": 9})
-    each = Optimizer([0, 10], {"b": 20, "a": 1}, integers=[False, True], **options)
+    each = hv.Optimizer([0, 10], {"b": 20, "a": 1}, integers=[False, True], **options)
     each.tell(pd.DataFrame({"b": [12], "a": [0.25]}), pd.DataFrame({"mass": [8], "cost": [2]}))
     assert each.result().x.tolist() == [[0.5, 11], [0.25, 12]]
     assert each.result().f.tolist() == [[1, 9], [2, 8]]
