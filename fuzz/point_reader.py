@@ -15,13 +15,14 @@ import numpy as np
 
 with atheris.instrument_imports(include=["hvcompile.pointfiles"]):
     from hvcompile.pointfiles import PointFileError
-    from hvcompile.pointfiles.reader import Reading, load_table, read_table
+    from hvcompile.pointfiles.options import Reading
+    from hvcompile.pointfiles.reader import load_table, read_table
     from hvcompile.pointfiles.text import TextTable
     from hvcompile.pointfiles.writer import write_rows
 
 # Random bytes seldom spell a table, so most bytes stand for one of these.
 WORDS = [
-    *',,,;;\t\t  \n\n\n""#-+.0112359e',
+    *',,,;;\t\t  \n\n\n""#%/-+.0112359e',
     *("\r\n", "\r", "\ufeff", "\xa0", "\x0c", "\x1c", "\u2028", "−", "1.5", "2,5", "1.250", "1e999", "1D+2"),
     *(
         "a",
@@ -57,11 +58,11 @@ def check_parsers_agree(table):
     columns, rows = sorted(table.numeric), range(len(table))
     with contextlib.suppress(PointFileError):
         careful = [[cell.strip() for cell in cells] for cells in table.cells(rows)]
-        assert [list(cells) for cells in table.texts(range(table.width))] == careful
+        assert np.column_stack(table.texts(range(table.width))).tolist() == careful
     for decimal in ".,":
         fast = table.parse_with_numpy(columns, rows, decimal) if columns else None
         if fast is not None:
-            assert np.array_equal(fast, table.parse_with_csv(columns, rows, decimal, False), equal_nan=True)
+            assert np.array_equal(fast, table.parse_by_cell(columns, rows, decimal, False), equal_nan=True)
 
 
 def any_bytes(source):
@@ -99,7 +100,7 @@ def any_bytes(source):
             contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())),
             contextlib.redirect_stderr(io.StringIO()),
         ):
-            write_rows(None, file, every, {"extra": every / 2}, union=False, verbatim=False, encoding="utf-8")
+            write_rows(None, file, every, {"extra": every / 2}, union=False, verbatim=False)
 
 
 def known_table(source):

@@ -100,3 +100,11 @@ def open_output(path: AnyPath | None) -> Iterator[IO[bytes]]:
     else:
         with open_atomic(path) as stream:
             yield stream
+
+
+def write_output(path: AnyPath | None, content: bytes) -> None:
+    """Writes all of `content` to where `open_output` would."""
+    with open_output(path) as stream:
+        view = memoryview(content)
+        while view:  # An unbuffered pipe may take part of a write.
+            view = view[stream.write(view) :]

@@ -12,6 +12,7 @@ from hvcompile.cli.measuring import Corner
 from hvcompile.cli.output import note, write_csv, write_json, write_lines
 from hvcompile.cli.reading import read_files
 from hvcompile.pointfiles import PointFile, PointSet
+from hvcompile.pointfiles.columns import unused_names
 from hvcompile.pointfiles.table import Floats
 from hvcompile.pointfiles.writer import check_format, write_rows
 
@@ -93,7 +94,7 @@ def command(
     paths = measuring.input_paths(files, reading["maximize"])
     check_outputs([*paths, model_file(model)], [output or "-"])
     inputs = read_files(paths, keep_tables=rows, **reading)
-    check_format(output, inputs, union)
+    check_format(output, inputs[0], union)
     kernel = measuring.load_kernel(model, inputs[0], exact)
     frame = measuring.choose_frame(inputs, kernel.kind, ref, ideal, nadir)
 
@@ -107,8 +108,7 @@ def command(
             result.lower[each.rows], result.upper[each.rows] = found.lower, found.upper
             if not found.exact and len(each.rows):
                 where = measuring.describe_set(result.file, each, len(result.sets))
-                gap = np.max(found.upper - found.lower)
-                note(f"{where}: estimates, whose bounds are up to {gap:.3g} apart.")
+                note(f"{where}: estimates, whose {measuring.describe_widths(found)}.")
 
     all_exact = all(result.exact.all() for result in results)
     if table or as_json:
@@ -119,10 +119,12 @@ def command(
         extra = {"contribution": result.value}
         if not all_exact:
             extra |= {"contribution_lower": result.lower, "contribution_upper": result.upper}
+        names = unused_names(extra, result.file.table.names if result.file.table else ())
+        if names != list(extra):
+            note(f"{result.file.name}: to repeat no name, the new columns are {', '.join(names)}.")
+        extra = dict(zip(names, extra.values(), strict=True))
         every = np.arange(len(result.value))
-        guarded = write_rows(
-            output, result.file, every, extra, union=union, verbatim=verbatim, encoding=reading["encoding"]
-        )
+        guarded = write_rows(output, result.file, every, extra, union=union, verbatim=verbatim)
         measuring.report_guarded(guarded)
     else:
         write_lines(output, _plain_lines(results))

@@ -14,6 +14,7 @@ from hvcompile.cli import options
 from hvcompile.cli.output import count, note
 from hvcompile.face.dominance import front_ranks
 from hvcompile.face.kernel import Kernel
+from hvcompile.face.results import Estimate
 from hvcompile.pointfiles import PointFile, PointSet
 from hvcompile.pointfiles.table import Floats
 
@@ -136,6 +137,8 @@ def _scale(files: Sequence[PointFile], ideal: Corner, nadir: Corner) -> tuple[Fl
         worst = joint[front_ranks(joint) == 0].max(axis=0) * signs
     else:
         worst = as_point(nadir, "--nadir", first)
+    if "auto" in (ideal, nadir):  # A range of zero counts as 1, or as the least step that a double can take.
+        worst = np.where(worst == best, best + signs * np.maximum(1, np.spacing(np.abs(best))), worst)
     for i in np.flatnonzero(worst * signs <= best * signs):
         raise ValueError(
             f"--ideal must be better than --nadir, but in {first.names[i] or f'objective {i + 1}'}, which is "
@@ -185,6 +188,17 @@ def report_beyond(file: PointFile, beyond: int) -> None:
             f"{file.name}: {beyond:,} of {count(total, 'point')} {lie} on or beyond the reference point "
             f"and {add} nothing.{advice}"
         )
+
+
+def describe_widths(estimate: Estimate[Any]) -> str:
+    """How far apart the bounds are, relative to the values that they enclose."""
+    value, width = np.atleast_1d(estimate.value, estimate.upper - estimate.lower)
+    with np.errstate(divide="ignore", over="ignore"):
+        shares = 100 * (width[width > 0] / np.abs(value[width > 0])) if width.any() else width
+    typical, most = (f"{float(f'{share:.2g}'):,g}%" for share in (np.median(shares), shares.max()))
+    if len(value) == 1:
+        return f"bounds are {most} of the value apart"
+    return f"bounds are typically {typical} of the value apart, and at most {most}"
 
 
 def how_to_be_exact(kind: str) -> str:

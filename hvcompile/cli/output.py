@@ -8,7 +8,8 @@ import click
 
 from hvcompile.files import open_output
 from hvcompile.messages import count
-from hvcompile.pointfiles.cells import as_text, csv_line
+from hvcompile.pointfiles.cells import as_text
+from hvcompile.pointfiles.lines import csv_line
 
 __all__ = ["count", "format_cell", "note", "write_csv", "write_json", "write_lines"]
 

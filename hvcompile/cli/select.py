@@ -19,7 +19,7 @@ def _report_outsiders(file: PointFile, frame: Frame) -> None:
     finite = np.isfinite(file.points).all(axis=1)
     if not finite.all():
         note(f"{file.name}: ranked last {count(int((~finite).sum()), 'point')} with NaN or an infinity.")
-    if file.violation is not None and (infeasible := int((~(file.violation <= 0)).sum())):
+    if infeasible := int((~(file.violation <= 0)).sum()):
         note(f"{file.name}: ranked {count(infeasible, 'infeasible point')} behind the feasible ones.")
     measuring.report_beyond(file, int((finite & ~frame.inside(file.points)).sum()))
 
@@ -61,7 +61,7 @@ def command(
     paths = measuring.input_paths([] if path is None else [path], reading["maximize"])
     check_outputs([*paths, model_file(model)], [output or "-"])
     (file,) = read_files(paths, keep_tables=True, selecting=True, **reading)
-    check_format(output, [file], union)
+    check_format(output, file, union)
     kernel = measuring.load_kernel(model, file, exact)
     frame = Frame(None if ref is None else measuring.as_point(ref, "--ref", file), file.maximize)
     _report_outsiders(file, frame)
@@ -75,7 +75,7 @@ def command(
                 note(f"{where}: has only {count(len(each.rows), 'point')}, so all are kept.")
             survivors.append(each.rows)
             continue
-        violation = None if file.violation is None else file.violation[each.rows]
+        violation = file.violation[each.rows]
         chosen = kernel.select(
             each.points, keep, frame.ref, violation, maximize=file.maximize, details=True, **settings
         )
@@ -87,7 +87,7 @@ def command(
             proven = False
 
     kept = np.sort(np.concatenate(survivors))
-    guarded = write_rows(output, file, kept, {}, union=union, verbatim=verbatim, encoding=reading["encoding"])
+    guarded = write_rows(output, file, kept, {}, union=union, verbatim=verbatim)
     measuring.report_guarded(guarded)
     if not proven:
         note(measuring.how_to_be_exact(kernel.kind))

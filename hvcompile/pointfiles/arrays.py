@@ -8,18 +8,20 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from hvcompile.pointfiles.source import MAX_COLUMNS, MAX_LINES, PointFileError
-from hvcompile.pointfiles.table import Floats, Rows, Table
+from hvcompile.pointfiles.table import Floats, Rows, Table, Texts
 
 MAGIC = b"\x93NUMPY"
 
 
 def _load(data: bytes) -> np.ndarray:
-    """Checks the header first, since np.load would allocate whatever size it claims."""
+    """Not np.load, which allocates whatever size a header claims, and ignores what follows the array."""
     stream = io.BytesIO(data)
     formats = np.lib.format
     try:
         old = formats.read_magic(stream) == (1, 0)
-        shape, _, dtype = (formats.read_array_header_1_0 if old else formats.read_array_header_2_0)(stream)
+        shape, fortran, dtype = (formats.read_array_header_1_0 if old else formats.read_array_header_2_0)(
+            stream
+        )
     except (ValueError, TypeError, SyntaxError, RecursionError, tokenize.TokenError):
         raise PointFileError("is a damaged .npy file: its header cannot be read") from None
     if dtype.kind not in "fiub":
@@ -34,12 +36,12 @@ def _load(data: bytes) -> np.ndarray:
         raise PointFileError(
             f"has shape {shape}; the limits are {MAX_LINES:,} rows and {MAX_COLUMNS:,} columns"
         )
-    if math.prod(shape) * dtype.itemsize > len(data) - stream.tell():
+    surplus = len(data) - stream.tell() - math.prod(shape) * dtype.itemsize
+    if surplus < 0:
         raise PointFileError(f"is a damaged .npy file: it is too short for its shape, {shape}")
-    try:
-        return np.load(io.BytesIO(data), allow_pickle=False)
-    except (ValueError, TypeError) as error:
-        raise PointFileError(f"is a damaged .npy file: {error}") from None
+    if surplus > 0:
+        raise PointFileError("holds more after its first array. Save one array a file; np.stack makes sets.")
+    return np.frombuffer(data, dtype, offset=stream.tell()).reshape(shape, order="F" if fortran else "C")
 
 
 class ArrayTable(Table):
@@ -48,26 +50,21 @@ class ArrayTable(Table):
     def __init__(self, data: bytes) -> None:
         array = _load(data)
         self.array = array.reshape(-1, array.shape[-1])
-        self.width = array.shape[-1]
-        self.names = [""] * self.width
-        self.aliases = []
-        self.has_header = False
+        self.width, rows = array.shape[-1], len(self.array)
+        self.names, self.notes = [""] * self.width, []
         self.numeric = frozenset(range(self.width))
-        self.lines = np.arange(1, len(self.array) + 1)
-        self.breaks = np.arange(array.shape[-2], len(self.array), array.shape[-2])
-        self.notes = []
+        self.lines = np.arange(1, rows + 1)
+        self.breaks = self.gaps = np.arange(array.shape[-2], rows, array.shape[-2])
 
     def numbers(self, columns: Sequence[int], rows: Rows | None = None, missing: bool = False) -> Floats:
-        array = self.array if rows is None else self.array[rows]
-        return np.ascontiguousarray(array[:, list(columns)], dtype=np.float64)
+        return np.ascontiguousarray(
+            self.array[:, list(columns)][... if rows is None else rows], dtype=np.float64
+        )
 
     def cells(self, rows: Iterable[int]) -> Iterator[list[str]]:
         for row in rows:
-            yield [
-                str(value) if type(value) is int else repr(float(value)) for value in self.array[row].tolist()
-            ]
+            yield [repr(value if type(value) is int else float(value)) for value in self.array[row].tolist()]
 
-    def texts(self, columns: Sequence[int]) -> list[tuple[str, ...]]:
-        return [
-            tuple(repr(value).removesuffix(".0") for value in row) for row in self.numbers(columns).tolist()
-        ]
+    def texts(self, columns: Sequence[int]) -> list[Texts]:
+        values = self.numbers(columns).T.tolist()
+        return [np.array([repr(value).removesuffix(".0") for value in own], object) for own in values]

@@ -1,15 +1,15 @@
 """Turns what a user types for --columns, --maximize or --group-by into a table's columns."""
 
-import csv
 import fnmatch
+import itertools
 import os
 import re
 import shlex
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from hvcompile.messages import quote
-from hvcompile.pointfiles.cells import csv_line
+from hvcompile.pointfiles.lines import COMMENT_MARKS, csv_line, split
 from hvcompile.pointfiles.source import PointFileError
 from hvcompile.pointfiles.table import Table
 from hvcompile.ranges import parse_range
@@ -28,7 +28,8 @@ def _short(name: str) -> str:
 
 def _named(table: Table, word: str) -> list[int]:
     """The columns of this name. The closest spelling wins, so that `n` and `N` can be told apart."""
-    for form, wanted in ((str, word), (fold, fold(word)), (_short, fold(word))):
+    uncommented = fold(word.lstrip(COMMENT_MARKS))  # A header that starts "% yield" reads as a comment.
+    for form, wanted in ((str, word), (fold, fold(word)), (_short, fold(word)), (fold, uncommented)):
         found = {i for names in table.aliases for i, name in enumerate(names) if form(name) == wanted}
         if found and wanted:
             return sorted(found)
@@ -74,13 +75,11 @@ def find_columns(table: Table, spec: str, option: str) -> list[int]:
     spec = spec.strip()
     if _named(table, spec):
         words = [spec]
+    elif spec and all(parse_range(word) or _named(table, word) for word in spec.split()):
+        words = spec.split()
     else:
-        words = [
-            word.strip() for word in next(csv.reader([" ".join(spec.splitlines())], skipinitialspace=True))
-        ]
-        if len(words) == 1 and all(parse_range(word) or _named(table, word) for word in spec.split()):
-            words = spec.split()
-    if not words or not all(words):
+        words = [word.strip() for word in split(spec, ",")]
+    if not all(words):
         raise PointFileError(f"{option} {quote(spec)} has an empty name. Write it as cost,mass or 2-4.")
 
     # Where columns are called 0, 1, 2, digits are names, unless only their reading as numbers makes sense.
@@ -103,14 +102,19 @@ def is_all(table: Table, spec: str) -> bool:
 def spell(table: Table, columns: Sequence[int]) -> str:
     """These columns as the user could type them into a shell."""
     names = [table.names[column] for column in columns]
-    plain = all(name.isprintable() and name[:1] not in ("", "-") for name in names)
-    if (
-        plain
-        and table.has_header
-        and len(columns) <= 8
-        and all(len(_named(table, name)) == 1 for name in names)
-    ):
+    plain = (name.isprintable() and name[:1] not in "-" and len(_named(table, name)) == 1 for name in names)
+    if table.has_header and len(columns) <= 8 and all(plain):
         return shlex.quote(csv_line(names))
     if len(columns) > 2 and list(columns) == list(range(columns[0], columns[-1] + 1)):
         return f"{columns[0] + 1}-{columns[-1] + 1}"
     return ",".join(str(column + 1) for column in columns)
+
+
+def unused_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """Names for new columns, numbered from 2 where one is taken: contribution, contribution_2..."""
+    used, chosen = set(map(fold, taken)), []
+    for name in names:
+        candidates = (f"{name}_{number}" if number > 1 else name for number in itertools.count(1))
+        chosen.append(next(each for each in candidates if fold(each) not in used))
+        used.add(fold(chosen[-1]))
+    return chosen

@@ -21,24 +21,24 @@ _ID_NAME = re.compile(
     r"n_gen|n_evals?|nfe"
 )
 _ANNOTATION_NAME = re.compile(
-    r"contribution(?:_lower|_upper)?|rank|crowding(?:[ _]dist(?:ance)?)?|(?:constraint[ _])?violation|cv|"
-    r"feasible|hypervolume|hv"
+    r"contribution(?:_lower|_upper)?(?:_\d+)?|rank|crowding(?:[ _]dist(?:ance)?)?|"
+    r"(?:constraint[ _])?violation|cv|feasible|hypervolume|hv"
 )
-_SUMMARY_LABEL = re.compile(r"(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg")
-
-
-def _sample(table: Table) -> list[list[str]]:
-    return [[cell.strip() for cell in cells] for cells in table.cells(range(min(len(table), SAMPLE_ROWS)))]
+# What R and readr call a column that had no name, as that of the row labels has none.
+_RENAMED_INDEX = re.compile(r"X(?:\.\d+)?|\.\.\.\d+")
+_SUMMARY_LABEL = re.compile(
+    r"(?:grand |sub)?totals?|summe|gesamt|sum|mean|average|avg|median|min(?:imum)?|max(?:imum)?|"
+    r"best|worst|ideal|nadir|count|std?|sd|stdev|var"
+)
+_MOST_SUMMARY_ROWS = 10
 
 
 def filled_columns(table: Table, taken: Collection[int]) -> list[int]:
     """Every column but those in other use, and those with neither a name nor a value."""
     columns = [column for column in range(table.width) if column not in taken]
-    if unnamed := [column for column in columns if not table.names[column] and column not in table.numeric]:
-        rows = table.texts(unnamed)
-        empty = {column for i, column in enumerate(unnamed) if not any(row[i] for row in rows)}
-        columns = [column for column in columns if column not in empty]
-    return columns
+    unnamed = [column for column in columns if not table.names[column] and column not in table.numeric]
+    texts = dict(zip(unnamed, table.texts(unnamed), strict=True)) if unnamed else {}
+    return [column for column in columns if column not in texts or any(texts[column])]
 
 
 def _whole(values: Floats) -> bool:
@@ -66,15 +66,20 @@ def _is_index(table: Table, column: int, cells: Sequence[str]) -> bool:
     return column not in table.numeric or _whole(np.array([to_number_or_nan(cell) for cell in cells]))
 
 
-def _refusal(table: Table, fault: str, rest: Sequence[int], numeric: bool) -> PointFileError:
-    example = f", such as --columns {spell(table, rest)}" if rest else ""
-    keep = " If every column is one, give --columns all." if numeric else ""
-    return PointFileError(f"{fault}. Name the objectives with --columns{example}.{keep}")
+def _is_id(table: Table, column: int, values: Floats, position: int) -> bool:
+    """Whether a column of numbers labels the rows. It is at `position` among the sampled `values`."""
+    name, own = table.names[column], values[:, position]
+    if not _whole(own):
+        return False
+    if _ID_NAME.fullmatch(fold(name)) or (_RENAMED_INDEX.fullmatch(name) and "Y" not in table.names):
+        return True
+    at_an_end = position in (0, values.shape[1] - 1)
+    return (bool(name) or at_an_end) and _counts(own, np.delete(values, position, axis=1), named=bool(name))
 
 
 def assume_objectives(table: Table, taken: Collection[int]) -> list[int]:
     """All columns of numbers, unless one may be something else."""
-    sample = _sample(table)
+    sample = [[cell.strip() for cell in cells] for cells in table.cells(range(len(table))[:SAMPLE_ROWS])]
     columns = filled_columns(table, taken)
     for column in columns[:3]:
         if _is_index(table, column, [cells[column] for cells in sample]):
@@ -92,43 +97,41 @@ def assume_objectives(table: Table, taken: Collection[int]) -> list[int]:
             found = "the cell is empty" if row is None else f"{quote(sample[row][column])} is not a number"
             faults[column] = f"{table.place(row or 0, column)}: {found}"
     for i, column in enumerate(numeric):
-        name, own = fold(table.names[column]), values[:, i]
         shown = ", ".join(cells[column][:12] for cells in sample[:3])
         where = f"{table.describe(column)}, which from {table.unit} {table.lines[0]} reads {shown},"
-        if _ANNOTATION_NAME.fullmatch(name):
+        if _ANNOTATION_NAME.fullmatch(fold(table.names[column])):
             faults[column] = f"{where} does not look like an objective"
-        elif _whole(own) and (
-            _ID_NAME.fullmatch(name)
-            or (
-                (name or i in (0, len(numeric) - 1))
-                and _counts(own, np.delete(values, i, axis=1), named=bool(name))
-            )
-        ):
+        elif _is_id(table, column, values, i):
             faults[column] = f"{where} looks like an id"
     if faults:
         rest = [column for column in columns if column not in faults]
-        raise _refusal(table, next(iter(faults.values())), rest, numeric=len(numeric) == len(columns))
+        example = f", such as --columns {spell(table, rest)}" if rest else ""
+        keep = " If every column is one, give --columns all." if numeric == columns else ""
+        fault = next(iter(faults.values()))
+        raise PointFileError(f"{fault}. Name the objectives with --columns{example}.{keep}")
     return columns
 
 
+def _summarises(point: Floats, others: Floats) -> bool:
+    """Whether a row is a usual statistic of the others, give or take its rounding."""
+    others = others[np.isfinite(others).all(axis=1)]
+    if len(others) < 2:
+        return False
+    with np.errstate(all="ignore"):
+        summaries = [each(others, axis=0) for each in (np.sum, np.mean, np.median, np.min, np.max)]
+        summaries += [each(others, axis=0, ddof=ddof) for each in (np.std, np.var) for ddof in (0, 1)]
+        return any(np.allclose(point, each, rtol=0.02, atol=0) for each in (*summaries, len(others)))
+
+
 def refuse_summary_rows(table: Table, points: Floats, rows: Rows) -> None:
-    """A spreadsheet's last rows may be labelled Total or Mean, and hold just that."""
-    if len(table.numeric) == table.width:
-        return
-    for last in range(max(2, len(points) - 3), len(points)):
+    """A table's last rows may be labelled Total, Mean or Min, and hold just that."""
+    for last in range(max(2, len(points) - _MOST_SUMMARY_ROWS), len(points)):
         (cells,) = table.cells([int(rows[last])])
-        label = next((cell for cell in cells if _SUMMARY_LABEL.fullmatch(fold(cell).rstrip(": "))), None)
-        if label is None:
-            continue
-        with np.errstate(all="ignore"):
-            total = np.nansum(points[:last], axis=0)
-            sums_up = any(
-                np.allclose(points[last], summary, rtol=0.02, atol=0) for summary in (total, total / last)
-            )
-        if sums_up or "total" in fold(label):
+        labels = [cell.strip() for cell in cells if _SUMMARY_LABEL.fullmatch(fold(cell).rstrip(": "))]
+        if labels and ("total" in fold(labels[0]) or _summarises(points[last], points[:last])):
             line, end = table.lines[rows[last]], table.lines[rows[-1]]
             span = line if line == end else f"{line}-{end}"
             raise PointFileError(
-                f"line {line}, labelled {quote(label.strip())}, looks like a summary of the rows above. "
+                f"line {line}, labelled {quote(labels[0])}, looks like a summary of the rows above. "
                 f"Give --ignore-lines {span}, or another label if it is a point."
             )

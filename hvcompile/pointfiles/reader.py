@@ -1,43 +1,24 @@
 """From paths and the user's options to points."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.messages import count, quote
 from hvcompile.pointfiles import arrays, source
-from hvcompile.pointfiles.cells import parse_delimiter
-from hvcompile.pointfiles.columns import find_columns, fold, is_all, spell
-from hvcompile.pointfiles.objectives import assume_objectives, filled_columns, refuse_summary_rows
-from hvcompile.pointfiles.producers import Produced, completed_trials, recognise, trial_violations
-from hvcompile.pointfiles.sets import PointSet, sets_by_breaks, sets_by_columns
+from hvcompile.pointfiles.columns import fold
+from hvcompile.pointfiles.objectives import refuse_summary_rows
+from hvcompile.pointfiles.options import Reading
+from hvcompile.pointfiles.roles import Roles, find_roles, variable_columns
+from hvcompile.pointfiles.sets import PointSet, divide
 from hvcompile.pointfiles.source import PointFileError
 from hvcompile.pointfiles.table import Floats, Rows, Table
 from hvcompile.pointfiles.text import TextTable
-from hvcompile.ranges import parse_range, parse_ranges
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The commands' options for reading, and what the command needs."""
-
-    columns: str | None = None
-    maximize: str | None = None
-    group_by: str | None = None
-    violation: str | None = None
-    header: bool | None = None
-    delimiter: str | None = None
-    decimal: str | None = None
-    ignore_lines: str | None = None
-    skip_missing: bool = False
-    encoding: str = "utf-8"
-    selecting: bool = False  # keep failed and infeasible points, which selection ranks last
+from hvcompile.pointfiles.trials import completed_trials, trial_violations
 
 
 @dataclass
@@ -48,167 +29,77 @@ class PointFile:
     maximize: tuple[bool, ...]
     sets: list[PointSet]
     group_names: tuple[str, ...]  # of the --group-by columns
-    violation: Floats | None  # one per point, if selecting and the file has constraints
+    violation: Floats  # one per point; all 0 unless selecting
     lines: Rows  # where each point is in the file, from 1
     rows: Rows  # and in the table
     table: Table | None  # kept only for commands that write rows out again
     notes: list[str]
 
 
-def _line_spans(option: str | None) -> list[range]:
-    try:
-        return parse_ranges(option, 1, source.MAX_LINES) if option else []
-    except ValueError as error:
-        raise PointFileError(f"--ignore-lines {option!r} is not a list of lines: {error}") from None
-
-
 def load_table(data: bytes, suffix: str, reading: Reading) -> Table:
-    if data.startswith(arrays.MAGIC):
-        if reading.ignore_lines:
-            raise PointFileError("is an array, and has no lines for --ignore-lines")
-        return arrays.ArrayTable(data)
-    text = source.decode(data, reading.encoding)
-    del data
-    return TextTable(
-        text,
-        is_csv=suffix in source.CSV_SUFFIXES,
-        delimiter=parse_delimiter(reading.delimiter) if reading.delimiter else None,
-        decimal=reading.decimal,
-        header=reading.header,
-        ignore=_line_spans(reading.ignore_lines),
-    )
+    if not data.startswith(arrays.MAGIC):
+        return TextTable(source.decode(data, reading.encoding), suffix in source.CSV_SUFFIXES, reading)
+    if reading.ignore_lines:
+        raise PointFileError("is an array, and has no lines for --ignore-lines")
+    return arrays.ArrayTable(data)
 
 
-def _find_objectives(
-    table: Table, reading: Reading, produced: Produced | None, taken: list[int]
-) -> list[int]:
-    if reading.columns is not None:
-        if is_all(table, reading.columns):
-            return filled_columns(table, taken)
-        return find_columns(table, reading.columns, "--columns")
-    if produced is None:
-        return assume_objectives(table, taken)
-    told = f"took the objectives to be {spell(table, produced.objectives)}"
-    unsure = produced.state is not None and reading.maximize is None
-    table.notes.append(f"{told}, all minimised: Optuna's table has no directions" if unsure else told)
-    return produced.objectives
+def _violations(table: Table, roles: Roles, rows: Rows, reading: Reading) -> Floats:
+    if not roles.constraints:
+        return np.zeros(len(rows))
+    if roles.state is not None and reading.violation is None:
+        return trial_violations(table, roles.constraints, rows)
+    return np.maximum(table.numbers(roles.constraints, rows, reading.skip_missing), 0).sum(axis=1)
 
 
-def _find_maximised(table: Table, spec: str | None, objectives: list[int]) -> tuple[bool, ...]:
-    if spec is None or is_all(table, spec):
-        return (spec is not None,) * len(objectives)
-    columns = find_columns(table, spec, "--maximize")
-    if stray := [column for column in columns if column not in objectives]:
+def _refuse_unmeasurable(table: Table, roles: Roles, rows: Rows, points: Floats, violation: Floats) -> None:
+    """NaN and an infinitely good value leave no hypervolume."""
+    bad = np.isnan(points) | (points == np.where(roles.maximize, np.inf, -np.inf))
+    for i in np.flatnonzero(bad.any(axis=1) | np.isnan(violation))[:1]:
+        j = bad[i].argmax()
+        place = table.place(rows[i], roles.objectives[j] if bad[i, j] else roles.constraints[0])
+        if not bad[i, j] or np.isnan(points[i, j]):
+            raise PointFileError(f"{place}: the value is NaN. Give --skip-missing to leave such rows out.")
+        mend = f"give --ignore-lines {table.lines[rows[i]]}" if table.unit == "line" else "remove the row"
         raise PointFileError(
-            f"--maximize names {table.describe(stray[0])}, which is not among the objectives "
-            f"({spell(table, objectives)}). Numbers count all of the file's columns, from 1."
+            f"{place}: {points[i, j]} would make the hypervolume infinite. Mend it, or {mend}."
         )
-    shifted = objectives != list(range(len(objectives)))
-    if shifted and any(parse_range(word) for word in re.split(r"[,\s]+", spec)):
-        table.notes.append(f"maximised {', '.join(map(table.describe, columns))}")
-    return tuple(column in columns for column in objectives)
-
-
-def _violations(table: Table, constraints: list[int], trials: bool, rows: Rows, missing: bool) -> Floats:
-    if trials:
-        return trial_violations(table, constraints, rows)
-    return np.maximum(table.numbers(constraints, rows, missing), 0).sum(axis=1)
-
-
-def _usable(
-    table: Table, reading: Reading, values: Floats, columns: list[int], rows: Rows, maximize: Sequence[bool]
-) -> NDArray[np.bool_]:
-    """Which rows to go on with. NaN and an infinitely good value are errors, unless selecting."""
-    failed = np.asarray(np.isnan(values).any(axis=1))
-    usable = ~failed if reading.skip_missing else np.ones(len(values), dtype=bool)
-    if not usable.all():
-        table.notes.append(f"left out {count(int(failed.sum()), 'row')} with a missing value")
-    if not reading.selecting and not np.isfinite(values).all():
-        bad = (np.isnan(values) | (values == np.where(maximize, np.inf, -np.inf))) & usable[:, None]
-        if bad.any():
-            i, j = np.argwhere(bad)[0]
-            place = table.place(rows[i], columns[j])
-            if np.isnan(values[i, j]):
-                raise PointFileError(
-                    f"{place}: the value is NaN. Give --skip-missing to leave such rows out."
-                )
-            mend = f"give --ignore-lines {table.lines[rows[i]]}" if table.unit == "line" else "remove the row"
-            raise PointFileError(
-                f"{place}: {values[i, j]} would make the hypervolume infinite. Mend it, or {mend}."
-            )
-    return usable
 
 
 def read_table(table: Table, name: str, reading: Reading) -> PointFile:
-    produced = recognise(table)
-    groups = find_columns(table, reading.group_by, "--group-by") if reading.group_by is not None else []
-    constraints = produced.constraints if produced else []
-    if reading.violation is not None:
-        unconstrained = fold(reading.violation) == "none"
-        constraints = [] if unconstrained else find_columns(table, reading.violation, "--violation")
-    objectives = _find_objectives(table, reading, produced, groups + constraints)
-    if not 1 <= len(objectives) <= MAX_OBJECTIVES:
-        raise PointFileError(
-            f"has {count(len(objectives), 'objective')}, and the limits are 1 and {MAX_OBJECTIVES}. "
-            "Choose them with --columns, and write one point a line."
-        )
-    if reading.violation is None:
-        constraints = [column for column in constraints if column not in objectives]
-    maximize = _find_maximised(table, reading.maximize, objectives)
-
-    state = produced.state if produced else None
-    completed = None if state is None else completed_trials(table, state)
-    rows = np.arange(len(table)) if completed is None else completed
-    points = table.numbers(objectives, completed, reading.skip_missing)
+    roles = find_roles(table, reading)
+    rows = np.arange(len(table)) if roles.state is None else completed_trials(table, roles.state)
+    points = table.numbers(roles.objectives, rows, reading.skip_missing)
     refuse_summary_rows(table, points, rows)
+    violation = _violations(table, roles, rows, reading)
 
-    violation = None
-    if constraints:
-        trials = state is not None and reading.violation is None
-        violation = _violations(table, constraints, trials, rows, reading.skip_missing)
-        checked = np.column_stack([points, violation])
-        usable = _usable(table, reading, checked, [*objectives, constraints[0]], rows, [*maximize, False])
-        violation = violation[usable]
-    else:
-        usable = _usable(table, reading, points, objectives, rows, maximize)
-    if not usable.all():
-        points, rows = points[usable], rows[usable]
-    if not len(points):
+    if reading.skip_missing and (missing := np.isnan(points).any(axis=1) | np.isnan(violation)).any():
+        table.notes.append(f"left out {count(int(missing.sum()), 'row')} with a missing value")
+        rows, points, violation = rows[~missing], points[~missing], violation[~missing]
+    if not len(rows):
         raise PointFileError(f"holds no points: {table.notes[-1]}" if table.notes else "holds no points")
+    if not reading.selecting:
+        _refuse_unmeasurable(table, roles, rows, points, violation)
+    kept = (violation <= 0) | reading.selecting
+    sets = divide(table, roles.groups, rows, points, kept)
+    if infeasible := int((~kept).sum()):
+        table.notes.append(f"left out {count(infeasible, 'infeasible point')}; --violation none keeps them")
+        rows, points, violation = rows[kept], points[kept], violation[kept]
 
-    sets = sets_by_columns(table, groups, points, rows) if groups else sets_by_breaks(table, points, rows)
-    if violation is not None and not reading.selecting:
-        # After the sets are made, so that a generation with no feasible point is still there, and empty.
-        feasible = violation <= 0
-        if not feasible.all():
-            table.notes.append(
-                f"left out {count(int((~feasible).sum()), 'infeasible point')}; --violation none keeps them"
-            )
-            position = np.cumsum(feasible) - 1
-            points, rows = points[feasible], rows[feasible]
-            members = [position[each.rows[feasible[each.rows]]] for each in sets]
-            sets = [PointSet(each.key, kept, points[kept]) for each, kept in zip(sets, members, strict=True)]
-        violation = None
-
+    names = tuple(table.names[column] if table.has_header else "" for column in roles.objectives)
+    groups = tuple(table.names[column] or f"column {column + 1}" for column in roles.groups)
+    lines = table.lines[rows]
     return PointFile(
-        name=name,
-        points=points,
-        names=tuple(table.names[column] if table.has_header else "" for column in objectives),
-        maximize=maximize,
-        sets=sets,
-        group_names=tuple(table.names[column] or f"column {column + 1}" for column in groups),
-        violation=violation,
-        lines=table.lines[rows],
-        rows=rows,
-        table=table,
-        notes=table.notes,
+        name, points, names, roles.maximize, sets, groups, violation, lines, rows, table, table.notes
     )
 
 
-def _read(path: str, reading: Reading) -> PointFile:
+@contextmanager
+def _opened(path: str, reading: Reading) -> Iterator[tuple[Table, str]]:
+    """A file's table and name. An error within the block gains the name too."""
     name = source.STDIN if path == "-" else path
     try:
-        return read_table(load_table(source.read_bytes(path), source.suffix(path), reading), name, reading)
+        yield load_table(source.read_bytes(path), source.suffix(path), reading), name
     except PointFileError as error:
         raise PointFileError(f"{name}: {error}") from None
 
@@ -227,7 +118,7 @@ def _align(file: PointFile, first: PointFile, named: bool) -> None:
             file.points = file.points[:, order]
             file.names = tuple(file.names[i] for i in order)
             file.maximize = tuple(file.maximize[i] for i in order)
-            file.sets = [each._replace(points=file.points[each.rows]) for each in file.sets]
+            file.sets = [each._replace(points=each.points[:, order]) for each in file.sets]
             file.notes.append(f"matched its columns to those of {first.name} by name")
         elif not named:
             raise PointFileError(
@@ -245,12 +136,20 @@ def read_files(
     reading = Reading(**options)
     files: list[PointFile] = []
     for path in paths:
-        file = _read(fspath(path), reading)
-        if not keep_tables:
-            file.table = None
+        with _opened(fspath(path), reading) as (table, name):
+            file = read_table(table, name, reading)
+        file.table = table if keep_tables else None
         if files:
-            _align(
-                file, next((each for each in files if all(each.names)), files[0]), reading.columns is not None
-            )
+            first = next((each for each in files if all(each.names)), files[0])
+            _align(file, first, named=reading.columns is not None)
         files.append(file)
     return files
+
+
+def read_variables(path: str, variables: int) -> Floats:
+    """A file's solutions, for an optimiser to start from."""
+    with _opened(path, Reading()) as (table, _):
+        columns = variable_columns(table)
+        if len(columns) != variables:
+            raise PointFileError(f"has {count(len(columns), 'variable')}, but the problem has {variables}")
+        return table.numbers(columns)

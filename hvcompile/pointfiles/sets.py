@@ -1,6 +1,5 @@
 """Divides a file's points into sets: at blank lines, or by the values in some columns."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hvcompile.messages import quote
-from hvcompile.pointfiles.cells import to_number_or_nan
+from hvcompile.pointfiles.cells import is_integer, to_number_or_nan
 from hvcompile.pointfiles.source import PointFileError
 from hvcompile.pointfiles.table import Floats, Rows, Table
 
@@ -23,50 +22,48 @@ class PointSet(NamedTuple):
         return "/".join(self.key)
 
 
-def sets_by_breaks(table: Table, points: Floats, rows: Rows) -> list[PointSet]:
-    edges = [0, *np.searchsorted(rows, table.breaks).tolist(), len(rows)]
-    positions = np.arange(len(rows))
-    return [
-        PointSet((str(number),), positions[start:end], points[start:end])
-        for number, (start, end) in enumerate(itertools.pairwise(edges), 1)
-    ]
-
-
-def _ranks(labels: Sequence[str]) -> list[int]:
+def _ranks(table: Table, column: int, rows: Rows, labels: Sequence[str]) -> list[int]:
     """Numbers in ascending order, with 1 and 1.0 the same; any other labels in order of first appearance."""
-    from decimal import Decimal, InvalidOperation
+    # Whole numbers are not made floats, which would merge 64-bit seeds.
+    values = {
+        label: int(label) if len(label) < 99 and is_integer(label) else to_number_or_nan(label)
+        for label in dict.fromkeys(labels)
+    }
+    if "" in values:
+        row = rows[labels.index("")]
+        raise PointFileError(
+            f"{table.place(row, column)}: the cell is empty, so --group-by has no set for the row. "
+            f"Fill it in, or give --ignore-lines {table.lines[row]}."
+        )
+    if words := [label for label, value in values.items() if not math.isfinite(value)]:
+        values = {label: place for place, label in enumerate(values)}
+        if column in table.numeric:
+            where = table.place(rows[labels.index(words[0])], column)
+            table.notes.append(f"{where} is {quote(words[0])}, so the sets are in the order of the file")
+    ranks = {value: rank for rank, value in enumerate(sorted(set(values.values())))}
+    return [ranks[values[label]] for label in labels]
 
-    distinct = list(dict.fromkeys(labels))
-    try:
-        # Not floats, which would merge 64-bit seeds.
-        values = {label: Decimal(label.replace(",", ".")) for label in distinct}
-    except InvalidOperation:
-        values = {}
-    if values and all(math.isfinite(to_number_or_nan(label)) for label in distinct):
-        order = {value: rank for rank, value in enumerate(sorted(set(values.values())))}
-        ranks = {label: order[value] for label, value in values.items()}
+
+def divide(
+    table: Table, groups: Sequence[int], rows: Rows, points: Floats, kept: np.ndarray
+) -> list[PointSet]:
+    """The sets of `rows[kept]`. A set none of whose rows is kept is still there, and empty."""
+    if groups:
+        if len(table.breaks):
+            table.notes.append("made sets by --group-by alone, not at its blank lines")
+        labels = [texts[rows].tolist() for texts in table.texts(groups)]
+        numbers = np.zeros(len(rows), np.intp)
+        for column, own in zip(groups, labels, strict=True):
+            ranks = numbers * len(rows) + _ranks(table, column, rows, own)
+            _, firsts, numbers = np.unique(ranks, return_index=True, return_inverse=True)
+        keys = [tuple(own[first] for own in labels) for first in firsts.tolist()]
     else:
-        ranks = {label: rank for rank, label in enumerate(distinct)}
-    return [ranks[label] for label in labels]
-
-
-def sets_by_columns(table: Table, columns: Sequence[int], points: Floats, rows: Rows) -> list[PointSet]:
-    if len(table.breaks):
-        table.notes.append("made sets by --group-by alone, not at its blank lines")
-    every = table.texts(columns)
-    keys = [every[row] for row in rows.tolist()]
-    for row, key in zip(rows.tolist(), keys, strict=True):
-        if "" in key:
-            raise PointFileError(
-                f"{table.place(row, columns[key.index('')])}: the cell is empty, so --group-by has no set "
-                f"for the row. Fill it in, or give --ignore-lines {table.lines[row]}."
+        if len(table.gaps) > len(table.breaks):
+            table.notes.append(
+                "read it as one set, since blank lines and comments divide no sets in CSV or TSV"
             )
-    for column, labels in zip(columns, zip(*keys, strict=True), strict=True):
-        words = [label for label in dict.fromkeys(labels) if not math.isfinite(to_number_or_nan(label))]
-        if words and column in table.numeric:
-            place = table.place(rows[labels.index(words[0])], column)
-            table.notes.append(f"{place} is {quote(words[0])}, so the sets are in the order of the file")
-    ranks = np.array([_ranks(labels) for labels in zip(*keys, strict=True)])
-    order = np.lexsort(ranks[::-1])
-    starts = np.flatnonzero(np.diff(ranks[:, order]).any(axis=0)) + 1
-    return [PointSet(keys[members[0]], members, points[members]) for members in np.split(order, starts)]
+        numbers = np.searchsorted(table.breaks, rows, side="right")
+        keys = [(str(number + 1),) for number in range(len(table.breaks) + 1)]
+    numbers, points = numbers[kept], points[kept]
+    members = np.split(np.argsort(numbers, kind="stable"), np.bincount(numbers, minlength=len(keys)).cumsum())
+    return [PointSet(key, own, points[own]) for key, own in zip(keys, members, strict=False)]

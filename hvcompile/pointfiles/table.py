@@ -10,6 +10,7 @@ from hvcompile.messages import quote
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
+Texts = NDArray[np.object_]
 
 
 class Table(ABC):
@@ -17,13 +18,18 @@ class Table(ABC):
 
     width: int
     names: list[str]  # one per column; "" where it has none
-    aliases: list[list[str]]  # every row of the header: a column answers to its name in each
-    has_header: bool  # the names are surely a header's, not words from a comment
+    aliases: Sequence[list[str]] = ()  # every row of the header: a column answers to its name in each
+    has_header = False  # the names are surely a header's, not words from a comment
     numeric: frozenset[int]  # the columns that hold mostly numbers
     lines: Rows  # where each row is in the file, from 1
-    breaks: Rows  # the rows, other than the first, that start a new set
+    gaps: Rows  # the rows, other than the first, that follow a blank line or a comment
+    breaks: Rows  # those of them that start a new set
     notes: list[str]  # what was assumed, for standard error
     unit = "line"
+
+    # How the file is written, so that its rows can be written likewise.
+    header_records: Sequence[str] = ()
+    delimiter, decimal, encoding, byte_order_mark = " ", ".", "utf-8", ""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -37,12 +43,12 @@ class Table(ABC):
 
     @abstractmethod
     def numbers(self, columns: Sequence[int], rows: Rows | None = None, missing: bool = False) -> Floats:
-        """These columns' values. An empty cell is an error, or NaN if `missing`."""
+        """These columns, in these rows or in all. An empty cell is an error, or NaN if `missing`."""
 
     @abstractmethod
     def cells(self, rows: Iterable[int]) -> Iterable[list[str]]:
         """These rows as text, `width` cells each."""
 
-    def texts(self, columns: Sequence[int]) -> list[tuple[str, ...]]:
-        """These columns of every row, as text."""
-        return [tuple(cells[column].strip() for column in columns) for cells in self.cells(range(len(self)))]
+    @abstractmethod
+    def texts(self, columns: Sequence[int]) -> list[Texts]:
+        """Each of these columns as an array of text, with one entry for every row."""

@@ -151,6 +151,12 @@ def test_ideal_and_nadir(run, write):
     assert '--ideal "10 300" --nadir "20 100"' in automatic.stderr
 
 
+@pytest.mark.parametrize("flags", [[], ["--maximize", "c"]])
+def test_a_constant_objective_has_a_range_of_one(run, write, flags):
+    result = run("hv", write("a,b,c\n0,4,7\n2,0,7\n"), "--ideal", "auto", "--nadir", "auto", *flags)
+    assert values(result) == [pytest.approx(0.21 * 1.1)]
+
+
 def test_a_moments_model_needs_no_reference_and_is_never_exact(run, write):
     points = sphere(40, 3)
     arguments = ["hv", write(text_of(points), "a.txt"), "--model", "paper_k3"]

@@ -43,6 +43,11 @@ HEADED = {
     "leading empty column": "," + CLEAN.replace("\n", "\n,"),
     "empty rows": CLEAN.replace("3.125\n", '3.125\n\n,,\n  \n"","",""\n') + ",,\n",
     "comments": "# made by a script, today\n" + CLEAN.replace("3.125\n", "3.125\n# so far, so good\n"),
+    "other comments": "% made, today\n" + CLEAN.replace("3.125\n", "3.125\n// so far, so good\n%%\n//end\n"),
+    "R's write.table, filtered": '"cost" "mass" "drag"\n"7" 1250.5 0.25 -4.5\n"2" 980.25 0.5 3.125\n'
+    '"4" 2100 0.125 2.75\n',
+    "R's write.table, with commas": '"cost","mass","drag"\n"u",1250.5,0.25,-4.5\n"v",980.25,0.5,3.125\n'
+    '"w",2100,0.125,2.75\n',
     "title": "Results, run 3\n\n" + CLEAN,
     "padded title": "Results,,\n,,\n" + CLEAN,
     "title over spaces": "Results of run 3\n" + SPACED,
@@ -104,6 +109,9 @@ def test_numpy_savetxt_header_names_the_columns(write, read):
         '"x\n1 2\n3 4\n5 6\ny"',
         '5" pipe',
         "#1",
+        "%1",
+        "//host/a",
+        pytest.param('"' + "long, " * 100_000 + '"', id="long"),
         "a;1;2;3;4;5",
         "x 1 2 3 4 5",
         "a\tb",
@@ -142,6 +150,7 @@ def test_compressed(read, suffix, module):
         ('a,b\n"1,250.5",2\n', ".", [[1250.5, 2]]),
         ("a;b\n1.250,5;2\n", ",", [[1250.5, 2]]),
         ("a;b\n1\xa0250,5;2\n", ",", [[1250.5, 2]]),
+        ("1\xa0250,5\t2\n", ",", [[1250.5, 2]]),
         ("a;b\n1.250;2\n", ",", [[1250, 2]]),
         ("a;b\n1.250;2\n", ".", [[1.25, 2]]),
         ("a;b\n1.250;0.5\n", None, [[1.25, 0.5]]),
@@ -151,7 +160,7 @@ def test_compressed(read, suffix, module):
     ],
 )
 def test_decimal_marks(read, text, decimal, points):
-    assert read(text, decimal=decimal).points.tolist() == points
+    assert read(text, "a.txt", decimal=decimal).points.tolist() == points
 
 
 def test_every_digit_survives(read):
@@ -250,3 +259,29 @@ def test_what_was_assumed_is_said(read, capsys):
         "points.csv: took line 4 as a comment.",
         "points.csv: took column 1 as a row index, not an objective.",
     ]
+
+
+@pytest.mark.parametrize("marker", ["#", "%", "//"])
+def test_each_kind_of_comment_divides_plain_sets(read, marker):
+    text = "# run = 1\n#time=0.5\n1\t1.5\t3\t\n6\t3.5\t1\t\n# run = 2\n1\t2.5\t2\t\n#\n"
+    sets = read(text.replace("#", marker), "a.dat", columns="2,3").sets
+    assert [each.points.tolist() for each in sets] == [[[1.5, 3], [3.5, 1]], [[2.5, 2]]]
+
+
+def test_a_header_that_starts_like_a_comment_still_names_its_columns(read):
+    assert read("% yield,cost\n1,2\n", columns="cost,% yield").points.tolist() == [[2, 1]]
+
+
+@pytest.mark.parametrize("text", ["0 1\n0.25 0.5\n", "0\t1\n0.25\t0.5\n"])
+def test_a_plain_file_starts_with_a_point_even_if_it_could_be_names(read, capsys, text):
+    assert read(text, "a.pf").points.tolist() == [[0, 1], [0.25, 0.5]]
+    assert "took line 1 (0, 1) as a point" in capsys.readouterr().err
+
+
+def test_blank_lines_that_divide_nothing_are_pointed_out(read, capsys):
+    assert len(read("a\tb\n1\t3\n\n3\t1\n", "a.txt").sets) == 1
+    assert "read it as one set" in capsys.readouterr().err
+
+
+def test_whole_coordinates_called_x_and_y_are_objectives(read):
+    assert read("X,Y\n1,3\n3,1\n").names == ("X", "Y")

@@ -1,8 +1,10 @@
 """What is unclear or past a limit is refused, with the file, the line and the option that settles it."""
 
+import bz2
 import gzip
 import io
 import lzma
+import sys
 
 import numpy as np
 import pytest
@@ -80,6 +82,19 @@ UNCLEAR = [
         [[1, 5, 2, 5]],
     ),
     ('a,b\n1,2\n3,"4\n5,6\n', "line 3 opens a quote", {"ignore_lines": "3"}, [[1, 2], [5, 6]]),
+    ("X,a,b\n4,1.5,3\n9,2.5,1\n", "column 1 ('X'), which", {"columns": "a,b"}, [[1.5, 3], [2.5, 1]]),
+    ("...1,a,b\n4,1.5,3\n", "looks like an id", {"columns": "a,b"}, [[1.5, 3]]),
+    ("a b\n4 1 3\n9 2 1\n", "give --header", {"header": True}, [[1, 3], [2, 1]]),
+    ("My front\n4 1 3\n9 2 1\n", "give --ignore-lines 1", {"ignore_lines": "1"}, [[4, 1, 3], [9, 2, 1]]),
+    ("x1,f1,f2,CV\n9,0,0,4\n9,1,3,0\n", "Give --violation CV", {"violation": "cv"}, [[1, 3]]),
+    ("x1,f1,f2,g1,g2\n9,0,0,4,1\n", "Give --violation g1,g2", {"violation": "none"}, [[0, 0]]),
+    (
+        ",a,b\np,1,4\nq,3,2\nmin,1,2\nmax,3,4\n",
+        "--ignore-lines 4-5",
+        {"ignore_lines": "4-5"},
+        [[1, 4], [3, 2]],
+    ),
+    (",a,b\np,1,4\nq,3,2\nstd,1.41,1.41\n", "labelled 'std'", {"ignore_lines": "4"}, [[1, 4], [3, 2]]),
     ("1|2\n3|4\n", "--delimiter", {"delimiter": "|"}, [[1, 2], [3, 4]]),
     ("a,b\n1,2\n".encode("utf-16"), "--encoding utf-16", {"encoding": "utf-16"}, [[1, 2]]),
 ]
@@ -126,6 +141,8 @@ def test_an_unclear_file_is_refused_until_an_option_settles_it(read, text, messa
         ("1 2\n", {"ignore_lines": "x"}, "not a list of lines"),
         ("1 2\n", {"delimiter": "ab"}, "cannot part numbers"),
         ("1 2\n", {"encoding": "rot13"}, "no text encoding"),
+        (",a,b\n0,1,4\n1,3,2\n2,5,1\nmin,1,1\n", {"columns": "a,b"}, "line 5, labelled 'min'"),
+        (b"PK\x03\x04\x14\0\0\0", {}, "is a workbook"),
         ("0.5 " * 33, {}, "33 objectives, and the limits are 1 and 32"),
         ("1 " * 10_001, {}, "more than 10,000 cells"),
         ("1" * (2**20 + 1), {}, "line 1 is longer than"),
@@ -176,6 +193,25 @@ def test_damaged_archive(read, data, name):
         read(data, name)
 
 
+@pytest.mark.parametrize(("name", "module"), [("a.gz", gzip), ("a.xz", lzma), ("a.bz2", bz2)])
+def test_every_stream_of_an_archive_counts(read, name, module):
+    first, second = module.compress(b"1 3\n"), module.compress(b"3 1\n")
+    for padding in (0, 4, 2**17):
+        assert read(first + bytes(padding) + second + bytes(padding), name).points.tolist() == [
+            [1, 3],
+            [3, 1],
+        ]
+    for damaged in (b"?" + second[1:], second[:12] + b"??" + second[14:], second[:-3]):
+        with pytest.raises(PointFileError, match="cannot be unpacked"):
+            read(first + damaged, name)
+
+
+def test_gzip_needs_no_other_decompressor(read, monkeypatch):
+    for name in ("lzma", "bz2"):
+        monkeypatch.setitem(sys.modules, name, None)
+    assert read(gzip.compress(b"1 3\n"), "a.gz").points.tolist() == [[1, 3]]
+
+
 def saved(array):
     stream = io.BytesIO()
     np.save(stream, array)
@@ -190,6 +226,7 @@ def saved(array):
         (saved(np.ones(3)), r"has shape \(3,\)"),
         (saved(np.ones((0, 3))), "holds no points"),
         (saved(np.ones((9, 3)))[:-8], "too short"),
+        (saved(np.ones((9, 3))) * 2, "holds more after its first array"),
         (saved(np.ones((9, 3)))[:20], "damaged"),
         (saved(np.array([[1, 2], [np.nan, 1]])), "row 2, column 1: the value is NaN"),
     ],

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import numpy as np
 import pytest
@@ -35,6 +36,11 @@ def test_contributions_join_the_rows_in_the_files_own_format(run, write):
     assert result.stdout == "a;b;contribution\n0,5;3;2,5\n3;1;2,0\n"
 
 
+def test_a_new_column_never_repeats_a_name(run, write):
+    result = run("contributions", write("a,b,Contribution\n1,3,9\n"), *READING, "--rows")
+    assert result.stdout == "a,b,Contribution,contribution_2\n1,3,9,8.0\n"
+
+
 def test_estimated_contributions_say_so_and_carry_their_bounds(run, write):
     points = np.random.default_rng(0).dirichlet(np.ones(5), 80)
     np.savetxt(write("", "a.csv"), points, delimiter=",")
@@ -42,6 +48,9 @@ def test_estimated_contributions_say_so_and_carry_their_bounds(run, write):
     value, lower, upper = np.loadtxt(result.stdout.splitlines(), delimiter=",")[:, 5:].T
     truth = hvcompile.contributions(points, np.ones(5), budget=None).value
     assert "estimates" in result.stderr
+    shares = 100 * ((upper - lower) / value)[upper > lower]
+    told = [float(share.replace(",", "")) for share in re.findall(r"(\S+)%", result.stderr)]
+    assert told == pytest.approx([np.median(shares), shares.max()], rel=0.05)
     assert np.all((lower <= truth * (1 + 1e-9)) & (truth <= upper * (1 + 1e-9)))
     assert np.all((lower <= value) & (value <= upper))
     assert "not proven" in run("select", "a.csv", "--keep", "20", "--budget", "1").stderr
