@@ -7,14 +7,18 @@ import click
 import numpy as np
 
 from hvcompile.cli import measuring, options
-from hvcompile.cli.destinations import check_outputs, model_file
-from hvcompile.cli.measuring import Corner
+from hvcompile.cli.estimates import describe_widths, how_to_be_exact
 from hvcompile.cli.output import note, write_csv, write_json, write_lines
-from hvcompile.cli.reading import read_files
+from hvcompile.cli.scaling import (
+    Corner,
+    choose_scaling,
+    scale_options,
+)
+from hvcompile.face.results import Estimate
 from hvcompile.pointfiles import PointFile, PointSet
 from hvcompile.pointfiles.columns import unused_names
 from hvcompile.pointfiles.table import Floats
-from hvcompile.pointfiles.writer import check_format, write_rows
+from hvcompile.pointfiles.writer import write_rows
 
 FIELDS = ("file", "set", "line", "value", "lower", "upper", "exact")
 
@@ -29,6 +33,23 @@ class _Results:
         self.set = np.zeros(len(file.points), dtype=np.intp)
         for number, each in enumerate(sets):
             self.set[each.rows] = number
+
+    def add(self, each: PointSet, found: Estimate[Floats]) -> None:
+        self.value[each.rows], self.exact[each.rows] = found.value, found.exact
+        self.lower[each.rows], self.upper[each.rows] = found.lower, found.upper
+        if not found.exact and len(each.rows):
+            where = measuring.describe_set(self.file, each, len(self.sets))
+            note(f"{where}: estimates, whose {describe_widths(found)}.")
+
+    def new_columns(self) -> dict[str, Floats]:
+        """What --rows adds to the file, under names that it does not have."""
+        columns = {"contribution": self.value}
+        if not self.exact.all():
+            columns |= {"contribution_lower": self.lower, "contribution_upper": self.upper}
+        names = unused_names(columns, self.file.table.names if self.file.table else ())
+        if names != list(columns):
+            note(f"{self.file.name}: has such a column already, so added {', '.join(names)}.")
+        return dict(zip(names, columns.values(), strict=True))
 
     def rows(self, as_json: bool) -> Iterator[tuple[object, ...]]:
         labels = [measuring.json_label(each.label) if as_json else each.label for each in self.sets]
@@ -53,7 +74,7 @@ def _plain_lines(results: Sequence[_Results]) -> Iterator[str]:
 @click.command("contributions")
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @options.ref
-@measuring.scale_options
+@scale_options
 @measuring.union_option
 @measuring.format_options
 @click.option("--rows", is_flag=True, help="Print the file's own rows, each with its contribution added.")
@@ -71,12 +92,7 @@ def command(
     rows: bool,
     output: str | None,
     verbatim: bool,
-    exact: bool,
-    tolerance: float,
-    budget: float | str | None,
-    model: str,
-    threads: int,
-    **reading: Any,
+    **shared: Any,
 ) -> None:
     """Print what each point adds: the hypervolume that its set would lose without it.
 
@@ -87,47 +103,27 @@ def command(
       hvcompile contributions designs.csv --columns cost,mass --rows -o ranked.csv
     """
     measuring.refuse_together(table=table, json=as_json, rows=rows)
-    measuring.refuse_together(union=union, group_by=reading["group_by"])
     if rows and len(files) > 1:
         raise click.UsageError("--rows takes one file. For several, give --table.")
-    settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
-    paths = measuring.input_paths(files, reading["maximize"])
-    check_outputs([*paths, model_file(model)], [output or "-"])
-    inputs = read_files(paths, keep_tables=rows, **reading)
-    check_format(output, inputs[0], union)
-    kernel = measuring.load_kernel(model, inputs[0], exact)
-    frame = measuring.choose_frame(inputs, kernel.kind, ref, ideal, nadir)
+    inputs, kernel, settings = measuring.prepare(files, union, output, keep_tables=rows, **shared)
+    scaling = choose_scaling(inputs, kernel, ref, ideal, nadir)
 
     results = [_Results(file, measuring.sets_of(file, union)) for file in inputs]
     for result in results:
         for each in result.sets:
-            found = kernel.contributions(
-                frame.place(each.points), frame.ref, maximize=frame.maximize, **settings
-            )
-            result.value[each.rows], result.exact[each.rows] = found.value, found.exact
-            result.lower[each.rows], result.upper[each.rows] = found.lower, found.upper
-            if not found.exact and len(each.rows):
-                where = measuring.describe_set(result.file, each, len(result.sets))
-                note(f"{where}: estimates, whose {measuring.describe_widths(found)}.")
+            points = scaling.apply(each.points)
+            result.add(each, kernel.contributions(points, scaling.ref, maximize=scaling.maximize, **settings))
 
     all_exact = all(result.exact.all() for result in results)
     if table or as_json:
         records = (row for result in results for row in result.rows(as_json))
         (write_json if as_json else write_csv)(output, FIELDS, records)
     elif rows:
-        (result,) = results
-        extra = {"contribution": result.value}
-        if not all_exact:
-            extra |= {"contribution_lower": result.lower, "contribution_upper": result.upper}
-        names = unused_names(extra, result.file.table.names if result.file.table else ())
-        if names != list(extra):
-            note(f"{result.file.name}: to repeat no name, the new columns are {', '.join(names)}.")
-        extra = dict(zip(names, extra.values(), strict=True))
-        every = np.arange(len(result.value))
-        guarded = write_rows(output, result.file, every, extra, union=union, verbatim=verbatim)
+        file, every = inputs[0], np.arange(len(inputs[0].points))
+        guarded = write_rows(output, file, every, results[0].new_columns(), union=union, verbatim=verbatim)
         measuring.report_guarded(guarded)
     else:
         write_lines(output, _plain_lines(results))
     if not all_exact:
         told = "" if table or as_json or rows else "--table prints the bounds. "
-        note(told + measuring.how_to_be_exact(kernel.kind))
+        note(told + how_to_be_exact(kernel))

@@ -7,21 +7,25 @@ import click
 import numpy as np
 
 from hvcompile.cli import measuring, options
-from hvcompile.cli.destinations import check_outputs, model_file
-from hvcompile.cli.measuring import Frame
+from hvcompile.cli.estimates import how_to_be_exact
 from hvcompile.cli.output import count, note
-from hvcompile.cli.reading import read_files
+from hvcompile.cli.scaling import (
+    Scaling,
+    as_point,
+    report_beyond,
+    spell_point,
+)
 from hvcompile.pointfiles import PointFile
-from hvcompile.pointfiles.writer import check_format, write_rows
+from hvcompile.pointfiles.writer import write_rows
 
 
-def _report_outsiders(file: PointFile, frame: Frame) -> None:
+def _report_outsiders(file: PointFile, scaling: Scaling) -> None:
     finite = np.isfinite(file.points).all(axis=1)
     if not finite.all():
         note(f"{file.name}: ranked last {count(int((~finite).sum()), 'point')} with NaN or an infinity.")
     if infeasible := int((~(file.violation <= 0)).sum()):
         note(f"{file.name}: ranked {count(infeasible, 'infeasible point')} behind the feasible ones.")
-    measuring.report_beyond(file, int((finite & ~frame.inside(file.points)).sum()))
+    report_beyond(file, int((finite & ~scaling.inside(file.points)).sum()))
 
 
 @click.command("select")
@@ -41,12 +45,7 @@ def command(
     union: bool,
     output: str | None,
     verbatim: bool,
-    exact: bool,
-    tolerance: float,
-    budget: float | str | None,
-    model: str,
-    threads: int,
-    **reading: Any,
+    **shared: Any,
 ) -> None:
     """Keep the best N points of each set, and print their rows whole, under the file's header.
 
@@ -56,15 +55,12 @@ def command(
       hvcompile select front.txt --keep 10
       hvcompile select designs.csv --columns cost,range --maximize range --keep 5 -o shortlist.csv
     """
-    measuring.refuse_together(union=union, group_by=reading["group_by"])
-    settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
-    paths = measuring.input_paths([] if path is None else [path], reading["maximize"])
-    check_outputs([*paths, model_file(model)], [output or "-"])
-    (file,) = read_files(paths, keep_tables=True, selecting=True, **reading)
-    check_format(output, file, union)
-    kernel = measuring.load_kernel(model, file, exact)
-    frame = Frame(None if ref is None else measuring.as_point(ref, "--ref", file), file.maximize)
-    _report_outsiders(file, frame)
+    paths = [] if path is None else [path]
+    (file,), kernel, settings = measuring.prepare(
+        paths, union, output, keep_tables=True, selecting=True, **shared
+    )
+    scaling = Scaling(None if ref is None else as_point(ref, "--ref", file), file.maximize)
+    _report_outsiders(file, scaling)
 
     sets = measuring.sets_of(file, union)
     survivors, proven = [], True
@@ -77,11 +73,11 @@ def command(
             continue
         violation = file.violation[each.rows]
         chosen = kernel.select(
-            each.points, keep, frame.ref, violation, maximize=file.maximize, details=True, **settings
+            each.points, keep, scaling.ref, violation, maximize=file.maximize, details=True, **settings
         )
         survivors.append(each.rows[chosen.survivors])
         if ref is None and kernel.kind != "moments" and np.isfinite(chosen.ref).all():
-            note(f"{where}: no --ref given, so selected against {measuring.spell_point(chosen.ref)}.")
+            note(f"{where}: no --ref given, so selected against {spell_point(chosen.ref)}.")
         if not chosen.proven:
             note(f"{where}: some points were dropped on estimates, not proven to contribute least.")
             proven = False
@@ -90,4 +86,4 @@ def command(
     guarded = write_rows(output, file, kept, {}, union=union, verbatim=verbatim)
     measuring.report_guarded(guarded)
     if not proven:
-        note(measuring.how_to_be_exact(kernel.kind))
+        note(how_to_be_exact(kernel))

@@ -70,6 +70,8 @@ def test_an_estimate_says_so_with_bounds_that_hold(run, write):
     assert record["lower"] < truth < record["upper"]
     assert (record["exact"], [record["value"]]) == (False, values(plain))
     assert f"an estimate; the truth is between {record['lower']} and {record['upper']}" in plain.stderr
+    share = float(plain.stderr.split("bounds are ")[1].split("%")[0]) / 100
+    assert share == pytest.approx((record["upper"] - record["lower"]) / record["value"], rel=0.05)
     assert record["value"] == hvcompile.hypervolume(points, np.ones(5), budget=1000).value
 
 
@@ -98,6 +100,12 @@ def test_group_by_and_cumulative(run, write):
     records = json.loads(run(*arguments, "run,gen", "--cumulative", "--json").stdout)
     found = [(each["run"], each["gen"], each["points"], each["value"]) for each in records]
     assert found == [(1, 2, 1, 3), (1, 10, 2, 5), (2, 2, 1, 4), (2, 10, 2, 4)]
+
+
+def test_a_table_repeats_no_column_name(run, write):
+    name = write("set,group_set,a,b\n1,2,1,1\n")
+    (record,) = json.loads(run("hv", name, "--group-by", "set,group_set", "--json").stdout)
+    assert (record["set"], record["group_set"], record["group_set_2"]) == ("1/2", 1, 2)
 
 
 def test_cumulative_runs_along_files_only_if_each_is_one_set(run, write):
