@@ -38,5 +38,5 @@ bench-all: bench
 
 # Retrains the bundled default from nothing.
 default-model:
-	$(PYTHON) -m hvcompile.search.default --jobs -1
+	$(PYTHON) -m recipes.default_model --jobs -1
 	$(MAKE) generated

@@ -8,7 +8,6 @@ The default's dataset and the exact results are kept in --work, so only the firs
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,16 +19,15 @@ import hvcompile as hv
 from benchmarks.markdown import header, line
 from benchmarks.timing import Stopwatch
 from hvcompile.files import open_atomic
+from hvcompile.kinds.cover.cells import MIDPOINT
+from hvcompile.kinds.cover.features import PROBE
+from hvcompile.kinds.cover.training import COVERED, CellSample
 from hvcompile.model import Model, load_model
 from hvcompile.optimize.shapes import HELD_OUT_SHAPES, draw_front
 from hvcompile.search import load_dataset
-from hvcompile.search.cells import MIDPOINT
 from hvcompile.search.dataset import Array, Dataset, hold_out
-from hvcompile.search.default import default_dataset
-from hvcompile.search.fitness import Scorer
-from hvcompile.search.sample import PROBE, Sample
-from hvcompile.search.settings import COVER
-from hvcompile.search.training import assemble
+from hvcompile.search.least_squares import Scorer
+from recipes.default_model import default_dataset
 
 SIZES = ((8, 100), (8, 300), (10, 100), (10, 300))
 # By question: the seeds, and the budgets. Those for contributions are for each point.
@@ -45,9 +43,9 @@ class Case(NamedTuple):
 
 def linear_fit(rows: Dataset, anchored: bool) -> Model:
     """The search's own least squares, with each feature as a gene."""
-    genes = COVER.features if anchored else (*COVER.features, PROBE)
-    (fit,) = Scorer(Sample(rows, anchored=anchored), len(genes)).fit([genes])
-    return Model("linear", "cover", *assemble(genes, fit, replace(COVER, anchored=anchored)))
+    genes = COVERED.settings.features + (() if anchored else (PROBE,))
+    scorer = Scorer(CellSample(rows, anchored), len(genes))
+    return load_model("default").with_formula(None, scorer.formula(genes, scorer.fit([genes])[0]))
 
 
 def rivals(work: Path) -> dict[str, Any]:

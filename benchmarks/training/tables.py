@@ -17,7 +17,6 @@ import click
 import numpy as np
 
 from benchmarks.markdown import header, line
-from hvcompile.cli import options
 from hvcompile.model import Model, load_model
 from hvcompile.search import Dataset, load_dataset
 from hvcompile.search.scores import Scores, score
@@ -104,8 +103,8 @@ def table_11(study: Study) -> None:
 @click.argument("table", type=click.Choice(["6", "11"]))
 @click.argument("datasets", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", type=click.Path(path_type=Path), default="build/tables", help="Where checkpoints go.")
-@options.jobs
-@options.scheduler
+@click.option("--jobs", default=1, help="Processes to use; -1 is one per core.")
+@click.option("--scheduler", help="Run on this Dask cluster.")
 def main(table: str, datasets: Path, work: Path, jobs: int, scheduler: str | None) -> None:
     (table_6 if table == "6" else table_11)(Study(datasets, work, jobs, scheduler))
 

@@ -12,8 +12,8 @@ from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.evaluate_plot import Panel, plot_panels
 from hvcompile.cli.output import count, note
 from hvcompile.cli.training_io import print_table, read_datasets, read_fronts
+from hvcompile.kinds.cover.cells import MIDPOINT
 from hvcompile.model import Model, load_model
-from hvcompile.search.cells import MIDPOINT
 from hvcompile.search.comparison import QUESTIONS, compare
 from hvcompile.search.fronts import MIN_POINTS, Given, normalise
 from hvcompile.search.scores import score
@@ -31,13 +31,12 @@ def _percent(share: float) -> str:
 
 def _on_datasets(model: Model, paths: Sequence[str]) -> list[Panel]:
     rows, panels = [], []
-    quantity = "hypervolume" if model.features == "moments" else "place between the bounds"
     for dataset in read_datasets(paths):
         scores = score(model, dataset)
         pearson = "-" if math.isnan(scores.pearson) else f"{scores.pearson:.4f}"
         counts = [f"{len(dataset):,}", f"{scores.undefined:,}"]
         rows.append([dataset.name, *counts, f"{scores.rmse:.4g}", pearson, _percent(scores.relative)])
-        panels.append(Panel(dataset.name, quantity, {"": (scores.true, scores.predicted)}))
+        panels.append(Panel(dataset.name, scores.quantity, {"": (scores.true, scores.predicted)}))
     print_table(["dataset", "rows", "undefined", "RMSE", "Pearson", "relative error"], rows)
     return panels
 

@@ -3,10 +3,11 @@
 from hvcompile.kinds import cover, moments
 from hvcompile.kinds.base import Feature, FeatureSet, Kind, Role
 
-__all__ = ["DEFAULT_KIND", "KINDS", "Feature", "FeatureSet", "Kind", "Role", "get_kind"]
+__all__ = ["BARE_TABLE_KIND", "DEFAULT_KIND", "KINDS", "Feature", "FeatureSet", "Kind", "Role", "get_kind"]
 
 KINDS = {kind.name: kind for kind in (cover.KIND, moments.KIND)}
 DEFAULT_KIND = cover.KIND
+BARE_TABLE_KIND = moments.KIND  # of a dataset that names none, as the paper's tables do not
 
 
 def get_kind(name: str) -> Kind:

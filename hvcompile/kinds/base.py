@@ -1,9 +1,12 @@
 """The record of a kind of model, and its parts."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import ModuleType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from hvcompile.search.task import Task
 
 
 class Feature(NamedTuple):
@@ -22,6 +25,8 @@ class FeatureSet:
 
     accumulators: Mapping[str, str]
     features: Mapping[str, Feature]
+    # In additions, for the accumulators that a kernel fills only for a formula that needs them.
+    costs: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -39,6 +44,15 @@ class Role:
     features: Callable[[int | None], FeatureSet]  # for a model's number of objectives
     default: str | None = None  # the `expr` for a model that leaves it out; the main formula has none
     latex: str | None = None  # the symbol in LaTeX, if it is not simply the same
+    training: str | None = None  # its `Task`, as "module:attribute"
+
+    @property
+    def task(self) -> "Task":
+        from pkgutil import resolve_name
+
+        if self.training is None:
+            raise ValueError(f"the formula {self.name} cannot be trained")
+        return resolve_name(self.training)
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,7 @@ class Kind:
     takes_reference: bool  # whether it measures against the caller's reference, or only against its own
     can_be_exact: bool  # whether enough budget gives the exact result
     fixed_objectives: bool  # whether a model serves only one number of objectives
+    bundled: str | None = None  # the model that gives the other formulas while one is trained
     context: str | None = None  # a function from the templates' context to more entries for it
 
     def role(self, name: str | None = None) -> Role:

@@ -63,6 +63,10 @@ class Model:
             _main=main,
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        state = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+        return state | {"formulas": {name: formula.to_dict() for name, formula in self.formulas.items()}}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Makes the model anew from a pickle, which an earlier release may have written."""
         given = {each.name: state[each.name] for each in fields(self) if each.init and each.name in state}

@@ -23,6 +23,7 @@ class Operator:
     cost: int  # rough time in C, counted in additions
     symbol: str | None = None  # its spelling in an `expr`, unless that is name(...)
     precedence: int = ATOM
+    commutes: bool = False
 
 
 def _cot(x: Any) -> Any:
@@ -45,9 +46,9 @@ def _power(x: Any, y: Any) -> Any:
 OPERATORS = {
     operator.name: operator
     for operator in (
-        Operator("add", 2, np.add, "+", "+", 1, "+", SUM),
+        Operator("add", 2, np.add, "+", "+", 1, "+", SUM, commutes=True),
         Operator("sub", 2, np.subtract, "-", "-", 1, "-", SUM),
-        Operator("mul", 2, np.multiply, "*", "*", 1, "*", PRODUCT),
+        Operator("mul", 2, np.multiply, "*", "*", 1, "*", PRODUCT, commutes=True),
         Operator("div", 2, np.divide, "/", "/", 4, "/", PRODUCT),
         Operator("neg", 1, np.negative, "-", "-", 1, "-", SIGN),
         Operator("pow", 2, _power, "pow", "np.power", 45, "**", POWER),
@@ -63,8 +64,8 @@ OPERATORS = {
         Operator("acos", 1, np.arccos, "acos", "np.arccos", 25),
         Operator("exp", 1, np.exp, "exp", "np.exp", 18),
         Operator("log", 1, np.log, "log", "np.log", 18),
-        Operator("min", 2, np.minimum, "hv_op_min", "np.minimum", 2),
-        Operator("max", 2, np.maximum, "hv_op_max", "np.maximum", 2),
+        Operator("min", 2, np.minimum, "hv_op_min", "np.minimum", 2, commutes=True),
+        Operator("max", 2, np.maximum, "hv_op_max", "np.maximum", 2, commutes=True),
     )
 }
 

@@ -2,6 +2,7 @@
 
 from hvcompile.search.dataset import Dataset, load_dataset
 from hvcompile.search.settings import Settings
-from hvcompile.search.training import ModelFront, train, train_front
+from hvcompile.search.task import ModelFront
+from hvcompile.search.training import train, train_front
 
 __all__ = ["Dataset", "ModelFront", "Settings", "load_dataset", "train", "train_front"]

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from hvcompile.model import OPERATORS
 from hvcompile.search.dataset import Dataset
 from hvcompile.search.evolution import Evolution, State
-from hvcompile.search.fitness import Fit, Scorer
+from hvcompile.search.fitness import Fit
 from hvcompile.search.genes import ARITY, Child, Gene, Genome
-from hvcompile.search.sample import Sample
 from hvcompile.search.settings import Settings
 
 SLACK = 0.01  # the default choice is the cheapest within this share of the least error
 SWEEPS, SHORTLIST = 2, 100
 
-Formula = tuple[Genome, Fit]
+Weighted = tuple[Genome, Fit]
 
 
 class Candidate(NamedTuple):
@@ -34,15 +34,14 @@ def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> 
     With several searches, the mean of their choices competes too: their errors partly cancel.
     """
     scorer, settings = evolution.scorer, evolution.settings
-    judge = Scorer(Sample(held, settings.symmetric, settings.anchored), 1)
+    judge = evolution.task.fitness(held, settings, evolution.model)
 
-    def front_of(formulas: Iterable[Formula]) -> list[Candidate]:
-        scored = [(evolution.price(f[0]), judge.sample.error(judge.predict(*f)), *f) for f in formulas]
+    def front_of(formulas: Iterable[Weighted]) -> list[Candidate]:
+        scored = [(scorer.cost(f[0]), judge.error(*f), *f) for f in formulas]
         front: list[Candidate] = []
         for cost, error, genome, fit in sorted(scored):
             if error < (front[-1].held_out - scorer.resolution if front else math.inf):
-                fitted = scorer.sample.error(scorer.predict(genome, fit))
-                front.append(Candidate(cost, error, fitted, genome, fit))
+                front.append(Candidate(cost, error, scorer.error(genome, fit), genome, fit))
         return front
 
     fronts = [front_of(_formulas(evolution, state)) for state in states]
@@ -58,15 +57,16 @@ def default_choice(front: Sequence[Candidate]) -> int:
     return next(i for i, member in enumerate(front) if member.held_out <= front[-1].held_out * (1 + SLACK))
 
 
-def _formulas(evolution: Evolution, state: State) -> list[Formula]:
+def _formulas(evolution: Evolution, state: State) -> list[Weighted]:
     archive = dict(state.archive)
-    _polish(evolution, state.population[0], archive)
+    if evolution.scorer.polish:
+        _polish(evolution, state.population[0], archive)
     _prune(evolution, archive)
     genomes = sorted({(), *(genome for _, genome in archive.values())})
     return list(map(_without_idle_genes, genomes, evolution.scorer.fit(genomes)))
 
 
-def _mean(members: Sequence[Candidate]) -> Formula:
+def _mean(members: Sequence[Candidate]) -> Weighted:
     weights: defaultdict[Gene, float] = defaultdict(float)
     for member in members:
         for gene, weight in zip(member.genome, member.fit.weights, strict=True):
@@ -81,7 +81,7 @@ def _small_genes(settings: Settings) -> list[Gene]:
         " ".join((name, *inputs))
         for name in (settings.functions if settings.depth > 1 else ())
         for inputs in product(settings.features, repeat=ARITY[name])
-        if name not in ("add", "mul", "min", "max") or inputs[0] <= inputs[1]
+        if not OPERATORS[name].commutes or inputs[0] <= inputs[1]
     ]
     return [*settings.features, *random.Random(0).sample(genes, min(len(genes), 20 * settings.population))]
 
@@ -121,6 +121,6 @@ def _prune(evolution: Evolution, archive: dict[int, tuple[float, Genome]]) -> No
                 genome = min(scores, key=scores.__getitem__)
 
 
-def _without_idle_genes(genome: Genome, fit: Fit) -> Formula:
+def _without_idle_genes(genome: Genome, fit: Fit) -> Weighted:
     kept = [i for i, weight in enumerate(fit.weights) if weight]
     return tuple(genome[i] for i in kept), fit._replace(weights=tuple(fit.weights[i] for i in kept))

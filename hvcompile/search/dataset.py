@@ -3,86 +3,73 @@
 import hashlib
 import json
 import os
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hvcompile.face.engine import MAX_OBJECTIVES
-from hvcompile.features import feature_set
 from hvcompile.files import open_atomic
-from hvcompile.kinds import KINDS
+from hvcompile.kinds import BARE_TABLE_KIND, KINDS, FeatureSet, Kind, Role
+from hvcompile.npz import load_arrays
+
+if TYPE_CHECKING:
+    from hvcompile.search.task import Task
 
 FORMAT = 1
 
 Array = NDArray[Any]
 
-#: The arrays with one entry to a row, besides `features`.
-COLUMNS = {
-    "moments": ("source", "hv"),
-    "cover": (
-        "source",
-        "result",
-        "share",
-        "chance",
-        "cover",
-        "low",
-        "gap",
-        "probe",
-        "exact",
-        "start",
-        "span",
-    ),
-}
-
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """One row to a front (`moments`) or to a cell (`cover`). docs/training-files.md lists the columns."""
+    """Rows to train one formula on. Its `Task` says what a row is, and names the columns."""
 
     kind: str
     names: tuple[str, ...]
     features: Array
     columns: Mapping[str, Array]
     sources: tuple[str, ...]  # the runs, files or draws that the rows came from
-    objectives: int | None = None  # for `moments`
+    objectives: int | None = None  # if the kind fixes them
     name: str = "dataset"
     dropped: int = 0  # rows left out for a NaN or an infinity
     recipe: Mapping[str, Any] = field(default_factory=dict)
+    formula: str | None = None  # if not the kind's main one
 
     def __len__(self) -> int:
         return len(self.features)
 
     @property
-    def label(self) -> Array:
-        """What a formula should give on each row: the hypervolume, or the cover's place in its gap.
+    def role(self) -> Role:
+        return KINDS[self.kind].role(self.formula)
 
-        A sampled cell stands for others, whose probes are right on average. So its own probe is corrected
-        only as far as it stands for itself. Otherwise a fit would trade bias, which adds up over a result's
-        many cells, against the scatter of a small sample, which does not.
-        """
-        columns = self.columns
-        if self.kind == "moments":
-            return columns["hv"]
-        place, probe = (columns["cover"] - columns["low"]) / columns["gap"], columns["probe"]
-        return probe + columns["chance"] * (place - probe)
+    @property
+    def task(self) -> "Task":
+        return self.role.task
+
+    @property
+    def feature_set(self) -> FeatureSet:
+        return self.role.features(self.objectives)
+
+    @property
+    def label(self) -> Array:
+        """What the formula should give on each row."""
+        return self.task.label(self)
 
     @property
     def starts(self) -> Array:
-        """The first row of each whole result. A front is one, and a result's cells lie together."""
-        if self.kind == "moments":
+        """The first row of each whole result. A result's rows lie together."""
+        if "result" not in self.columns:
             return np.arange(len(self))
         return np.flatnonzero(np.diff(self.columns["result"], prepend=np.nan))
 
     @property
     def shares(self) -> Array:
         """Each row's weight in its result. A result's shares add up to 1."""
-        if self.kind == "moments":
+        if "share" not in self.columns:
             return np.ones(len(self))
         share, starts = self.columns["share"], self.starts
         return share / np.repeat(np.add.reduceat(share, starts), np.diff(starts, append=len(self)))
@@ -105,10 +92,10 @@ class Dataset:
         good = np.isfinite(np.column_stack([self.features, *self.columns.values()])).all(axis=1)
         return replace(self.take(good), dropped=self.dropped + int((~good).sum()))
 
-    def digest(self) -> str:
+    def digest(self, salt: str = "") -> str:
         arrays = [self.features, self.label, self.starts, self.shares]
         content = b"".join(np.asarray(array, dtype="<f8").tobytes() for array in arrays)
-        return hashlib.sha256(content).hexdigest()[:16]
+        return hashlib.sha256(content + salt.encode()).hexdigest()[:16]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         arrays: dict[str, Any] = {
@@ -121,6 +108,8 @@ class Dataset:
             "recipe": json.dumps(self.recipe),
             **self.columns,
         }
+        if self.formula:
+            arrays["formula"] = self.formula
         with open_atomic(path) as stream:
             np.savez_compressed(stream, **arrays)
 
@@ -129,25 +118,22 @@ def load_dataset(path: str | os.PathLike[str] | Dataset) -> Dataset:
     """Reads one of our files, or a table of `features`, `names` and `hv` like the paper's."""
     if isinstance(path, Dataset):
         return path
-    with open(path, "rb") as stream:
-        if not zipfile.is_zipfile(stream):
-            raise ValueError(f"{path}: not an .npz file, or cut short; `hvcompile dataset` makes one")
-        stream.seek(0)
-        try:
-            with np.load(stream, allow_pickle=False) as archive:
-                return _parse({key: np.asarray(archive[key]) for key in archive}, Path(path).stem)
-        except (ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise ValueError(f"{path}: {error}") from None
+    try:
+        return _parse(load_arrays(path), Path(path).stem)
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{path}: {error}") from None
 
 
 def _parse(arrays: dict[str, Array], name: str) -> Dataset:
     version = arrays.get("format", np.array(FORMAT)).tolist()
     if version != FORMAT:
         raise ValueError(f"has format {version!r}, and this release reads {FORMAT}; upgrade hvcompile")
-    kind = str(arrays.get("kind", "moments"))
+    kind = str(arrays.get("kind", BARE_TABLE_KIND.name))
     if kind not in KINDS:
         raise ValueError(f"its kind is {kind!r}, not {' or '.join(KINDS)}")
-    for key in ("features", "names", *COLUMNS[kind][1:]):
+    formula = str(arrays["formula"]) if "formula" in arrays else None
+    role = KINDS[kind].role(formula)
+    for key in ("features", "names", *role.task.columns):
         if key not in arrays:
             raise ValueError(f"has no array {key!r}")
     names = tuple(arrays["names"].astype(str).ravel().tolist())
@@ -155,7 +141,7 @@ def _parse(arrays: dict[str, Array], name: str) -> Dataset:
     if features.ndim != 2 or features.shape[1] != len(names):
         raise ValueError(f"has {len(names)} names, but features of shape {features.shape}")
     arrays.setdefault("source", np.zeros(len(features), dtype=np.int64))
-    columns = {key: _numbers(arrays, key).ravel() for key in COLUMNS[kind]}
+    columns = {key: _numbers(arrays, key).ravel() for key in ("source", *role.task.columns)}
     for key, values in columns.items():
         if len(values) != len(features):
             raise ValueError(f"has {len(features):,} rows of features, but {len(values):,} of {key!r}")
@@ -165,17 +151,15 @@ def _parse(arrays: dict[str, Array], name: str) -> Dataset:
         features.astype(np.float64),
         columns,
         sources=tuple(arrays.get("sources", np.array([name])).astype(str).ravel().tolist()),
-        objectives=_check_names(kind, names),
+        objectives=_check_names(KINDS[kind], role, names),
         name=name,
         dropped=int(arrays.get("dropped", 0)),
         recipe=json.loads(str(arrays.get("recipe", "{}"))),
+        formula=formula,
     ).finite()
     if not len(dataset):
         raise ValueError("has no row without a NaN")
-    if kind == "cover" and min(dataset.columns[key].min() for key in ("gap", "share", "chance")) <= 0:
-        raise ValueError("has a cell whose gap, share or chance is not positive")
-    if kind == "cover" and not dataset.columns["span"].all():
-        raise ValueError("has a result whose span is 0")
+    role.task.check(dataset)
     return dataset
 
 
@@ -185,14 +169,16 @@ def _numbers(arrays: Mapping[str, Array], key: str) -> Array:
     return arrays[key]
 
 
-def _check_names(kind: str, names: tuple[str, ...]) -> int | None:
-    """Returns the number of objectives of a `moments` table."""
+def _check_names(kind: Kind, role: Role, names: tuple[str, ...]) -> int | None:
+    """Returns the number of objectives, if the kind's features depend on it."""
     objectives = None
-    if kind == "moments":
-        objectives, extra = divmod(len(names), len(feature_set(kind, 1).names))
-        if extra or not 1 <= objectives <= MAX_OBJECTIVES:
-            raise ValueError(f"has {len(names)} features, and moments has seven to each objective")
-    known = feature_set(kind, objectives).names
+    if kind.fixed_objectives:
+        counts = (k for k in range(1, MAX_OBJECTIVES + 1) if len(role.features(k).names) == len(names))
+        if (objectives := next(counts, None)) is None:
+            raise ValueError(
+                f"has {len(names)} features, which a {kind.name} model has for no number of objectives"
+            )
+    known = role.features(objectives).names
     for index, name in enumerate(names):
         if name not in known or name in names[:index]:
             raise ValueError(f"the feature {name!r} is {'repeated' if name in known else 'unknown'}")
@@ -203,15 +189,15 @@ def join(parts: Sequence[Dataset]) -> Dataset:
     """All the rows, over the features that every part has. Sources and results stay distinct."""
     first = parts[0]
     for part in parts:
-        if (part.kind, part.objectives) != (first.kind, first.objectives):
+        if (part.role, part.objectives) != (first.role, first.objectives):
             raise ValueError(f"{describe(first)}, but {describe(part)}")
-    known = feature_set(first.kind, first.objectives).names
+    known = first.feature_set.names
     names = tuple(name for name in known if all(name in part.names for part in parts))
-    columns = {key: np.concatenate([part.columns[key] for part in parts]) for key in COLUMNS[first.kind]}
+    columns = {key: np.concatenate([part.columns[key] for part in parts]) for key in first.columns}
     sizes = [len(part) for part in parts]
     earlier = np.cumsum([0] + [len(part.sources) for part in parts[:-1]])
     columns["source"] = columns["source"] + np.repeat(earlier, sizes)
-    if first.kind == "cover":
+    if "result" in columns:
         lengths = np.concatenate([np.diff(part.starts, append=len(part)) for part in parts])
         columns["result"] = np.repeat(np.arange(len(lengths)), lengths)
     return replace(
@@ -225,8 +211,9 @@ def join(parts: Sequence[Dataset]) -> Dataset:
 
 
 def describe(dataset: Dataset) -> str:
-    what = "cells" if dataset.kind == "cover" else f"fronts of {dataset.objectives} objectives"
-    return f"{dataset.name} holds {what} for a {dataset.kind} model"
+    count = f" of {dataset.objectives} objectives" if dataset.objectives else ""
+    owner = f"a {dataset.kind} model's {dataset.role.name} formula"
+    return f"{dataset.name} holds {dataset.task.row_noun}s{count} for {owner}"
 
 
 def hold_out(dataset: Dataset) -> tuple[Dataset, Dataset]:

@@ -6,16 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from hvcompile.features import feature_set
-from hvcompile.search.cost import Pricer
+from hvcompile.kinds import get_kind
+from hvcompile.model import Model
 from hvcompile.search.dataset import Dataset
-from hvcompile.search.fitness import Scorer
 from hvcompile.search.genes import Genome
-from hvcompile.search.sample import Sample
+from hvcompile.search.labelling import base_model
 from hvcompile.search.settings import Settings
 from hvcompile.search.variation import Breeder
-
-PARSIMONY = 1e-5  # a cost of 1,000 must lower the error by 1%
 
 
 @dataclass(frozen=True)
@@ -39,13 +36,10 @@ class State:
 class Evolution:
     """Holds the caches for one set of rows. They change the time that a step takes, and nothing else."""
 
-    def __init__(self, rows: Dataset, settings: Settings) -> None:
-        self.settings = settings
-        self.sample = Sample(rows, settings.symmetric, settings.anchored)
-        self.scorer = Scorer(self.sample, settings.genes)
-        self.price = Pricer(
-            feature_set(rows.kind, rows.objectives), len(self.sample.views), settings.anchored
-        )
+    def __init__(self, rows: Dataset, settings: Settings, model: Model | None = None) -> None:
+        self.settings, self.task = settings, rows.task
+        self.model = base_model(get_kind(rows.kind), rows.objectives, model)
+        self.scorer = self.task.fitness(rows, settings, self.model)
 
     def __enter__(self) -> "Evolution":
         return self
@@ -64,7 +58,7 @@ class Evolution:
             if generation:
                 population = self.scorer.admit(breeder.next_generation(population))
             else:
-                population = breeder.first_generation()
+                population = breeder.first_generation(self.task.first_genomes)
             scores = self.score(population, archive)
             population.sort(key=scores.__getitem__)
         return State(rng.getstate(), last, tuple(population), archive)
@@ -76,8 +70,8 @@ class Evolution:
         distinct = list(dict.fromkeys(genomes))
         scores = {}
         for genome, fit in zip(distinct, self.scorer.fit(distinct), strict=True):
-            cost = self.price(genome)
-            scores[genome] = fit.error * (1.0 + PARSIMONY * cost / len(self.sample.views))
+            cost = self.scorer.cost(genome)
+            scores[genome] = fit.error * (1.0 + self.scorer.parsimony * cost)
             if fit.error < archive.get(cost, (math.inf,))[0]:
                 archive[cost] = fit.error, genome
         return scores

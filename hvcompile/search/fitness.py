@@ -1,31 +1,20 @@
-"""Scores genomes by least squares, without evaluating any subtree or inner product twice.
-
-A child shares all but one gene with its parent, and that gene all but one path. So a child costs a few
-vector operations and one row of the Gram matrix, and a generation's weights are one batched solve.
-"""
+"""How the search judges a formula."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from hvcompile.model import OPERATORS
-from hvcompile.search.dataset import Array
-from hvcompile.search.genes import Child, Gene, Genome, arguments, is_number
-from hvcompile.search.sample import Sample
-
-CACHE_BYTES = 96 << 20  # for subtrees, and as much again for genes
-# Added to the genes' correlations, so that equivalent genes share a weight. A cover formula gets more: large
-# weights that cancel on the training cells would not on others.
-RIDGE, COVER_RIDGE = 1e-9, 1e-3
-FLAT = 1e-7  # a gene that varies by less than this is a constant with rounding noise
-SPIKE = 0.1  # a gene with this share of its variance in one row sits on a pole, and gets no weight
+from hvcompile.kinds import FeatureSet
+from hvcompile.model import Formula
+from hvcompile.search.cost import Pricer
+from hvcompile.search.genes import Child, Genome, to_expr
 
 
 class Fit(NamedTuple):
-    error: float  # RMSE; infinite if a gene is undefined on some row
+    """A genome's weights, and its error with them."""
+
+    error: float  # positive, and less is better; infinite for a formula that must not win
     bias: float
     weights: tuple[float, ...]
 
@@ -33,140 +22,45 @@ class Fit(NamedTuple):
 UNDEFINED = Fit(math.inf, 0.0, ())
 
 
-class _Summary(NamedTuple):
-    mean: float
-    scale: float  # 1 / the norm of the centred values; 0 for a gene that gets no weight
-    target: float  # inner product of the unit vector with the centred target
+class Fitness(ABC):
+    """Judges genomes on one dataset. The same genome must always get the same fit, so that searches resume.
 
+    A subclass needs only `error`. Every gene then has the weight 1, and constants evolve inside the genes.
+    """
 
-def _dot(a: Array, b: Array) -> float:
-    # Not BLAS, whose rounding depends on its thread count, which is shared by the whole process.
-    return float(np.einsum("i,i", a, b))
+    resolution = 0.0  # errors closer than this are equal, so the cheaper formula wins
+    parsimony = 1e-5  # in ranking, a cost of 1,000 must lower the error by 1%
+    polish = False  # whether fits are so cheap that the winner can be offered thousands of small genes
 
+    def __init__(self, features: FeatureSet) -> None:
+        self.features = features
+        self.cost = Pricer(features)
+        self._fits: dict[Genome, Fit] = {}
 
-class Scorer:
-    """A cached value equals a fresh one bit for bit, so a resumed search takes the same path."""
-
-    def __init__(self, sample: Sample, genes: int) -> None:
-        self.sample = sample
-        self._width = genes  # every system is padded to this, so that its rounding is always the same
-        self._ridge = COVER_RIDGE if sample.cover else RIDGE
-        self._roots = np.sqrt(sample.weights)
-        self._constant = sample.combine(np.ones(sample.rows)) * self._roots
-        self._averager = self._constant / _dot(self._constant, self._constant)
-        self._mean, self._target = self._about_mean(sample.target)
-        self._total = _dot(self._target, self._target)
-        #: Errors below this are rounding, so among such genomes the cheapest wins.
-        self.resolution = 1e-6 * math.sqrt(self._total / len(self._target))
-        self._spike = max(SPIKE, 50 / len(self._target))
-        self._column = lru_cache(max(16, CACHE_BYTES // (8 * sample.rows)))(self._evaluate)
-        self._centred = lru_cache(max(32, CACHE_BYTES // (8 * len(self._target))))(self._centre)
-        self._summary = lru_cache(1 << 16)(self._summarise)
-        self._product = lru_cache(1 << 17)(self._correlate)
-
-    def close(self) -> None:
-        """Frees the columns now: the caches refer back to this object."""
-        for cache in (self._column, self._centred, self._summary, self._product):
-            cache.cache_clear()
-
-    def admit(self, children: Sequence[Child]) -> list[Genome]:
-        """Each genome with its newcomer. A full one gives up the gene that it then misses least.
-
-        GPTIPS overwrites the gene that was varied, which is nearly always a loss.
-        """
-        genomes = [genome if newcomer is None else (*genome, newcomer) for genome, newcomer in children]
-        full = [i for i, genome in enumerate(genomes) if len(genome) > self._width]
-        gram, summaries, _ = self._systems([genomes[i] for i in full], self._width + 1)
-        inverse = np.linalg.inv(gram)
-        solution = (inverse * summaries[:, None, :, 2]).sum(axis=2)
-        loss = solution**2 / np.diagonal(inverse, axis1=1, axis2=2)
-        for i, least in zip(full, loss[:, :-1].argmin(axis=1).tolist(), strict=True):
-            genomes[i] = genomes[i][:least] + genomes[i][least + 1 :]
-        return [tuple(sorted(genome)) for genome in genomes]
+    @abstractmethod
+    def error(self, genome: Genome, fit: Fit) -> float:
+        """The error with these weights, which may have been fitted to other data."""
 
     def fit(self, genomes: Sequence[Genome]) -> list[Fit]:
-        gram, summaries, defined = self._systems(genomes, self._width)
-        means, scales, targets = summaries.transpose(2, 0, 1)
-        solution = np.linalg.solve(gram, targets[..., None])[..., 0]
-        squares = self._total - (solution * (targets + self._ridge * solution)).sum(axis=1)
-        errors = np.sqrt(np.maximum(squares / len(self._target), self.resolution**2)).tolist()
-        weights = solution * scales
-        biases = (self._mean - (weights * means).sum(axis=1)).tolist()
+        for genome in genomes:
+            if genome not in self._fits:
+                fit = Fit(math.inf, 0.0, (1.0,) * len(genome))
+                self._fits[genome] = fit._replace(error=self.error(genome, fit))
+        return [self._fits[genome] for genome in genomes]
+
+    def admit(self, children: Sequence[Child]) -> list[Genome]:
+        """Each genome with its newcomer, which takes the place of the gene that it was made from."""
         return [
-            Fit(error, bias, tuple(row[: len(genome)])) if ok else UNDEFINED
-            for genome, ok, error, bias, row in zip(
-                genomes, defined, errors, biases, weights.tolist(), strict=True
-            )
+            tuple(sorted({*child.genome, child.newcomer} - {child.origin}))
+            if child.newcomer
+            else child.genome
+            for child in children
         ]
 
-    def predict(self, genome: Genome, fit: Fit) -> Array:
-        """The formula on every row of the sample."""
-        total = np.full(self.sample.rows, fit.bias)
-        with np.errstate(all="ignore"):
-            for gene, weight in zip(genome, fit.weights, strict=True):
-                total += weight * self._column(gene)
-        return total
+    def formula(self, genome: Genome, fit: Fit) -> Formula:
+        """What a model must hold to compute what was judged."""
+        return Formula(self.features, fit.bias, zip(fit.weights, map(to_expr, genome), strict=True))
 
-    def _systems(self, genomes: Sequence[Genome], width: int) -> tuple[Array, Array, list[bool]]:
-        """The genes' correlations and summaries, padded to `width`, and which genomes are defined."""
-        lower = np.tril_indices(width, -1)
-        summaries = np.zeros((len(genomes), width, 3))
-        products = np.zeros((len(genomes), len(lower[0])))
-        defined = []
-        product = self._product
-        with np.errstate(all="ignore"):
-            for row, genome in enumerate(genomes):
-                known = list(map(self._summary, genome))
-                defined.append(None not in known)
-                if known and defined[-1]:
-                    summaries[row, : len(known)] = known
-                    pairs = [
-                        product(a, b) if a < b else product(b, a)
-                        for i, a in enumerate(genome)
-                        for b in genome[:i]
-                    ]
-                    products[row, : len(pairs)] = pairs
-        gram = np.zeros((len(genomes), width, width))
-        gram[:, lower[0], lower[1]] = gram[:, lower[1], lower[0]] = products
-        return gram + (1.0 + self._ridge) * np.eye(width), summaries, defined
-
-    def _evaluate(self, gene: Gene) -> Any:
-        root, branches = arguments(gene)
-        if branches:
-            return OPERATORS[root].function(*map(self._column, branches))
-        return np.float64(root) if is_number(root) else self.sample.columns[root]
-
-    def _centre(self, gene: Gene) -> tuple[float, Array]:
-        return self._about_mean(self.sample.combine(self._column(gene)))
-
-    def _about_mean(self, values: Array) -> tuple[float, Array]:
-        """The constant formula that comes closest to these results, and what it leaves of them."""
-        if self.sample.cover:
-            values = values * self._roots
-            mean = _dot(values, self._averager)
-            return mean, values - mean * self._constant
-        mean = float(values.sum()) / len(values)
-        return mean, values - mean
-
-    def _summarise(self, gene: Gene) -> _Summary | None:
-        column = self._column(gene)
-        if not math.isfinite(column.sum()):
-            return None
-        if not column.ndim:
-            return _Summary(0.0, 0.0, 0.0)
-        mean, values = self._centred(gene)
-        squares = _dot(values, values)
-        if not math.isfinite(squares):
-            return None
-        flat = math.sqrt(squares / len(values)) <= FLAT * max(1.0, abs(mean))
-        if flat or max(values.max(), -values.min()) ** 2 > self._spike * squares:
-            return _Summary(0.0, 0.0, 0.0)
-        scale = 1.0 / math.sqrt(squares)
-        return _Summary(mean, scale, _dot(values, self._target) * scale)
-
-    def _correlate(self, a: Gene, b: Gene) -> float:
-        first, second = self._summary(a), self._summary(b)
-        assert first and second
-        if not (first.scale and second.scale):
-            return 0.0
-        return _dot(self._centred(a)[1], self._centred(b)[1]) * first.scale * second.scale
+    def close(self) -> None:
+        """Frees the caches."""
+        self._fits.clear()

@@ -1,7 +1,7 @@
 """Where fronts come from: an optimiser's run, a user's file, or a shape. All are minimised."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -102,6 +102,41 @@ class Run:
             callback=watch,
         )
         return fronts
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How many fronts a dataset takes, and of what size."""
+
+    runs: int = 1  # of each problem
+    size: int = Run.size
+    generations: int = Run.generations
+    every: int = Run.every
+    draws: int = 20  # of each shape
+    points: Sequence[range] = (range(20, 301),)  # in a drawn front
+    subsets: int = 0  # random parts of each set in a file
+    fronts: int | None = None  # the most from one source
+    cells: int = 0  # the most rows to label in a result, where that is a choice
+
+    def changed(self, **options: Any) -> "Plan":
+        """With the options that are not None."""
+        return replace(self, **{key: value for key, value in options.items() if value is not None})
+
+    def sources(
+        self, problems: Sequence[str], shapes: Sequence[str], objectives: Sequence[int], seed: int
+    ) -> list[Source]:
+        rng = np.random.default_rng(seed)
+        sources: list[Source] = []
+        for k in objectives:
+            run = self.size, self.generations, self.every
+            sources += [Run(name, k, *run) for name in problems for _ in range(self.runs)]
+            sources += [Draw(name, k, self._draw_size(rng)) for name in shapes for _ in range(self.draws)]
+        return sources
+
+    def _draw_size(self, rng: np.random.Generator) -> int:
+        """Evenly on a log scale within one of the ranges."""
+        span = self.points[int(rng.integers(len(self.points)))]
+        return min(int(span.start * (span.stop / span.start) ** rng.random()), span[-1])
 
 
 def _before_eviction(points: Array, ranks: Array, evicted: Array) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ Plain strings hash fast, key every cache and go into a checkpoint as they are.
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from hvcompile.model import OPERATORS, Call, Tree, unparse
 
@@ -16,11 +16,13 @@ ARITY = {name: operator.arity for name, operator in OPERATORS.items()}
 _NUMBER = re.compile(r"-?\d+\.\d+", re.ASCII)
 
 
-class Child(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Child:
     """A genome, and a gene that is to join it."""
 
     genome: Genome
     newcomer: Gene | None = None
+    origin: Gene | None = field(default=None, compare=False)  # the gene that the newcomer was made from
 
 
 def is_number(token: str) -> bool:

@@ -7,15 +7,18 @@ import numpy as np
 
 from hvcompile.model import Model
 from hvcompile.search.dataset import Array, Dataset, describe
-from hvcompile.search.sample import Sample
+from hvcompile.search.labelling import describe_model
+from hvcompile.search.settings import Settings
+from hvcompile.search.task import Regression
 
 
 class Scores(NamedTuple):
-    """Over fronts for `moments`. For `cover`, over whole results, as places between their bounds."""
+    """Over whole results."""
 
+    quantity: str
     predicted: Array
     true: Array
-    undefined: int  # rows on which the formula is NaN or infinite; such a front is left out
+    undefined: int  # rows on which the formula is NaN or infinite; such a result is left out
     rmse: float
     pearson: float
     relative: float  # mean of |error| / true value, in the result's own units
@@ -23,26 +26,23 @@ class Scores(NamedTuple):
 
 def score(model: Model, dataset: Dataset) -> Scores:
     if (model.features, model.objectives) != (dataset.kind, dataset.objectives):
-        count = f" for {model.objectives} objectives" if model.objectives else ""
-        raise ValueError(
-            f"{model.source or model.name} is a {model.features} model{count}, but {describe(dataset)}"
-        )
-    rows = np.zeros((len(dataset), len(model.feature_names)))
-    rows[:, [model.feature_names.index(name) for name in model.used_features]] = dataset.select(
-        model.used_features
-    )
-    values = model.predict(rows)
-    sample = Sample(dataset)
+        raise ValueError(f"{describe_model(model)}, but {describe(dataset)}")
+    if not isinstance(task := dataset.task, Regression):
+        raise ValueError(f"{describe(dataset)}, so there is nothing to predict")
+    formula = model.formula(dataset.formula)
+    names, used = formula.feature_names, formula.used_features
+    rows = np.zeros((len(dataset), len(names)))
+    rows[:, [names.index(name) for name in used]] = dataset.select(used)
+    values = formula.predict(rows)
+    sample = task.sample(dataset, Settings())
     predicted, true = sample.results(values), sample.truth
-    start, span = np.zeros(1), np.ones(1)
-    if dataset.kind == "cover":
-        start, span = (dataset.columns[key][dataset.starts] for key in ("start", "span"))
     with np.errstate(all="ignore"):
-        relative = np.abs(span * (predicted - true) / (start + span * true))
+        relative = np.abs(sample.in_units(predicted) / sample.in_units(true) - 1)
         defined = np.isfinite(predicted)
         predicted, true = predicted[defined], true[defined]
         varies = len(true) > 1 and np.ptp(predicted) > 1e-12 and np.ptp(true) > 0
         return Scores(
+            task.quantity,
             predicted,
             true,
             undefined=int((~np.isfinite(values)).sum()),

@@ -7,7 +7,6 @@ from typing import Any
 
 from hvcompile.model import OPERATORS
 from hvcompile.search.dataset import Dataset
-from hvcompile.search.sample import CLAMPED, GATE, PROBE
 
 # fmt: off
 PAPER_FUNCTIONS = (
@@ -50,24 +49,8 @@ class Settings:
         return round(self.elite * self.population)
 
 
-# A cover formula runs on every cell, also on cells unlike any in training. So its functions have no
-# poles, and its features are bounded whatever the numbers of points and objectives.
-COVER = Settings(
-    generations=100,
-    genes=8,
-    depth=4,
-    constants=1.0,
-    functions=("add", "sub", "mul", "min", "max"),
-    features=(
-        *("lead", "outside", "tightness", "scarcity", "flatness", "focus", "level", "reach", "likeness"),
-        *("bulk", "filling", "apart", "shallowness", CLAMPED),
-    ),
-    anchored=True,
-)
-
-
 def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
-    """The defaults for this kind of data, with the options that are not None."""
+    """The defaults for this data's formula, with the options that are not None."""
     known = [field.name for field in fields(Settings)]
     given = {key: value for key, value in options.items() if value is not None}
     for key, value in given.items():
@@ -79,20 +62,22 @@ def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
                 noun = "a whole number" if whole else "a number"
                 raise ValueError(f"{key} must be {noun} from {low} to {high:,.0f}, not {value!r}")
             given[key] = int(float(value)) if whole else float(value)
-    settings = replace(COVER if dataset.kind == "cover" else Settings(), **given)
+    settings = replace(dataset.task.settings, **given)
+    usable = dataset.names or dataset.feature_set.names
     settings = replace(
         settings,
         functions=_choose("function", settings.functions, tuple(OPERATORS)),
-        features=_choose("feature", given.get("features", settings.features or dataset.names), dataset.names),
+        features=_choose("feature", given.get("features", settings.features or usable), usable),
         symmetric=bool(settings.symmetric),
         anchored=bool(settings.anchored),
     )
     if settings.elites >= settings.population:
         raise ValueError(f"an elite of {settings.elite} leaves no room for children")
-    if settings.symmetric and dataset.kind == "cover":
-        raise ValueError("symmetric is for moments models; a cell's features name no objective")
-    if settings.anchored and not {PROBE, CLAMPED, GATE} <= set(dataset.names):
-        raise ValueError(f"anchored is for cover models, and needs {PROBE}, {CLAMPED} and {GATE}")
+    for switch in ("symmetric", "anchored"):
+        if getattr(settings, switch) and switch not in dataset.task.switches:
+            raise ValueError(
+                f"{switch} does not apply to a {dataset.kind} model's {dataset.role.name} formula"
+            )
     return settings
 
 

@@ -4,41 +4,26 @@ import os
 import secrets
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tqdm import tqdm
 
+from hvcompile.kinds import get_kind
 from hvcompile.model import Model, ModelError
 from hvcompile.parallel import Workers
+from hvcompile.runtime.kernels import ModelLike
 from hvcompile.search.checkpoint import load_checkpoint, save_checkpoint
-from hvcompile.search.choice import Candidate, default_choice, find_front
-from hvcompile.search.dataset import Dataset, hold_out, join, load_dataset
+from hvcompile.search.choice import default_choice, find_front
+from hvcompile.search.dataset import Dataset, describe, hold_out, join, load_dataset
 from hvcompile.search.evolution import Evolution, State
-from hvcompile.search.fitness import Fit
-from hvcompile.search.genes import Genome, to_expr
-from hvcompile.search.sample import CLAMPED, GATE, PROBE
+from hvcompile.search.labelling import base_model
 from hvcompile.search.settings import Settings, make_settings
+from hvcompile.search.task import ModelFront
 
 Source = str | os.PathLike[str] | Dataset
-
-MIN_RESULTS = 8
-# Generations between checkpoints. A worker starts each stretch with empty caches, so its are longer.
-STRETCH, WORKER_STRETCH = 5, 10
-
-
-class ModelFront(NamedTuple):
-    """Models by rising cost and falling held-out error. `provenance["scores"]` has both."""
-
-    models: list[Model]
-    choice: int  # the cheapest within 1% of the least error
-
-    def pick(self, number: int | None = None) -> Model:
-        if number is not None and not 0 <= number < len(self.models):
-            raise ValueError(f"the front has models 0 to {len(self.models) - 1}, and no {number}")
-        return self.models[self.choice if number is None else number]
 
 
 class Training:
@@ -50,6 +35,8 @@ class Training:
         seed: int | None = None,
         *,
         holdout: Source | Sequence[Source] = (),
+        formula: str | None = None,
+        model: ModelLike | None = None,
         name: str = "model",
         checkpoint: str | os.PathLike[str] | None = None,
         resume: bool = False,
@@ -61,12 +48,14 @@ class Training:
             raise ValueError(f"seed must be a whole number of 0 or more, not {seed!r}")
         if resume and checkpoint is None:
             raise ValueError("resume needs a checkpoint")
-        self.name = check_name(name)
-        self.tables, self.held_tables = _load(datasets), _load(holdout)
+        check_name(name)
+        self.tables, self.held_tables = _load(datasets, formula), _load(holdout, formula)
         self.rows, self.held = _split(self.tables, self.held_tables)
         self.settings = make_settings(self.rows, settings)
+        self.task = self.rows.task
+        self.model = replace(base_model(get_kind(self.rows.kind), self.rows.objectives, model), name=name)
         self.checkpoint = None if checkpoint is None else Path(checkpoint)
-        self._digest = self.rows.digest()
+        self._digest = self.task.digest(self.rows, self.model)
         self.seed = secrets.randbelow(1 << 32) if seed is None else int(seed)
         self.states = [State.start(self.seed, search) for search in range(self.settings.searches)]
         if self.checkpoint is not None and self.checkpoint.exists():
@@ -87,19 +76,25 @@ class Training:
         if self.checkpoint is not None:
             save_checkpoint(self.checkpoint, self._digest, self.seed, self.settings, self.states)
 
+    def evolution(self) -> Evolution:
+        return Evolution(self.rows, self.settings, self.model)
+
     def front(self) -> ModelFront:
-        with Evolution(self.rows, self.settings) as evolution:
-            candidates = find_front(evolution, self.states, self.held)
         models: list[Model] = []
         provenance = self._provenance()
-        for candidate in candidates:
-            try:
-                models.append(self._model(candidate, evolution.sample.views, provenance))
-            except ModelError:  # this one, and the dearer ones, are too large for a model file
-                break
+        with self.evolution() as evolution:
+            candidates = find_front(evolution, self.states, self.held)
+            for each in candidates:
+                try:
+                    formula = evolution.scorer.formula(each.genome, each.fit)
+                except ModelError:  # this one, and the dearer ones, are too large for a model file
+                    break
+                scores = {"cost": each.cost, "fitted": each.fitted, "held_out": each.held_out}
+                formula = replace(formula, provenance=provenance | {"scores": scores})
+                models.append(self.model.with_formula(self.rows.formula, formula))
         if not models:
             raise ValueError("the labels are too large to fit")
-        return ModelFront(models, default_choice(candidates[: len(models)]))
+        return self.task.choose(ModelFront(models, default_choice(candidates[: len(models)])), self.held)
 
     def _provenance(self) -> dict[str, Any]:
         return {
@@ -109,23 +104,6 @@ class Training:
             "datasets": [_about(table) for table in self.tables],
             "holdout": [_about(table) for table in self.held_tables],
         }
-
-    def _model(self, candidate: Candidate, views: Sequence[dict[str, str]], shared: dict[str, Any]) -> Model:
-        bias, terms = assemble(candidate.genome, candidate.fit, self.settings, views)
-        scores = {"cost": candidate.cost, "fitted": candidate.fitted, "held_out": candidate.held_out}
-        provenance = shared | {"scores": scores}
-        return Model(self.name, self.rows.kind, bias, terms, self.rows.objectives, provenance)
-
-
-def assemble(
-    genome: Genome, fit: Fit, settings: Settings, views: Sequence[dict[str, str]] = ({},)
-) -> tuple[float, list[tuple[float, str]]]:
-    """The bias and terms of a model file that computes what `Sample` made of this formula."""
-    bias, genes = fit.bias, list(zip(fit.weights, genome, strict=True))
-    if settings.anchored:
-        gated = [(weight, f"mul {GATE} {gene}") for weight, gene in [(1.0, f"sub {CLAMPED} {PROBE}"), *genes]]
-        bias, genes = 0.0, [(1.0, PROBE), (bias, GATE), *gated]
-    return bias, [(weight / len(views), to_expr(gene, view)) for weight, gene in genes for view in views]
 
 
 def run(
@@ -149,28 +127,34 @@ def run(
         alone = workers.serial or (scheduler is None and sum(len(t.unfinished) for t in trainings) < 2)
         for training, search, state in _steps_here(trainings) if alone else _steps_on(workers, trainings):
             training.record(search, state)
-            bar.set_postfix_str(f"RMSE {min(state.error for state in training.states):.4g}", refresh=False)
+            least = min(state.error for state in training.states)
+            bar.set_postfix_str(f"{training.task.measure} {least:.4g}", refresh=False)
             bar.update(done() - bar.n)
 
 
 def _steps_here(trainings: Sequence[Training]) -> Iterator[tuple[Training, int, State]]:
     for training in trainings:
-        with Evolution(training.rows, training.settings) as evolution:
+        with training.evolution() as evolution:
             while waiting := training.unfinished:
-                yield training, waiting[0], evolution.advance(training.states[waiting[0]], STRETCH)
+                yield (
+                    training,
+                    waiting[0],
+                    evolution.advance(training.states[waiting[0]], training.task.stretch),
+                )
 
 
 def _steps_on(workers: Workers, trainings: Sequence[Training]) -> Iterator[tuple[Training, int, State]]:
     while waiting := [(training, search) for training in trainings for search in training.unfinished]:
-        tasks = [(training.rows, training.settings, training.states[search]) for training, search in waiting]
+        tasks = [(each.rows, each.settings, each.model, each.states[search]) for each, search in waiting]
         for position, state in workers.stream(_advance, tasks):
             yield *waiting[position], state
 
 
-def _advance(task: tuple[Dataset, Settings, State]) -> State:
-    rows, settings, state = task
-    with Evolution(rows, settings) as evolution:
-        return evolution.advance(state, WORKER_STRETCH)
+def _advance(task: tuple[Dataset, Settings, Model, State]) -> State:
+    rows, settings, model, state = task
+    with Evolution(rows, settings, model) as evolution:
+        # A worker starts each stretch with empty caches, so its stretches are longer.
+        return evolution.advance(state, 2 * rows.task.stretch)
 
 
 def train_front(
@@ -193,15 +177,27 @@ def train(
 ) -> Model:
     """Evolves a model from datasets, or from paths to them.
 
-    The options are `holdout`, `name`, `checkpoint`, `resume`, `jobs`, `scheduler`, `progress` and the
-    fields of `Settings`. `pick` takes another model of the front than the default choice.
+    `formula` names the one to evolve, if not the one that the data was made for, and `model` gives the
+    others. The other options are `holdout`, `name`, `checkpoint`, `resume`, `jobs`, `scheduler`, `progress`
+    and the fields of `Settings`. `pick` takes another model of the front than the default choice.
     """
     return train_front(datasets, seed, **options).pick(pick)
 
 
-def _load(sources: Source | Sequence[Source]) -> list[Dataset]:
+def _load(sources: Source | Sequence[Source], formula: str | None) -> list[Dataset]:
     single = isinstance(sources, str | os.PathLike | Dataset)
-    return list(map(load_dataset, [sources] if single else sources))  # type: ignore[arg-type]
+    tables = list(map(load_dataset, [sources] if single else sources))  # type: ignore[arg-type]
+    return tables if formula is None else [_for_formula(table, formula) for table in tables]
+
+
+def _for_formula(table: Dataset, formula: str) -> Dataset:
+    """Unlabelled fronts serve any formula that is judged by running it."""
+    role = get_kind(table.kind).role(formula)
+    if role is table.role:
+        return table
+    if role.task.has_features or table.task.has_features:
+        raise ValueError(f"{describe(table)}; make one with `hvcompile dataset --formula {formula}`")
+    return replace(table, formula=formula)
 
 
 def _split(tables: list[Dataset], held: list[Dataset]) -> tuple[Dataset, Dataset]:
@@ -214,10 +210,9 @@ def _split(tables: list[Dataset], held: list[Dataset]) -> tuple[Dataset, Dataset
         twice = next(table for table in held if table.digest() in shared)
         raise ValueError(f"{twice.name} is both fitted and held out")
     rows = join(tables)
-    if len(rows.starts) < MIN_RESULTS:
-        noun = "fronts" if rows.kind == "moments" else "whole results"
+    if len(rows.starts) < (least := rows.task.least_results):
         raise ValueError(
-            f"only {len(rows.starts)} {noun} are left to fit, and training needs {MIN_RESULTS}; "
+            f"only {len(rows.starts)} {rows.task.result_noun}s are left to fit, and training needs {least}; "
             "make the dataset from more fronts, or from subsets of them"
         )
     return rows.narrow(names), join(held).narrow(names)

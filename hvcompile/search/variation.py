@@ -3,11 +3,9 @@
 import random
 from collections.abc import Sequence
 from functools import lru_cache
-from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
-from deap import gp
-from deap.tools import selection
+from deap import gp, tools
 
 from hvcompile.model import OPERATORS
 from hvcompile.search.genes import Child, Gene, Genome, is_number
@@ -25,38 +23,29 @@ class _Ranked(NamedTuple):
     genome: Genome
 
 
-def _with_random(module: ModuleType, rng: random.Random) -> Any:
-    """The module's functions, drawing from `rng`.
-
-    DEAP draws from the global generator, which the caller and other threads (a Dask worker's) use too.
-    """
-    scope = {**vars(module), "random": rng}
-    for name, value in vars(module).items():
-        if isinstance(value, FunctionType) and value.__module__ == module.__name__:
-            scope[name] = FunctionType(value.__code__, scope, name, value.__defaults__, value.__closure__)
-    return SimpleNamespace(**scope)
-
-
 class Breeder:
-    """Makes genomes. All its chance comes from `rng`."""
+    """Makes genomes. All its chance comes from `rng`.
+
+    DEAP's random operators are not called, since they draw from the global generator, which the caller and
+    other threads (a Dask worker's) use too.
+    """
 
     def __init__(self, settings: Settings, rng: random.Random) -> None:
         self.settings, self.rng = settings, rng
-        self._gp = _with_random(gp, rng)
-        self._selection = _with_random(selection, rng)
-        self._primitives = gp.PrimitiveSet("gene", 0)
-        for name in settings.functions:
-            self._primitives.addPrimitive(OPERATORS[name].function, OPERATORS[name].arity, name)
-        # One leaf for each primitive makes DEAP's "grow" stop half of the time. `_leaf` fills them in.
-        for index in range(len(settings.functions)):
-            self._primitives.addTerminal(None, f"leaf{index}")
 
-    def first_generation(self) -> list[Genome]:
+    def first_generation(self, known: Sequence[Genome] = ()) -> list[Genome]:
+        """Those of the `known` genomes that keep to the settings, and random ones."""
         settings = self.settings
-        return [
-            self._genome([_gene(self._grow(settings.depth)) for _ in range(count)])
-            for count in (self.rng.randint(1, settings.genes) for _ in range(settings.population))
-        ]
+        allowed = {*settings.features, *settings.functions}
+        genomes = [
+            self._genome(genome)
+            for genome in known
+            if all(token in allowed or is_number(token) for gene in genome for token in gene.split(" "))
+        ][: settings.population]
+        while len(genomes) < settings.population:
+            count = self.rng.randint(1, settings.genes)
+            genomes.append(self._genome([_gene(self._grow(settings.depth)) for _ in range(count)]))
+        return genomes
 
     def next_generation(self, ranked: Sequence[Genome]) -> list[Child]:
         """`ranked` lists the population, best first."""
@@ -64,7 +53,7 @@ class Breeder:
         entrants = [_Ranked(-rank, genome) for rank, genome in enumerate(ranked)]
 
         def parent() -> Genome:
-            return self._selection.selTournament(entrants, 1, settings.tournament)[0].genome
+            return tools.selBest([self.rng.choice(entrants) for _ in range(settings.tournament)], 1)[0].genome
 
         children = [Child(genome) for genome in list(dict.fromkeys(ranked))[: settings.elites]]
         seen = set(map(Child, ranked))
@@ -96,7 +85,7 @@ class Breeder:
             cut_b = b.searchSubtree(self.rng.randrange(len(b)))
             new_a, new_b = _grafted(a, cut_a, b[cut_b]), _grafted(b, cut_b, a[cut_a])
             if max(new_a.height, new_b.height) < self.settings.depth:
-                return [_child(first, new_a), _child(second, new_b)]
+                return [_child(first, a, new_a), _child(second, b, new_b)]
         return [Child(first), Child(second)]
 
     def mutate(self, genome: Genome) -> Child:
@@ -112,18 +101,25 @@ class Breeder:
                     leaf = _constant(float(tree[place].name) + self.rng.gauss(0.0, CONSTANT_STEP))
                 else:
                     leaf = _node(self.rng.choice(self.settings.features))
-                return _child(genome, _grafted(tree, slice(place, place + 1), [leaf]))
+                return _child(genome, tree, _grafted(tree, slice(place, place + 1), [leaf]))
         for _ in range(ATTEMPTS):
-            (mutant,) = self._gp.mutUniform(
-                gp.PrimitiveTree(tree), lambda **_: self._grow(self.settings.depth), self._primitives
-            )
+            cut = tree.searchSubtree(self.rng.randrange(len(tree)))
+            mutant = _grafted(tree, cut, self._grow(self.settings.depth))
             if mutant.height < self.settings.depth:
-                return _child(genome, mutant)
+                return _child(genome, tree, mutant)
         return Child(genome)
 
     def _grow(self, depth: int) -> list[Any]:
-        nodes = self._gp.genHalfAndHalf(self._primitives, 0, depth - 1)
-        return [node if node.arity else self._leaf() for node in nodes]
+        """Koza's ramped half-and-half: a full tree, or one whose branches each stop half of the time."""
+        full, height = self.rng.choice((False, True)), self.rng.randint(0, depth - 1)
+        nodes, levels = [], [0]
+        while levels:
+            level = levels.pop()
+            stops = level == height or (not full and self.rng.random() < 0.5)
+            node = _node(self.rng.choice(self.settings.functions))
+            nodes.append(None if stops else node)
+            levels += [level + 1] * (0 if stops else node.arity)
+        return [node or self._leaf() for node in nodes]
 
     def _leaf(self) -> Any:
         if self.rng.random() < CONSTANT_SHARE:
@@ -162,6 +158,6 @@ def _gene(nodes: Sequence[Any]) -> Gene:
     return " ".join([node.name for node in nodes])
 
 
-def _child(genome: Genome, nodes: Sequence[Any]) -> Child:
+def _child(genome: Genome, origin: Sequence[Any], nodes: Sequence[Any]) -> Child:
     gene = _gene(nodes)
-    return Child(genome, None if gene in genome else gene)
+    return Child(genome, None if gene in genome else gene, _gene(origin))

@@ -5,11 +5,11 @@ import pytest
 
 import hvcompile as hv
 from hvcompile import oracle
+from hvcompile.kinds.cover.cells import MIDPOINT
 from hvcompile.model import Model, load_model
 from hvcompile.optimize.shapes import draw_front
 from hvcompile.runtime.vendored import load_c
 from hvcompile.search import load_dataset
-from hvcompile.search.cells import MIDPOINT
 from hvcompile.search.scores import score
 
 
@@ -110,7 +110,10 @@ def test_evaluate_prints_the_three_scores_and_counts_what_it_leaves_out(cli, tab
         ("train a.npz -o a.npz", "overwritten"),
         ("train a.npz -o m.json --checkpoint m.json", "overwritten"),
         ("train a.npz -o missing/m.json", "no directory"),
-        ("train f.txt -o m.json", "not an .npz"),
+        ("train a.npz --holdout f.txt -o m.json", "not an .npz"),
+        ("train -o m.json", "give datasets"),
+        ("train a.npz --formula other -o m.json", "no formula 'other'"),
+        ("train a.npz --model default -o m.json", "default is a cover model"),
         ("train a.npz --pairs -o out", "two or more"),
         ("evaluate paper_k3 a.npz", "for 3 objectives, but a holds fronts of 2"),
         ("evaluate default a.npz", "cover model"),

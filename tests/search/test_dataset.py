@@ -6,15 +6,16 @@ import pytest
 
 import hvcompile as hv
 from hvcompile import oracle
+from hvcompile.kinds.cover import cells
+from hvcompile.kinds.cover.training import CellSample
 from hvcompile.kinds.moments import plain
 from hvcompile.model import load_model
 from hvcompile.optimize.shapes import draw_front
 from hvcompile.runtime.training import TrainingKernel
-from hvcompile.search import cells, fronts, load_dataset
+from hvcompile.search import fronts, load_dataset
 from hvcompile.search.dataset import hold_out, join
 from hvcompile.search.fronts import Draw, Given, Run, normalise, sample_fronts
 from hvcompile.search.labelling import make_dataset
-from hvcompile.search.sample import Sample
 from hvcompile.search.scores import score
 
 
@@ -66,7 +67,7 @@ def test_labelled_cells_add_up_to_the_exact_results(seed, monkeypatch):
     data = make_dataset([Given("mine", [points])], "cover", seed, cells=10**6)
     assert data.columns["exact"].all()
     start, span = (data.columns[key][data.starts] for key in ("start", "span"))
-    values = start + span * Sample(data).truth
+    values = start + span * CellSample(data).truth
     assert values[span > 0] == pytest.approx([oracle.hypervolume(points, ref)] * 2, rel=1e-7)
     contributions = oracle.contributions(points, ref)
     assert (span < 0).any()

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 import hvcompile as hv
+from hvcompile.kinds.cover.cells import MIDPOINT
 from hvcompile.model import load_model
 from hvcompile.optimize.shapes import HELD_OUT_SHAPES, draw_front
-from hvcompile.search import default
-from hvcompile.search.cells import MIDPOINT
 from hvcompile.search.comparison import QUESTIONS, compare
 from hvcompile.search.dataset import hold_out
 from hvcompile.search.fronts import Draw
 from hvcompile.search.labelling import make_dataset
 from hvcompile.search.scores import score
+from recipes import default_model as default
 
 
 def test_the_default_halves_the_midpoints_error_on_shapes_it_never_saw():

@@ -6,12 +6,12 @@ import pytest
 import hvcompile as hv
 from hvcompile.features import feature_set
 from hvcompile.model import Call, evaluate, parse
-from hvcompile.search import fitness, train_front
-from hvcompile.search.cost import PROBES, Pricer
+from hvcompile.search import fitness, least_squares, train_front
+from hvcompile.search.cost import Pricer
 from hvcompile.search.dataset import hold_out
 from hvcompile.search.evolution import Evolution, State
-from hvcompile.search.fitness import Scorer
 from hvcompile.search.genes import Child, to_expr
+from hvcompile.search.least_squares import Scorer
 from hvcompile.search.sample import Sample
 from hvcompile.search.scores import score
 from hvcompile.search.settings import Settings, make_settings
@@ -58,7 +58,7 @@ def test_cached_fits_equal_least_squares_on_fresh_columns(table):
 
 def test_the_size_of_the_caches_changes_nothing(table, monkeypatch):
     roomy = hv.train(table(), 1, **SMALL)
-    monkeypatch.setattr(fitness, "CACHE_BYTES", 0)
+    monkeypatch.setattr(least_squares, "CACHE_BYTES", 0)
     assert hv.train(table(), 1, **SMALL) == roomy
 
 
@@ -164,7 +164,7 @@ def test_constant_labels_give_a_constant(table):
 def test_a_probe_is_charged_once():
     price = Pricer(feature_set("cover"), 1)
     assert price(("lead", "mul lead bulk")) == 5
-    assert price(("t_sampled", "mul t_sampled bulk")) == 5 + PROBES["sampled"]
+    assert price(("t_sampled", "mul t_sampled bulk")) == 5 + feature_set("cover").costs["sampled"]
 
 
 @pytest.mark.parametrize(

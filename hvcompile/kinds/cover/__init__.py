@@ -7,7 +7,8 @@ COVERED = Role(
     "covered",
     symbol="t",
     meaning="Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:",
-    features=lambda objectives: FeatureSet(features.ACCUMULATORS, features.FEATURES),
+    features=lambda objectives: FeatureSet(features.ACCUMULATORS, features.FEATURES, features.COSTS),
+    training="hvcompile.kinds.cover.training:COVERED",
 )
 
 KIND = Kind(
@@ -17,4 +18,5 @@ KIND = Kind(
     takes_reference=True,
     can_be_exact=True,
     fixed_objectives=False,
+    bundled="default",
 )

@@ -22,6 +22,10 @@ ACCUMULATORS = {
     "high": "upper bound on what the others add to the pivot",
     "sampled": "unbiased estimate of what the others add, from eight rays",
 }
+COSTS = {"sampled": 400}
+
+# The features that an anchored formula is built around.
+PROBE, CLAMPED, GATE = "t_sampled", "t_clamped", "solitude"
 
 FEATURES = {
     "points": Feature("count", "points in the cell"),

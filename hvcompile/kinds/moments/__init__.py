@@ -11,6 +11,7 @@ HYPERVOLUME = Role(
     meaning=f"On points scaled to [0, 1], against the reference ({_CORNER}, ..., {_CORNER}):",
     features=features.describe,
     latex=r"\mathrm{HV}",
+    training="hvcompile.kinds.moments.training:HYPERVOLUME",
 )
 
 KIND = Kind(

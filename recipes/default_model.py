@@ -1,4 +1,4 @@
-"""The recipe of the bundled `default` model: `python -m hvcompile.search.default`."""
+"""The recipe of the bundled `default` model: `python -m recipes.default_model`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 import numpy as np
 
-from hvcompile.cli import options
 from hvcompile.model import Model
 from hvcompile.optimize.shapes import TRAINING_SHAPES
 from hvcompile.search.dataset import Dataset, load_dataset
@@ -44,13 +43,15 @@ def default_model(dataset: Dataset, jobs: int = 1, scheduler: str | None = None)
 @click.option(
     "-o",
     "--output",
-    type=options.OutputFile(),
-    default=Path(__file__).parents[1] / "model" / "default.json",
+    type=click.Path(dir_okay=False),
+    default=Path(__file__).parents[1] / "hvcompile" / "model" / "default.json",
     help="The model file, if not the bundled one.",
 )
-@click.option("--dataset", type=options.OutputFile(), help="Keep the dataset here, or reuse it from here.")
-@options.jobs
-@options.scheduler
+@click.option(
+    "--dataset", type=click.Path(dir_okay=False), help="Keep the dataset here, or reuse it from here."
+)
+@click.option("--jobs", default=1, help="Processes to use; -1 is one per core.")
+@click.option("--scheduler", help="Run on this Dask cluster.")
 def main(output: str, dataset: str | None, jobs: int, scheduler: str | None) -> None:
     """Label cells of synthetic fronts, and evolve the default model on them."""
     if dataset is not None and Path(dataset).exists():

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from hvcompile.kinds.cover.features import PROBE
 from hvcompile.model import Model
 from hvcompile.runtime.training import Cells, TrainingKernel
 from hvcompile.search.dataset import Array
-from hvcompile.search.sample import PROBE
 
 MIDPOINT = Model("midpoint", "cover", 0.5)
 

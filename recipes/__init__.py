@@ -1,0 +1,1 @@
+"""How the bundled files are made. Nothing here is installed."""
