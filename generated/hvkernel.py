@@ -218,6 +218,7 @@ MAX_POINTS = 10_000_000
 AUTO_BUDGET = 0.0
 NO_BUDGET = -1.0
 STATE_FORMAT = 1
+MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
 
 class Options(NamedTuple):
@@ -311,11 +312,15 @@ class Backend:
         objectives: int | None,
         feature_names: tuple[str, ...],
         make_engine: Callable[[int], Engine],
+        takes_reference: bool,
+        can_be_exact: bool,
     ) -> None:
         self.name = name
         self.kind = kind
         self.objectives = objectives
         self.feature_names = feature_names
+        self.takes_reference = takes_reference  # or it measures only against the points' own
+        self.can_be_exact = can_be_exact
         self._make_engine = make_engine
         self.engines: dict[int, Engine] = {}
 
@@ -565,7 +570,7 @@ def as_call(
         k = next((np.size(values) for values in (ref, maximize) if np.ndim(values)), backend.objectives or 1)
         points = np.empty((0, as_count(k, "the number of objectives", 1, MAX_OBJECTIVES)))
     if ref is None:
-        if not own and backend.kind != "moments":
+        if not own and backend.takes_reference:
             raise ValueError("ref is needed; reference_point(points) gives a usual one")
     elif type(ref) is not _ARRAY or ref.dtype is not DOUBLE or ref.shape != (k,) or not ref.flags.carray:
         ref = as_reference(ref, k)
@@ -776,7 +781,7 @@ def hypervolume_history(
 def check_takes_reference(what: str, model: Any) -> None:
     """Refuses a model that measures each set against its own reference, so that sets cannot be compared."""
     backend = find_backend(model)
-    if backend.kind == "moments":
+    if not backend.takes_reference:
         raise ValueError(
             f"{what} needs a model that takes any ref, such as the default; {backend.name} does not"
         )
@@ -950,7 +955,7 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     joint *= signs
     if nondominated:
         joint = joint[front_ranks(joint) == 0]
-    ref = beyond_nadir(joint, 0.1) * signs + 0.0
+    ref = beyond_nadir(joint, MARGIN) * signs + 0.0
     if not reordered:
         return ref
     labelled = ref.view(LabelledPoint)
@@ -990,7 +995,7 @@ def beyond_nadir(points: Floats, share: float) -> Floats:
 def reference_used(points: Floats, ref: Floats | None, options: Options) -> Floats:
     """A copy of `ref`, or the one that a moments model takes in its absence."""
     signs = signs_of(options, points.shape[1])
-    return beyond_nadir(points * signs, 0.1) * signs if ref is None else ref.copy()
+    return beyond_nadir(points * signs, MARGIN) * signs if ref is None else ref.copy()
 
 
 # ---- The parts of saved state that fronts and selectors share. ----
@@ -2892,7 +2897,7 @@ def _quiet(function: Any) -> Any:
 
 def _check_own_reference(rows: Floats, ref: Floats) -> None:
     """Refuses any reference but, to rounding, the nadir of the rows plus a tenth of each range."""
-    own, nadir = beyond_nadir(rows, 0.1), beyond_nadir(rows, 0.0)
+    own, nadir = beyond_nadir(rows, MARGIN), beyond_nadir(rows, 0.0)
     if (np.abs(ref - own) > 1e-9 * (own - nadir) + 4 * np.finfo(np.float64).eps * np.abs(own)).any():
         refuse_reference()
 
@@ -2978,7 +2983,7 @@ def _survivors(
     feasible = np.flatnonzero(fault == 0)
     rows, own_ref = rows[feasible], ref is None
     if own_ref:
-        ref = beyond_nadir(rows, margin_share(keep, rows.shape[1]) if _TAKES_REFERENCE else 0.1)
+        ref = beyond_nadir(rows, margin_share(keep, rows.shape[1]) if _TAKES_REFERENCE else MARGIN)
     elif not _TAKES_REFERENCE:
         _check_own_reference(rows, ref)
     if len(feasible) <= keep or not keep:
@@ -3303,7 +3308,7 @@ class _OwnKernel(Kernel):
 
 
 ENGINE = _NumPyEngine()
-KERNEL = _OwnKernel(NAME, KIND, OBJECTIVES, FEATURE_NAMES, lambda k: ENGINE)
+KERNEL = _OwnKernel(NAME, KIND, OBJECTIVES, FEATURE_NAMES, lambda k: ENGINE, _TAKES_REFERENCE, True)
 
 
 def find_backend(model: Any) -> Backend:
@@ -3318,4 +3323,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"437f4dd003e27963683b778fa30e802f-{np.__version__}"
+_NumPyEngine.identity = f"33a232830f7462ca33dee2dbdf4a17ed-{np.__version__}"

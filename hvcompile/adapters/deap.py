@@ -46,7 +46,7 @@ def hypervolume_indicator(
     f, violation = _minimised(_fitnesses(front))
     kernel = hv.load(model)
     # The strategy passes its worst values plus 1, so one infinite penalty makes its reference useless.
-    if kernel.kind == "moments" or (ref is not None and not np.isfinite(ref).all()):
+    if not kernel.takes_reference or (ref is not None and not np.isfinite(ref).all()):
         ref = None
     kept = survivors(f, len(f) - 1, violation, ref=ref, model=kernel, **options)
     return int(np.count_nonzero(kept == np.arange(len(kept))))

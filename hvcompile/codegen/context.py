@@ -8,7 +8,7 @@ from hvcompile.codegen import banner
 from hvcompile.codegen.lower import Program, lower_features, lower_formula
 from hvcompile.codegen.names import check_name
 from hvcompile.codegen.printers import CPrinter, NumPyPrinter, Printed, VectorPrinter
-from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.face.engine import MARGIN, MAX_OBJECTIVES
 from hvcompile.model import Model
 
 # The files of templates/c/formula/functions/ that each operator needs, callees first.
@@ -59,6 +59,7 @@ def build_context(
     operators = {each for f in formulas.values() for each in f.formula.operators | f.features.operators}
     transcendental = [operator for operator in _PARTS if operator in operators]
     context = {key: value for key, value in vars(kind.constants).items() if key.isupper()} | {
+        "MARGIN": MARGIN,
         "name": name,
         "NAME": name.upper(),
         "kind": kind.name,

@@ -22,7 +22,7 @@ from hvcompile.face.checks import (
     signs_of,
 )
 from hvcompile.face.dominance import front_ranks
-from hvcompile.face.engine import Options
+from hvcompile.face.engine import MARGIN, Options
 from hvcompile.face.labels import LabelledPoint, Labels
 from hvcompile.face.results import Choice, Estimate, Floats, Integers, Selection
 
@@ -175,7 +175,7 @@ def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominate
     joint *= signs
     if nondominated:
         joint = joint[front_ranks(joint) == 0]
-    ref = beyond_nadir(joint, 0.1) * signs + 0.0
+    ref = beyond_nadir(joint, MARGIN) * signs + 0.0
     if not reordered:
         return ref
     labelled = ref.view(LabelledPoint)
@@ -215,4 +215,4 @@ def beyond_nadir(points: Floats, share: float) -> Floats:
 def reference_used(points: Floats, ref: Floats | None, options: Options) -> Floats:
     """A copy of `ref`, or the one that a moments model takes in its absence."""
     signs = signs_of(options, points.shape[1])
-    return beyond_nadir(points * signs, 0.1) * signs if ref is None else ref.copy()
+    return beyond_nadir(points * signs, MARGIN) * signs if ref is None else ref.copy()

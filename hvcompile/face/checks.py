@@ -180,7 +180,7 @@ def as_call(
         k = next((np.size(values) for values in (ref, maximize) if np.ndim(values)), backend.objectives or 1)
         points = np.empty((0, as_count(k, "the number of objectives", 1, MAX_OBJECTIVES)))
     if ref is None:
-        if not own and backend.kind != "moments":
+        if not own and backend.takes_reference:
             raise ValueError("ref is needed; reference_point(points) gives a usual one")
     elif type(ref) is not _ARRAY or ref.dtype is not DOUBLE or ref.shape != (k,) or not ref.flags.carray:
         ref = as_reference(ref, k)

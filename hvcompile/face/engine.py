@@ -17,6 +17,7 @@ MAX_POINTS = 10_000_000
 AUTO_BUDGET = 0.0
 NO_BUDGET = -1.0
 STATE_FORMAT = 1
+MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
 
 class Options(NamedTuple):
@@ -110,11 +111,15 @@ class Backend:
         objectives: int | None,
         feature_names: tuple[str, ...],
         make_engine: Callable[[int], Engine],
+        takes_reference: bool,
+        can_be_exact: bool,
     ) -> None:
         self.name = name
         self.kind = kind
         self.objectives = objectives
         self.feature_names = feature_names
+        self.takes_reference = takes_reference  # or it measures only against the points' own
+        self.can_be_exact = can_be_exact
         self._make_engine = make_engine
         self.engines: dict[int, Engine] = {}
 

@@ -59,7 +59,7 @@ def hypervolume_history(
 def check_takes_reference(what: str, model: Any) -> None:
     """Refuses a model that measures each set against its own reference, so that sets cannot be compared."""
     backend = find_backend(model)
-    if backend.kind == "moments":
+    if not backend.takes_reference:
         raise ValueError(
             f"{what} needs a model that takes any ref, such as the default; {backend.name} does not"
         )

@@ -70,6 +70,8 @@ class Kind:
     can_be_exact: bool  # whether enough budget gives the exact result
     fixed_objectives: bool  # whether a model serves only one number of objectives
     bundled: str | None = None  # the model that gives the other formulas while one is trained
+    # For a kind that is never exact: a `Truth` that holds it to its own rule, with `promise` and `evictable`.
+    oracle: str | None = None
     context: str | None = None  # a function from the templates' context to more entries for it
 
     def role(self, name: str | None = None) -> Role:

@@ -26,7 +26,15 @@ class Kernel(face.Kernel):
     """
 
     def __init__(self, model: Model, backend: BackendName) -> None:
-        super().__init__(model.name, model.features, model.objectives, model.feature_names, self._build)
+        super().__init__(
+            model.name,
+            model.features,
+            model.objectives,
+            model.feature_names,
+            self._build,
+            model.kind.takes_reference,
+            model.kind.can_be_exact,
+        )
         self.model = model
         self.backend = backend
         self._numpy: Engine | None = None

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from hvcompile.face.kernel import Kernel
+from hvcompile.kinds import KINDS
 from hvcompile.runtime import toolchain
 from hvcompile.runtime.build import import_text
 from hvcompile.runtime.engine import CEngine
@@ -32,7 +33,8 @@ def load_c(
         prefix, declarations = toolchain.read_header(header, Path(folder))
         built = toolchain.compile_library(source, Path(folder), prefix, compilers, flags, extra_flags)
         engine = CEngine(Library(built, prefix, declarations))
-    return Kernel(prefix, kind, objectives, tuple(feature_names), lambda k: engine)
+    capabilities = KINDS[kind].takes_reference, KINDS[kind].can_be_exact
+    return Kernel(prefix, kind, objectives, tuple(feature_names), lambda k: engine, *capabilities)
 
 
 def load_numpy(source: str | os.PathLike[str]) -> ModuleType:

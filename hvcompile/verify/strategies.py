@@ -151,8 +151,8 @@ def fronts(
     return _directed(draw, points, ref * scale + offset)
 
 
-def moments_fronts(k: int) -> st.SearchStrategy[Trial]:
-    """Finite points and no reference, as moments models want them.
+def unreferenced_fronts(k: int) -> st.SearchStrategy[Trial]:
+    """Finite points and no reference, for models that measure against their own.
 
     Scales are not opposed, since a zero range counts as 1 and would then put the volume out of range.
     """

@@ -205,7 +205,7 @@ def _measure(sandbox: Sandbox, k: int, report: Report) -> Failure | None:
     try:
         report.accuracy.append(sandbox.call(accuracy_table.measure, truths))
     except Violation as violation:
-        each = PROPERTIES["bounds" if target.kind == "cover" else "moments"]
+        each = PROPERTIES[target.kind if target.oracle else "bounds"]
         trials = [trial for truth in truths for trial in accuracy_table.questions(truth)]
         for trial in trials:
             if message := _fault(sandbox, each, trial):

@@ -7,8 +7,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
+from hvcompile.kinds import KINDS
 from hvcompile.model import BUNDLED, Model, load_model
 from hvcompile.runtime.kernels import ModelLike, load
 from hvcompile.runtime.vendored import load_c, load_numpy
@@ -32,6 +34,20 @@ class Target:
     model: Model | None = None
     #: For C, the same kernel in NumPy, if that is being checked too.
     twin: Any = None
+
+    @property
+    def can_be_exact(self) -> bool:
+        return KINDS[self.kind].can_be_exact
+
+    @property
+    def takes_reference(self) -> bool:
+        return KINDS[self.kind].takes_reference
+
+    @property
+    def oracle(self) -> Any:
+        """What its kind checks it against in place of the exact results, if anything."""
+        name = KINDS[self.kind].oracle
+        return name and resolve_name(name)
 
 
 def load_targets(
@@ -96,7 +112,7 @@ def _sources(path: Path, targets: Collection[str]) -> list[Path]:
 def _banner(path: Path) -> tuple[str, int | None, tuple[str, ...]] | None:
     """The kind, objective count and features that a generated file declares."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
-    patterns = ("Kind: (cover|moments)", r"Objectives: (any|\d+)", r"Features: ([\w ]+)")
+    patterns = (f"Kind: ({'|'.join(KINDS)})", r"Objectives: (any|\d+)", r"Features: ([\w ]+)")
     fields = [
         found[1] for each in patterns if (found := re.search(rf"^[ \t]*[*#] {each}", text, re.MULTILINE))
     ]

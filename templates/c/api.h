@@ -146,22 +146,9 @@ int hv_selector_members(const hv_selector *selector, hv_selector_state *state, i
  * bytes, this carries over between versions and machines. */
 int hv_selector_restore(hv_selector *selector, const hv_selector_state *state, const int64_t *ids, const double *points,
                         const double *violations);
-{% if training and kind == "moments" %}
+{% if training %}
 
 /* ---- Training builds only. ---- */
 
-/* Writes every feature of the minimised points, scaled to [0, 1]; with row >= 0, those of the others, on the
- * same scale. */
-int hv_export_features(const double *points, size_t n, size_t k, ptrdiff_t row, void *workspace, size_t workspace_size,
-                       double *features);
-{% elif training %}
-
-/* ---- Training builds only. ---- */
-
-/* Estimates the hypervolume (row < 0) or one row's contribution, minimising, and describes the cells at which
- * the last pass stopped. Each takes HV_FEATURES + 2 + 2k doubles: every feature, the lower bound on the covered
- * volume, the gap to the upper bound, and the cell's lower and upper corners. *found may exceed `capacity`. */
-int hv_export_cells(const double *points, size_t n, size_t k, const double *ref, ptrdiff_t row,
-                    const hv_options *options, void *workspace, size_t workspace_size, double *cells, size_t capacity,
-                    size_t *found, hv_estimate *out);
+{% include "c/" ~ kind ~ "/export.h" %}
 {% endif %}

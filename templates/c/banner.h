@@ -16,7 +16,7 @@
  *             {{ row }},
 {% endfor %}
  *         };
-{% if kind == "cover" %}
+{% if takes_reference %}
  *         const double ref[] = { {{- example.ref -}} };
 {% else %}
  *         const double *ref = NULL;

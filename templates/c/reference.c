@@ -1,7 +1,7 @@
 /* ---- Reference points that the kernel chooses ---- */
 
 /* The margin beyond the nadir, as a share of each range, that keeps `size` points evenly spread: 1/H for the
- * finest simplex lattice of at most that many points (Ishibuchi et al. 2018), and at least 0.1. */
+ * finest simplex lattice of at most that many points (Ishibuchi et al. 2018), and at least {{ MARGIN }}. */
 static double hv_margin_share(size_t size, size_t k)
 {
     double divisions = 1, lattice = (double)k;
@@ -39,7 +39,7 @@ static void hv_choose_reference(const double *rows, size_t n, size_t k, double s
 static int hv_is_own_reference(const double *rows, size_t n, size_t k, const double *ref)
 {
     double own[HV_AXES], nadir[HV_AXES];
-    hv_choose_reference(rows, n, k, 0.1, own);
+    hv_choose_reference(rows, n, k, {{ MARGIN }}, own);
     hv_choose_reference(rows, n, k, 0, nadir);
     for (size_t j = 0; n > 0 && j < k; j++)
         if (fabs(ref[j] - own[j]) > 1e-9 * (own[j] - nadir[j]) + 4 * DBL_EPSILON * fabs(own[j])) return 0;

@@ -59,7 +59,7 @@ static void hv_spare_axis_rows(const double *rows, size_t n, hv_job *job)
 static int hv_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hv_job *job)
 {
     const size_t k = hv_axes(job->k), capacity = n;
-{% if kind == "cover" %}
+{% if can_be_exact %}
     if (k == 2 && hv_thin_chain(rows, ids, n, room, ref, job)) return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
 {% endif %}
     hv_set *set = (hv_set *)hv_take(job, hv_set_size(capacity, k));
@@ -141,7 +141,7 @@ int hv_select(const double *points, size_t n, size_t k, const double *ref, const
         if ((status = hv_read_reference(ref, k, sign, corner)) != HV_OK) return status;
         if (!HV_TAKES_REFERENCE && !hv_is_own_reference(rows, feasible, k, corner)) return HV_ERROR_REFERENCE;
     } else {
-        hv_choose_reference(rows, feasible, k, HV_TAKES_REFERENCE ? hv_margin_share(keep, k) : 0.1, corner);
+        hv_choose_reference(rows, feasible, k, HV_TAKES_REFERENCE ? hv_margin_share(keep, k) : {{ MARGIN }}, corner);
     }
 
     if (feasible > keep) {

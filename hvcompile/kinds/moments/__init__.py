@@ -1,9 +1,10 @@
 """The models of Sandoval et al. (2022): the hypervolume as a formula over each objective's statistics."""
 
+from hvcompile.face.engine import MARGIN
 from hvcompile.kinds.base import Kind, Role
 from hvcompile.kinds.moments import constants, features
 
-_CORNER = 1 + constants.OWN_MARGIN
+_CORNER = 1 + MARGIN
 
 HYPERVOLUME = Role(
     "hypervolume",
@@ -21,5 +22,6 @@ KIND = Kind(
     takes_reference=False,
     can_be_exact=False,
     fixed_objectives=True,
+    oracle="hvcompile.kinds.moments.verification:Recomputed",
     context="hvcompile.kinds.moments.context:moments_context",
 )

@@ -1,7 +1,4 @@
 """The constants of Sandoval et al. (2022). The templates of both targets read each under its name here."""
 
-# The reference lies beyond the nadir by this share of each range.
-OWN_MARGIN = 0.1
-
 # In the paper's selection, a smaller change of the model's value counts as none.
 NEGLIGIBLE = 0.0015

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 import hvcompile as hv
-from hvcompile.kinds.moments.constants import OWN_MARGIN
+from hvcompile.face.engine import MARGIN
 from hvcompile.model import Model
 from hvcompile.search.dataset import Array, Dataset
 from hvcompile.search.genes import Gene, to_expr
@@ -56,7 +56,7 @@ class Hypervolume(Regression):
         self, front: Array, rng: np.random.Generator, model: Model, cells: int
     ) -> Iterator[dict[str, Array]]:
         k = front.shape[1]
-        volume = hv.hypervolume(front, np.full(k, 1 + OWN_MARGIN), budget=None).value
+        volume = hv.hypervolume(front, np.full(k, 1 + MARGIN), budget=None).value
         yield {"features": extractor(model, k).export_features(front)[None], "hv": np.array([volume])}
 
     def label(self, dataset: Dataset) -> Array:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
 from hypothesis import strategies as st
 
+from hvcompile.kinds import KINDS, Kind
 from hvcompile.verify import strategies as draw
 from hvcompile.verify.properties import agreement, formula, incremental, measuring, selecting
 from hvcompile.verify.targets import Target
@@ -22,17 +24,17 @@ class Property:
     check: Callable[[Target, Trial], None]
     #: The inputs, for a target and an objective count.
     trials: Callable[[Target, int], Trials]
-    applies: Callable[[Target], bool] = lambda target: target.kind == "cover"
+    applies: Callable[[Target], bool] = lambda target: target.can_be_exact
     #: Its share of the examples asked for. Properties that make many calls in a trial take fewer.
     share: float = 1.0
 
 
 def _fronts(target: Target, k: int) -> Trials:
-    return draw.fronts(k) if target.kind == "cover" else draw.moments_fronts(k)
+    return draw.fronts(k) if target.takes_reference else draw.unreferenced_fronts(k)
 
 
 def _limited(target: Target, k: int) -> Trials:
-    return draw.with_limits(draw.fronts(k)) if target.kind == "cover" else draw.moments_fronts(k)
+    return draw.with_limits(_fronts(target, k)) if target.can_be_exact else _fronts(target, k)
 
 
 def _populations(target: Target, k: int) -> Trials:
@@ -43,8 +45,10 @@ def _always(target: Target) -> bool:
     return True
 
 
-def _is_moments(target: Target) -> bool:
-    return target.kind == "moments"
+def _own_rule(kind: Kind) -> Property:
+    """For a kind with an oracle of its own."""
+    promise = resolve_name(str(kind.oracle)).promise
+    return Property(kind.name, promise, measuring.measures, _fronts, lambda target: target.kind == kind.name)
 
 
 PROPERTIES = {
@@ -65,13 +69,7 @@ PROPERTIES = {
             measuring.measures,
             _limited,
         ),
-        Property(
-            "moments",
-            "results are the formula on moments recomputed for each point left out",
-            measuring.measures,
-            _fronts,
-            applies=_is_moments,
-        ),
+        *(_own_rule(kind) for kind in KINDS.values() if kind.oracle),
         Property(
             "refusals",
             "NaN and infinity on the good side are errors that name the row",
@@ -116,7 +114,7 @@ PROPERTIES = {
             "results do not depend on the number of threads",
             agreement.threads,
             lambda target, k: draw.large_fronts(k),
-            applies=lambda target: target.kind == "cover" and target.language == "c",
+            applies=lambda target: target.can_be_exact and target.language == "c",
             share=0.2,
         ),
         Property(
@@ -124,7 +122,7 @@ PROPERTIES = {
             "C and NumPy give the same estimates",
             agreement.targets,
             lambda target, k: draw.with_limits(draw.smooth_fronts(k, 2 * draw.most_points(k))),
-            applies=lambda target: target.kind == "cover" and target.twin is not None,
+            applies=lambda target: target.can_be_exact and target.twin is not None,
             share=0.25,
         ),
     )

@@ -6,14 +6,13 @@ import re
 
 import numpy as np
 
-from hvcompile.verify.properties.moments import Recomputed
 from hvcompile.verify.properties.truth import Truth, Violation, require
 from hvcompile.verify.targets import Target
 from hvcompile.verify.trial import Trial
 
 
 def truth_for(target: Target, trial: Trial) -> Truth:
-    return Truth(trial) if target.kind == "cover" else Recomputed(target, trial)
+    return target.oracle(target, trial) if target.oracle else Truth(trial)
 
 
 def measures(target: Target, trial: Trial) -> None:

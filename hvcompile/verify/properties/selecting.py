@@ -11,7 +11,6 @@ import numpy as np
 
 from hvcompile import oracle
 from hvcompile.oracle import Floats
-from hvcompile.verify.properties import moments
 from hvcompile.verify.properties.truth import ROUNDING, is_uncapped, require
 from hvcompile.verify.targets import Target
 from hvcompile.verify.trial import Trial
@@ -29,10 +28,10 @@ def select(target: Target, trial: Trial) -> None:
     )
     if n <= trial.keep:
         return
-    if target.kind == "cover":
+    if target.can_be_exact:
         require(result.proven or not _must_prove(trial), "select is not proven, though nothing caps it")
         _check_reference(trial, result.ref, slack=1.0)
-    proven = target.kind == "cover" and result.proven
+    proven = target.can_be_exact and result.proven
     require(
         _can_reach(target, trial, survivors, result.ref, proven),
         f"select kept {survivors}, which no order of allowed evictions leaves",
@@ -49,8 +48,8 @@ def selector(target: Target, trial: Trial) -> None:
         if len(rows) <= trial.keep:
             require(evicted is None, f"Selector evicted {evicted} at push {row}, with room to spare")
         else:
-            proven = target.kind == "cover" and steady.exact
-            if target.kind == "cover":
+            proven = target.can_be_exact and steady.exact
+            if target.can_be_exact:
                 require(proven or not _must_prove(trial), "Selector is not exact, though nothing caps it")
                 require(was_exact or not proven, "Selector.exact became true again")
                 if _needs_reference(trial.take(rows)):
@@ -124,8 +123,10 @@ def _allowed(
     if not proven and _is_feasible(population):
         ranks = _ranks(population)
         positions = np.flatnonzero(ranks == ranks.max())
-        if target.kind == "moments":
-            positions = positions[moments.evictable(target, trial.minimised(population.points[positions]))]
+        if target.oracle:
+            positions = positions[
+                target.oracle.evictable(target, trial.minimised(population.points[positions]))
+            ]
         else:
             positions = positions[order[positions] == order[positions].max()]
     else:

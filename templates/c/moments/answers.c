@@ -21,7 +21,7 @@ static hv_frame hv_frame_of(const hv_set *set)
     for (size_t j = 0; j < HV_AXES; j++) {
         const hv_column *c = &set->column[j];
         int more;
-        frame.corner[j] = hv_scale(c, hv_beyond(c->low, c->high, {{ OWN_MARGIN }}));
+        frame.corner[j] = hv_scale(c, hv_beyond(c->low, c->high, {{ MARGIN }}));
         fraction *= frexp(c->range, &more) / c->zoom;
         exponent += more;
     }

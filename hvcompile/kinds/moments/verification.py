@@ -11,18 +11,20 @@ import numpy as np
 from hvcompile import oracle
 from hvcompile.face.calls import reference_point
 from hvcompile.kinds.moments import plain
+from hvcompile.kinds.moments.constants import NEGLIGIBLE
 from hvcompile.oracle import Floats, Indices
 from hvcompile.verify.properties.formula import evaluate
 from hvcompile.verify.properties.truth import ROUNDING, Truth, require
 from hvcompile.verify.targets import Target
 from hvcompile.verify.trial import Trial
 
-#: The paper's rule counts a smaller change as none, and its models start at three points.
-NEGLIGIBLE, FEWEST = 0.0015, 3
+FEWEST = 3  # points; the paper's models start there
 
 
 class Recomputed(Truth):
     """Checks that the bounds hold, and that the values within them are the model's."""
+
+    promise = "results are the formula on moments recomputed for each point left out"
 
     def __init__(self, target: Target, trial: Trial) -> None:
         given = trial.points if len(trial.points) else np.zeros((1, trial.points.shape[1]))
@@ -52,6 +54,13 @@ class Recomputed(Truth):
             allowed = _first_least(self.values, self.slack).tolist()
             require(row in allowed, f"{call} gave row {row}, and the paper's rule allows {allowed}")
 
+    @staticmethod
+    def evictable(target: Target, front: Floats) -> Indices:
+        """The rows of one minimised front that the paper's rule may evict."""
+        if len(front) < FEWEST:
+            return oracle.evictable(front, reference_point(front))
+        return _first_least(*_model_values(target, front))
+
     def _compare(self, estimate: Any, raw: Any, slack: Any, call: str) -> None:
         found, expected = (
             np.ravel(estimate.value),
@@ -60,13 +69,6 @@ class Recomputed(Truth):
         for row in np.flatnonzero(~(np.abs(found - expected) <= slack * self.unit + ROUNDING * expected)):
             at = f"[{row}]" if len(found) > 1 else ""
             require(False, f"{call}{at} is {found[row]}, and recomputed moments give {expected[row]}")
-
-
-def evictable(target: Target, front: Floats) -> Indices:
-    """The rows of one minimised front that the paper's rule may evict."""
-    if len(front) < FEWEST:
-        return oracle.evictable(front, reference_point(front))
-    return _first_least(*_model_values(target, front))
 
 
 def _model_values(target: Target, points: Floats) -> tuple[Floats, Floats]:
