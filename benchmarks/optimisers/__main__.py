@@ -1,10 +1,11 @@
 """python -m benchmarks.optimisers [PART...]"""
 
-from benchmarks.optimisers import endurance, quality, speed, spread
+from benchmarks.optimisers import endurance, quality, speed, spread, workers
 from benchmarks.optimisers.study import command
 
 PARTS = {
     "speed": speed.hosts,
+    "workers": workers.busy,
     "three": quality.three,
     "eight": quality.eight,
     "ten": quality.ten,
