@@ -62,19 +62,20 @@ class SMSEMOA:
             **self.options,
         )
 
+        run = optimizer.run  # pygmo has checked the sizes and types, so the checks of `tell` are skipped.
         members = dict(enumerate(fitness))  # by id, since pygmo wants whole fitness vectors back
         for newcomer in range(size, size + self.gen * size):
-            if (x := optimizer.ask()) is None:
+            if (x := run.propose()) is None:
                 break
             members[newcomer] = vector = problem.fitness(x)
-            if len(tolerances):
-                optimizer.tell(x, *_split(vector, objectives, equalities, tolerances))
-            else:
-                optimizer.tell(x, vector)
-            del members[optimizer.run.evicted]  # type: ignore[arg-type]
+            f, violation = (
+                _split(vector, objectives, equalities, tolerances) if len(tolerances) else (vector, 0.0)
+            )
+            run.admit((x, f, violation))
+            del members[run.evicted]  # type: ignore[arg-type]
 
         vacated = (place for place in range(size) if place not in members)
-        for (member, vector), x in zip(members.items(), optimizer.run.population.x, strict=True):
+        for (member, vector), x in zip(members.items(), run.population.x, strict=True):
             if member >= size:
                 pop.set_xf(next(vacated), x, vector)
         return pop

@@ -9,9 +9,10 @@ import click
 from hvcompile.cli import options
 from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.run_output import rescue, summarise, write_tables
-from hvcompile.cli.run_problem import Bounds, NamedFunction, as_flags, find_problem, read_initial
+from hvcompile.cli.run_problem import Bounds, NamedFunction, as_flags, find_problem
 from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.optimize import sms_emoa
+from hvcompile.pointfiles import read_variables
 
 
 @click.command("run")
@@ -108,7 +109,7 @@ def command(
                 constraints=constraint,
                 maximize=as_flags("--maximize", maximize, "f", objectives),
                 integers=as_flags("--integers", integers, "x", len(bounds[0])),
-                initial=None if initial is None else read_initial(initial, len(bounds[0])),
+                initial=None if initial is None else read_variables(initial, len(bounds[0])),
                 archive=archive is not None,
                 progress=sys.stderr.isatty(),
                 **settings,

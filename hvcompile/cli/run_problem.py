@@ -1,4 +1,4 @@
-"""The problem that `hvcompile run` is given: its function, bounds, flags and starting designs."""
+"""The problem that `hvcompile run` is given: its function, its bounds, and flags for its columns."""
 
 import importlib
 import os
@@ -12,13 +12,8 @@ from typing import Any
 import click
 import numpy as np
 
-from hvcompile.cli.output import count
 from hvcompile.face.results import Floats
 from hvcompile.optimize import get_problem
-from hvcompile.pointfiles import PointFileError, source
-from hvcompile.pointfiles.columns import fold
-from hvcompile.pointfiles.objectives import filled_columns
-from hvcompile.pointfiles.reader import Reading, load_table
 from hvcompile.ranges import parse_ranges
 
 Bounds = tuple[float, ...] | None
@@ -89,18 +84,3 @@ def as_flags(option: str, text: str | None, prefix: str, total: int | None) -> b
     except ValueError as error:
         raise click.UsageError(f"{option}: {error}.") from None
     return [any(number in named for named in ranges) for number in range(1, total + 1)]
-
-
-def read_initial(path: str, variables: int) -> Floats:
-    """The columns x1, x2... of a table, or all its columns if it has none of those names."""
-    try:
-        table = load_table(source.read_bytes(path), source.suffix(path), Reading())
-        named = {
-            int(m[1]): i for i, name in enumerate(table.names) if (m := re.fullmatch(r"x_?(\d+)", fold(name)))
-        }
-        columns = [named[number] for number in sorted(named)] or filled_columns(table, ())
-        if len(columns) != variables:
-            raise PointFileError(f"has {count(len(columns), 'variable')}, but the problem has {variables}")
-        return table.numbers(columns)
-    except PointFileError as error:
-        raise ValueError(f"{path}: {error}") from None

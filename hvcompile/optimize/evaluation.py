@@ -15,8 +15,6 @@ from hvcompile.face.results import Floats
 from hvcompile.optimize.state import Entry
 from hvcompile.parallel import Workers
 
-Outcome = tuple[Floats, float]  # the objectives and the violation
-
 # The objectives of an evaluation that answered with a single NaN, however many there are.
 FAILED = np.empty(0)
 
@@ -30,42 +28,44 @@ class Evaluator:
     vectorized: bool
     labels: Labels
 
-    def one(self, x: Floats) -> Outcome:
-        """Evaluates a solution with functions that are not vectorised."""
+    def one(self, x: Floats) -> Entry:
+        """Evaluates a design with functions that are not vectorised."""
         if self.constraints is False:
-            return as_objectives(self.objective(x.copy()), self.labels), 0.0
+            return x, as_objectives(self.objective(x.copy()), self.labels), 0.0
         f, g = self._both(x)
-        return as_objectives(f, self.labels), as_violation(g)
+        return x, as_objectives(f, self.labels), as_violation(g)
 
     def many(self, xs: Sequence[Floats], workers: Workers) -> Iterator[tuple[int, Entry]]:
-        """Yields each row's number and evaluation as it is ready.
+        """Each row's number and evaluation, as it is ready.
 
         If a worker's call raises an exception, the other rows are still delivered before it is raised here.
         """
+        if workers.serial:
+            return enumerate(self._part(xs) if xs else ())
         share = max(1, math.ceil(len(xs) / workers.count)) if self.vectorized else 1
         parts = [xs[start : start + share] for start in range(0, len(xs), share)]
-        for part, entries in self._stream(parts, workers, per_worker=len(parts)):
-            yield from enumerate(entries, part * share)
+        done = self._stream(parts, workers, per_worker=len(parts))
+        return (row for part, entries in done for row in enumerate(entries, part * share))
 
     def as_completed(self, xs: Iterable[Floats], workers: Workers) -> Iterator[Entry]:
-        """Yields evaluations as they finish, and takes the next of `xs` only when a worker is free."""
+        """Evaluations as they finish. The next of `xs` is taken only when a worker is free."""
         return (entries[0] for _, entries in self._stream(([x] for x in xs), workers, per_worker=1))
 
     def _stream(
         self, parts: Iterable[Sequence[Floats]], workers: Workers, per_worker: int
     ) -> Iterator[tuple[int, list[Entry]]]:
-        for part, (entries, names) in workers.stream(self._labelled_part, parts, per_worker):
+        for part, (entries, names) in workers.stream(self._task, parts, per_worker):
             if names and names != self.labels.names:  # A worker met the labels before this process did.
                 order = self.labels.vector({name: i for i, name in enumerate(names)}, "the objectives")
                 entries = [(x, f[order] if len(f) else f, violation) for x, f, violation in entries]
             yield part, entries
 
-    def _labelled_part(self, xs: Sequence[Floats]) -> tuple[list[Entry], tuple[str, ...]]:
-        return [(x, *outcome) for x, outcome in zip(xs, self._part(xs), strict=True)], self.labels.names
+    def _task(self, xs: Sequence[Floats]) -> tuple[list[Entry], tuple[str, ...]]:
+        return list(self._part(xs)), self.labels.names
 
-    def _part(self, xs: Sequence[Floats]) -> list[Outcome]:
+    def _part(self, xs: Sequence[Floats]) -> Iterator[Entry]:
         if not self.vectorized:
-            return [self.one(x) for x in xs]
+            return (self.one(x) for x in xs)
         x, n = np.array(xs), len(xs)
         f, g = (self.objective(x), np.zeros(n)) if self.constraints is False else self._both(x)
         what = "what the vectorised objective returned"
@@ -76,7 +76,7 @@ class Evaluator:
                     f"the vectorised {name} must return one row for each of the {n} solutions, "
                     f"not shape {values.shape}"
                 )
-        return list(zip(f, violation_of(g.reshape(n, -1)).tolist(), strict=True))
+        return zip(xs, f, violation_of(g.reshape(n, -1)).tolist(), strict=True)
 
     def _both(self, x: Floats) -> tuple[Any, Any]:
         answer = self.objective(x.copy())
@@ -115,9 +115,11 @@ def _as_numbers(values: Any, name: str) -> Floats:
 
 
 def as_objectives(values: Any, labels: Labels) -> Floats:
-    f = _as_numbers(
-        labels.vector(values, "the objectives") if hasattr(values, "keys") else values, "objective"
-    )
+    """A copy of one design's objectives, or `FAILED`."""
+    if type(values) is np.ndarray and values.dtype is DOUBLE:
+        f = values.copy()
+    else:
+        f = _as_numbers(labels.vector(values, "the objectives"), "objective")
     if f.ndim == 1 and len(f) > 1:
         return f
     if f.size == 1 and not np.isfinite(f).any():

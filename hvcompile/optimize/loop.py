@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from time import monotonic
 from typing import Any
 
@@ -57,21 +57,21 @@ class Loop:
             if singly and not first and number not in log:  # The usual case, without the cost of lists.
                 if (x := propose()) is None:
                     break
-                f, violation = evaluate(x)
-                if len(f) != run.objectives:
-                    run.expect(len(f))
-                log[number] = entry = (x, f, violation)
+                entry = evaluate(x)
+                if len(entry[1]) != run.objectives:
+                    run.expect(len(entry[1]))
+                log[number] = entry
                 admit(entry)
                 end = number + 1
                 self._stop = callback is not None and callback(run)
             else:
-                if not (designs := list(islice(_until_none(propose), first or batch))):
+                if not (designs := [x for _ in range(first or batch) if (x := propose()) is not None]):
                     break
                 first, end = 0, number + len(designs)
                 self._log_batch(designs[: limit - number], report)
                 for n in range(number, min(end, limit)):
                     admit(log[n])
-                    if n >= replayed:
+                    if callback is not None and n >= replayed:
                         self._call_back()
             # A batch that the limit cut short stays in the log, so that a longer run can complete it.
             if (len(log) >= _LOG_ENTRIES or monotonic() >= due) and end <= limit:
@@ -89,9 +89,7 @@ class Loop:
             run.admit(entry)
         self._renew_state()
 
-        unanswered = list(run.pending.values())  # when the run that this one resumes was stopped
-        fresh = _until_none(lambda: None if self._stop else run.ask())
-        designs = islice(chain(unanswered, fresh), limit - run.evaluations)
+        designs = islice(self._asking(), limit - run.evaluations)
         for entry in self._evaluator.as_completed(designs, self._workers):
             run.expect(len(entry[1]))
             self.state.log[run.evaluations] = entry
@@ -113,6 +111,12 @@ class Loop:
         for number in sorted(self.state.log):
             run.admit(self.state.log[number])
         return run.result()
+
+    def _asking(self) -> Iterator[Floats]:
+        """First the designs that were under way when this run was stopped, if it was, and then new ones."""
+        yield from list(self.run.pending.values())
+        while not self._stop and (x := self.run.ask()) is not None:
+            yield x
 
     def _log_batch(self, designs: list[Floats], report: Callable[[State], None]) -> None:
         """Evaluates those of the next designs that the log lacks."""
@@ -142,8 +146,3 @@ class Loop:
     def _renew_state(self) -> None:
         later = {number: entry for number, entry in self.state.log.items() if number >= self.run.evaluations}
         self.state = replace(self.run.state(), log=later)
-
-
-def _until_none(next_design: Callable[[], Floats | None]) -> Iterator[Floats]:
-    while (x := next_design()) is not None:
-        yield x

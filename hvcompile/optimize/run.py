@@ -21,7 +21,7 @@ _MOST_REPEATS = 100  # After this many children that were seen before, a random 
 class Run:
     """A run in progress. A callback may read it, but must change nothing.
 
-    `propose` and `admit` check nothing. `Optimizer` and `sms_emoa` are the two ways to call them.
+    `propose` and `admit` check nothing, and are for this package's drivers. Users have `Optimizer`.
     """
 
     selector: Selector  # exists once `objectives` is known
@@ -73,15 +73,14 @@ class Run:
 
         With integers it is one that has not been seen, or None if there is no such design left.
         """
-        seen = self._seen
-        if seen is None:
-            return self._waiting.popleft() if self._waiting else self._new_design(self._full)
+        if self._seen is None:
+            return self._breeder.child() if self._full and not self._waiting else self._unbred()
         repeats = 0
-        while len(seen) < self.settings.space.designs:
-            breed = self._full and repeats < _MOST_REPEATS
-            x = self._waiting.popleft() if self._waiting else self._new_design(breed)
-            if (key := x.tobytes()) not in seen:
-                seen.add(key)
+        while len(self._seen) < self.settings.space.designs:
+            breeds = self._full and not self._waiting and repeats < _MOST_REPEATS
+            x = self._breeder.child() if breeds else self._unbred()
+            if (key := x.tobytes()) not in self._seen:
+                self._seen.add(key)
                 return x
             repeats += 1
         return None
@@ -167,9 +166,9 @@ class Run:
             archive=tuple(self._archive),
         )
 
-    def _new_design(self, breed: bool) -> Floats:
-        if breed:
-            return self._breeder.child()
+    def _unbred(self) -> Floats:
+        if self._waiting:
+            return self._waiting.popleft()
         self._drawn += 1
         return self.settings.space.draw(self._random)
 
@@ -197,8 +196,8 @@ class Run:
         return Snapshot(self.evaluations, population.f[population.feasible])
 
     def _tabulate_recent(self) -> None:
-        if self._recent:
-            table = tabulate(self._recent, self.settings.space.variables, self.objectives)
-            self._failures += int(table.failed.sum()) if self.objectives else len(table)
-            self._archive += [table] if self.settings.archive else []
-            self._recent = []
+        variables = self.settings.space.variables if self.settings.archive else 0
+        table, self._recent = tabulate(self._recent, variables, self.objectives), []
+        self._failures += int(table.failed.sum()) if self.objectives else len(table)
+        if self.settings.archive and len(table):
+            self._archive.append(table)

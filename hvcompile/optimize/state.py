@@ -53,10 +53,13 @@ class State:
 
 
 def tabulate(entries: list[Entry], variables: int, objectives: int) -> Solutions:
-    """Entries as a table, in which a failure that had no objectives is a row of NaN."""
+    """Entries as a table, in which a failure that had no objectives is a row of NaN.
+
+    With `variables` at 0 the designs are left out.
+    """
     failed, n = np.full(objectives, np.nan), len(entries)
     return Solutions(
-        np.array([entry[0] for entry in entries]).reshape(n, variables),
+        np.array([entry[0] for entry in entries] if variables else []).reshape(n, variables),
         np.array([entry[1] if len(entry[1]) else failed for entry in entries]).reshape(n, objectives),
         np.array([entry[2] for entry in entries], np.float64),
     )

@@ -10,6 +10,7 @@ An integer variable is rounded, and its mutation is at least one step, since a s
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
@@ -108,9 +109,11 @@ class Breeder:
         self._rounds = bool(space.integers.any())
         self._plan_rows = max(1, _PLAN_VALUES // space.variables)
         self._window_rows = min(_WINDOW_ROWS, max(1, _WINDOW_VALUES // space.variables))
+        # One row for each child of a window, since NumPy is slow to broadcast short rows.
+        self._lower, self._upper = (np.tile(b, (self._window_rows, 1)) for b in (space.lower, space.upper))
         self._block = -1
         self._plan: Plan
-        self._ahead: list[tuple[int, int, bool, Floats]] = []  # the next child is last
+        self._ahead: Iterator[tuple[int, int, bool, Floats]] = iter(())
         self._replaced: set[int] = set()
 
     def replace(self, slot: int, x: Floats) -> None:
@@ -119,18 +122,16 @@ class Breeder:
 
     def child(self) -> Floats:
         """The next child. Copies of a parent are passed over, unless there seems to be nothing else."""
-        ahead, replaced, clones = self._ahead, self._replaced, 0
+        replaced, clones = self._replaced, 0
         while True:
-            if not ahead:
-                self._prepare()
-            first, second, novel, x = ahead.pop()
-            if first in replaced or second in replaced:
-                ahead.clear()
-                continue
-            self.cursor += 1
-            if novel or clones == _MOST_CLONES:
-                return x
-            clones += 1
+            for first, second, novel, x in self._ahead:
+                if first in replaced or second in replaced:
+                    break
+                self.cursor += 1
+                if novel or clones == _MOST_CLONES:
+                    return x
+                clones += 1
+            self._prepare()
 
     def _prepare(self) -> None:
         space = self._space
@@ -149,8 +150,7 @@ class Breeder:
         x += a
         if self._rounds:
             x[:, space.integers] = np.rint(x[:, space.integers]) + 0.0  # The sum turns -0 into 0.
-        np.minimum(np.maximum(x, space.lower, out=x), space.upper, out=x)
+        np.minimum(np.maximum(x, self._lower[: len(x)], out=x), self._upper[: len(x)], out=x)
         novel = (x != a).any(axis=1)
-        self._ahead.extend(zip(first.tolist(), second.tolist(), novel.tolist(), x, strict=True))
-        self._ahead.reverse()
+        self._ahead = zip(first.tolist(), second.tolist(), novel.tolist(), x, strict=True)
         self._replaced.clear()
