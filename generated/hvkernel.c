@@ -77,6 +77,19 @@
  *     "holdout": []
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
+ * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
+ *     cost = 0.0
+ *          + 1.0 * passing**3
+ * where
+ *     passing: points that lie below this one on the axis
+ *
+ * It takes that point's axes in rising order of:
+ *     key = 0.0
+ *         + 1.0 * (rank + 2 * face)
+ * where
+ *     rank: share of the points that lie below this one on the axis
+ *     face: share of the points that lie on the axis's lower face
+ *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
  * WARRANTIES WITH REGARD TO THIS SOFTWARE INCLUDING ALL IMPLIED WARRANTIES OF MERCHANTABILITY AND
@@ -201,6 +214,7 @@ const char *hvkernel_strerror(int status)
  *
  * hvkernel_vmin and hvkernel_vmax give their second argument for a NaN. hvkernel_vpack() writes a whole vector, which starts
  * with the lanes named by `bits`. hvkernel_vleast(), hvkernel_vmost() and hvkernel_vsum() fold the lanes into one number.
+ * hvkernel_vwiden() reads a byte for each lane.
  * hvkernel_vkeeps_bits() names the lanes in which word - less has all of `bits`, which leave out the sign. */
 
 #if !defined(HVKERNEL_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
@@ -219,6 +233,10 @@ typedef __mmask8 hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return _mm512_loadu_pd(p); }
 HVKERNEL_INLINE void hvkernel_vstore(double *p, hvkernel_vec a) { _mm512_storeu_pd(p, a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsplat(double x) { return _mm512_set1_pd(x); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vwiden(const uint8_t *p)
+{
+    return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)p)));
+}
 HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { return _mm512_add_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return _mm512_sub_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return _mm512_mul_pd(a, b); }
@@ -253,6 +271,12 @@ typedef __m256d hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return _mm256_loadu_pd(p); }
 HVKERNEL_INLINE void hvkernel_vstore(double *p, hvkernel_vec a) { _mm256_storeu_pd(p, a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsplat(double x) { return _mm256_set1_pd(x); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vwiden(const uint8_t *p)
+{
+    int32_t four;
+    memcpy(&four, p, sizeof four);
+    return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(four)));
+}
 HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { return _mm256_add_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return _mm256_sub_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return _mm256_mul_pd(a, b); }
@@ -312,6 +336,7 @@ typedef __m128d hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return _mm_loadu_pd(p); }
 HVKERNEL_INLINE void hvkernel_vstore(double *p, hvkernel_vec a) { _mm_storeu_pd(p, a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsplat(double x) { return _mm_set1_pd(x); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vwiden(const uint8_t *p) { return _mm_cvtepi32_pd(_mm_setr_epi32(p[0], p[1], 0, 0)); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { return _mm_add_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return _mm_sub_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return _mm_mul_pd(a, b); }
@@ -354,6 +379,10 @@ typedef uint64x2_t hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return vld1q_f64(p); }
 HVKERNEL_INLINE void hvkernel_vstore(double *p, hvkernel_vec a) { vst1q_f64(p, a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsplat(double x) { return vdupq_n_f64(x); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vwiden(const uint8_t *p)
+{
+    return vcvtq_f64_u64(vcombine_u64(vcreate_u64(p[0]), vcreate_u64(p[1])));
+}
 HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { return vaddq_f64(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return vsubq_f64(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return vmulq_f64(a, b); }
@@ -389,6 +418,7 @@ typedef unsigned hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return *p; }
 HVKERNEL_INLINE void hvkernel_vstore(double *p, hvkernel_vec a) { *p = a; }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsplat(double x) { return x; }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vwiden(const uint8_t *p) { return *p; }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { return a + b; }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return a - b; }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return a * b; }
@@ -422,11 +452,22 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_vcount(hvkernel_vec counts, hvkernel_mask 
     return hvkernel_vadd(counts, hvkernel_vchoose(where, hvkernel_vsplat(1), hvkernel_vsplat(0)));
 }
 
+HVKERNEL_INLINE size_t hvkernel_count_bits(uint32_t bits)
+{
+#if defined(__GNUC__) && defined(__POPCNT__)
+    return (size_t)__builtin_popcount(bits);
+#else
+    bits -= bits >> 1 & 0x55555555u;
+    bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24;
+#endif
+}
+
 /* How many lanes `bits` names. */
 HVKERNEL_INLINE size_t hvkernel_count_lanes(unsigned bits)
 {
 #if defined(__GNUC__) && defined(__POPCNT__)
-    return (size_t)__builtin_popcount(bits);
+    return hvkernel_count_bits(bits);
 #else
     const uint64_t ones_in_nibble = 0x4332322132212110u;
     return (size_t)((ones_in_nibble >> 4 * (bits & 15) & 15) + (ones_in_nibble >> 4 * (bits >> 4) & 15));
@@ -593,22 +634,30 @@ static void hvkernel_spread(hvkernel_item *from, hvkernel_item *to, size_t n, do
     job->unused = mark;
 }
 
-/* With no branch to mispredict: a key's place is the number of smaller ones, and equal keys queue behind it. */
-static void hvkernel_counting_sort(const double *keys, size_t n, hvkernel_item *sorted)
+/* For each key, how many are smaller. It overwrites the two vectors after the last key, and after the last count. */
+HVKERNEL_INLINE void hvkernel_count_smaller(double *keys, size_t n, double *smaller)
 {
-    unsigned char queued[HVKERNEL_SORT_COUNTED] = {0};
-    double places[HVKERNEL_SORT_COUNTED];
+    hvkernel_vstore(keys + n, hvkernel_vsplat(0));
+    hvkernel_vstore(keys + n + HVKERNEL_LANES, hvkernel_vsplat(0));
     for (size_t i = 0; i < n; i += 2 * HVKERNEL_LANES) {
-        const size_t second = i + HVKERNEL_LANES < n ? i + HVKERNEL_LANES : i;
-        const hvkernel_vec a = hvkernel_vload(keys + i), b = hvkernel_vload(keys + second);
+        const hvkernel_vec a = hvkernel_vload(keys + i), b = hvkernel_vload(keys + i + HVKERNEL_LANES);
         hvkernel_vec below_a = hvkernel_vsplat(0), below_b = below_a;
         for (size_t other = 0; other < n; other++) {
             below_a = hvkernel_vcount(below_a, hvkernel_vless(hvkernel_vsplat(keys[other]), a));
             below_b = hvkernel_vcount(below_b, hvkernel_vless(hvkernel_vsplat(keys[other]), b));
         }
-        hvkernel_vstore(places + i, below_a);
-        hvkernel_vstore(places + second, below_b);
+        hvkernel_vstore(smaller + i, below_a);
+        hvkernel_vstore(smaller + i + HVKERNEL_LANES, below_b);
     }
+}
+
+/* With no branch to mispredict: a key's place is the number of smaller ones, and equal keys queue behind it. */
+static void hvkernel_counting_sort(const double *unsorted, size_t n, hvkernel_item *sorted)
+{
+    unsigned char queued[HVKERNEL_SORT_COUNTED] = {0};
+    double keys[HVKERNEL_SORT_COUNTED + 2 * HVKERNEL_LANES], places[HVKERNEL_SORT_COUNTED + 2 * HVKERNEL_LANES];
+    for (size_t i = 0; i < n; i++) keys[i] = unsorted[i];
+    hvkernel_count_smaller(keys, n, places);
     for (size_t i = 0; i < n; i++) {
         const int32_t place = (int32_t)places[i];
         hvkernel_item *item = &sorted[place + queued[place]++];
@@ -621,10 +670,7 @@ static void hvkernel_counting_sort(const double *keys, size_t n, hvkernel_item *
 static void hvkernel_sort(const double *keys, size_t n, hvkernel_item *sorted, hvkernel_job *job)
 {
     if (n <= HVKERNEL_SORT_COUNTED) {
-        double padded[HVKERNEL_SORT_COUNTED + HVKERNEL_LANES];
-        for (size_t i = 0; i < n; i++) padded[i] = keys[i];
-        hvkernel_vstore(padded + n, hvkernel_vsplat(0));
-        hvkernel_counting_sort(padded, n, sorted);
+        hvkernel_counting_sort(keys, n, sorted);
         return;
     }
     unsigned char *mark = job->unused;
@@ -1032,7 +1078,7 @@ enum {
 };
 
 /* Where no budget applies, an exact result is the same whatever cells are reached, so they suit the machine. */
-HVKERNEL_INLINE size_t hvkernel_fastest_closed(size_t k) { return HVKERNEL_LANE_BITS + (k <= 6 ? 6 : 7); }
+HVKERNEL_INLINE size_t hvkernel_fastest_closed(size_t k) { return HVKERNEL_LANE_BITS + (k <= 11 ? 6 : 7); }
 HVKERNEL_INLINE size_t hvkernel_most_swept(size_t k) { return k == 4 ? 2000 : k == 5 ? 1100 : k == 6 ? 320 : 0; }
 
 /* Whether an exact result for n points is known to be cheap. */
@@ -1261,14 +1307,18 @@ HVKERNEL_INLINE size_t hvkernel_order_axes(hvkernel_block points, const double *
  * The lanes of a vector are the subsets of the first HVKERNEL_LANE_BITS points. Subsets of the next few stay in
  * registers, and a loop runs over those of the rest. */
 
-enum { HVKERNEL_REGISTER_POINTS = 3 };
+/* What the points leave of a cell is found by subtraction only if the cell is at most this many times as large. */
+enum { HVKERNEL_MOST_CANCELLATION = 64 };
+
+enum { HVKERNEL_REGISTER_POINTS = 3, HVKERNEL_CLOSED_ROWS = HVKERNEL_MOST_CLOSED + HVKERNEL_REGISTER_POINTS };
 
 /* The lanes whose subset holds this point. */
 HVKERNEL_INLINE hvkernel_mask hvkernel_lanes_with(size_t point) { return hvkernel_vmask((0xF0CCAAu >> 8 * point) & HVKERNEL_ALL_LANES); }
 
 /* Adds up the intersections of `base` with each subset of `count` points, the odd subsets with a minus sign.
  * The empty subset's term is handed back apart. */
-HVKERNEL_INLINE hvkernel_vec hvkernel_subset_sum(const hvkernel_vec *base, const double *sides, const size_t count, size_t k, hvkernel_vec *empty)
+HVKERNEL_INLINE hvkernel_vec hvkernel_subset_sum(const hvkernel_vec *base, double (*sides)[HVKERNEL_AXES], const size_t count, size_t k,
+                               hvkernel_vec *empty)
 {
     hvkernel_vec term[1 << HVKERNEL_REGISTER_POINTS], side[1 << HVKERNEL_REGISTER_POINTS];
     const size_t subsets = (size_t)1 << count;
@@ -1280,7 +1330,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_subset_sum(const hvkernel_vec *base, const
         HVKERNEL_UNROLL
         for (size_t s = 1; s < subsets; s++) {
             const unsigned last = hvkernel_top_bit(s);
-            side[s] = hvkernel_vmin(side[s - ((size_t)1 << last)], hvkernel_vsplat(sides[j * HVKERNEL_MOST_CLOSED + last]));
+            side[s] = hvkernel_vmin(side[s - ((size_t)1 << last)], hvkernel_vsplat(sides[last][j]));
         }
         HVKERNEL_UNROLL
         for (size_t s = 0; s < subsets; s++) term[s] = hvkernel_vmul(term[s], side[s]);
@@ -1295,49 +1345,54 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_subset_sum(const hvkernel_vec *base, const
     return term[0];
 }
 
-/* For 1 to HVKERNEL_MOST_CLOSED clipped points. */
-HVKERNEL_INLINE double hvkernel_closed_form(hvkernel_block points, const double *lo, const double *hi, size_t k)
+/* What 1 to HVKERNEL_MOST_CLOSED boxes cover of a cell, whose upper corner they share. `whole` holds the cell's sides, and
+ * each row of `sides` a box's. The rows after the last box are overwritten. */
+HVKERNEL_INLINE double hvkernel_closed_form(double (*sides)[HVKERNEL_AXES], size_t count, const double *whole, size_t k)
 {
-    double sides[HVKERNEL_AXES * HVKERNEL_MOST_CLOSED];
     hvkernel_vec base[HVKERNEL_AXES], first, sum;
+    HVKERNEL_UNROLL
+    for (size_t row = 0; row < HVKERNEL_REGISTER_POINTS - 1; row++) memset(sides[count + row], 0, k * sizeof **sides);
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
-        const double *column = points.columns + j * points.stride;
-        hvkernel_vec corner = hvkernel_vsplat(lo[j]);
+        base[j] = hvkernel_vsplat(whole[j]);
         HVKERNEL_UNROLL
         for (int point = 0; point < HVKERNEL_LANE_BITS; point++)
-            corner = hvkernel_vchoose(hvkernel_lanes_with((size_t)point), hvkernel_vmax(corner, hvkernel_vsplat(column[point])), corner);
-        base[j] = hvkernel_vsub(hvkernel_vsplat(hi[j]), corner);
+            base[j] = hvkernel_vchoose(hvkernel_lanes_with((size_t)point), hvkernel_vmin(base[j], hvkernel_vsplat(sides[point][j])), base[j]);
     }
-    const size_t rest = points.count > HVKERNEL_LANE_BITS ? points.count - HVKERNEL_LANE_BITS : 0;
-    if (rest == 0) {
+    if (count <= HVKERNEL_LANE_BITS)
         sum = hvkernel_subset_sum(base, sides, 0, k, &first);
-    } else {
-        for (size_t point = 0; point < rest || point < HVKERNEL_REGISTER_POINTS; point++) {
-            HVKERNEL_EACH_AXIS
-            for (size_t j = 0; j < k; j++)
-                sides[j * HVKERNEL_MOST_CLOSED + point] =
-                    point < rest ? hi[j] - points.columns[j * points.stride + HVKERNEL_LANE_BITS + point] : 0;
-        }
-        sum = hvkernel_subset_sum(base, sides, HVKERNEL_REGISTER_POINTS, k, &first);
-    }
-    if (rest > HVKERNEL_REGISTER_POINTS) {
+    else
+        sum = hvkernel_subset_sum(base, sides + HVKERNEL_LANE_BITS, HVKERNEL_REGISTER_POINTS, k, &first);
+    if (count > HVKERNEL_LANE_BITS + HVKERNEL_REGISTER_POINTS) {
         /* In binary order, a subset is its lowest point joined to the latest subset that started higher. */
         hvkernel_vec joined[HVKERNEL_MOST_CLOSED][HVKERNEL_AXES], empty;
-        for (unsigned subset = 1; subset < 1u << (rest - HVKERNEL_REGISTER_POINTS); subset++) {
+        for (unsigned subset = 1; subset < 1u << (count - HVKERNEL_LANE_BITS - HVKERNEL_REGISTER_POINTS); subset++) {
             const unsigned others = subset & (subset - 1), lowest = hvkernel_low_bit(subset);
             const hvkernel_vec *parent = others ? joined[hvkernel_low_bit(others)] : base;
+            const double *added = sides[HVKERNEL_LANE_BITS + HVKERNEL_REGISTER_POINTS + lowest];
             HVKERNEL_EACH_AXIS
-            for (size_t j = 0; j < k; j++)
-                joined[lowest][j] =
-                    hvkernel_vmin(parent[j], hvkernel_vsplat(sides[j * HVKERNEL_MOST_CLOSED + HVKERNEL_REGISTER_POINTS + lowest]));
-            hvkernel_vec part = hvkernel_subset_sum(joined[lowest], sides, HVKERNEL_REGISTER_POINTS, k, &empty);
+            for (size_t j = 0; j < k; j++) joined[lowest][j] = hvkernel_vmin(parent[j], hvkernel_vsplat(added[j]));
+            hvkernel_vec part = hvkernel_subset_sum(joined[lowest], sides + HVKERNEL_LANE_BITS, HVKERNEL_REGISTER_POINTS, k, &empty);
             part = hvkernel_vadd(part, empty);
             sum = hvkernel_count_lanes(subset) % 2 ? hvkernel_vsub(sum, part) : hvkernel_vadd(sum, part);
         }
     }
-    sum = hvkernel_vadd(sum, hvkernel_vchoose(hvkernel_vmask(1), hvkernel_vsplat(0), first)); /* lane 0 of `first` is the box itself */
+    sum = hvkernel_vadd(sum, hvkernel_vchoose(hvkernel_vmask(1), hvkernel_vsplat(0), first)); /* lane 0 of `first` is the cell itself */
     return hvkernel_vsum(hvkernel_vchoose(hvkernel_vmask(0x96 & HVKERNEL_ALL_LANES), sum, hvkernel_vsub(hvkernel_vsplat(0), sum)));
+}
+
+/* What up to HVKERNEL_MOST_CLOSED clipped points cover. */
+HVKERNEL_INLINE double hvkernel_covered_by_few(hvkernel_block points, const double *lo, const double *hi, size_t k)
+{
+    double sides[HVKERNEL_CLOSED_ROWS][HVKERNEL_AXES], whole[HVKERNEL_AXES];
+    if (points.count == 0) return 0;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) whole[j] = hi[j] - lo[j];
+    for (size_t i = 0; i < points.count; i++) {
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) sides[i][j] = hi[j] - points.columns[j * points.stride + i];
+    }
+    return hvkernel_closed_form(sides, points.count, whole, k);
 }
 
 /* ---- An exact sweep for cells with few objectives (after Lacour, Klamroth and Fonseca 2017) ----
@@ -1483,6 +1538,528 @@ HVKERNEL_INLINE double hvkernel_sweep_corners(const hvkernel_corner_sweep *s, hv
         count += births - struck;
     }
     return volume;
+}
+
+/* ---- Vectors of 16 unsigned bytes ----
+ *
+ * hvkernel_bless_bits() names the lanes in which a < b, and hvkernel_bcount_less() adds 1 to those lanes of `counts`. */
+
+#if !defined(HVKERNEL_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
+typedef __m128i hvkernel_bytes;
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bload(const uint8_t *p) { return _mm_loadu_si128((const __m128i *)p); }
+HVKERNEL_INLINE void hvkernel_bstore(uint8_t *p, hvkernel_bytes a) { _mm_storeu_si128((__m128i *)p, a); }
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bzero(void) { return _mm_setzero_si128(); }
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bmax(hvkernel_bytes a, hvkernel_bytes b) { return _mm_max_epu8(a, b); }
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bless(hvkernel_bytes a, hvkernel_bytes b)
+{
+    const __m128i sign = _mm_set1_epi8(-128); /* the instruction compares signed bytes */
+    return _mm_cmplt_epi8(_mm_xor_si128(a, sign), _mm_xor_si128(b, sign));
+}
+HVKERNEL_INLINE uint32_t hvkernel_bless_bits(hvkernel_bytes a, hvkernel_bytes b) { return (uint32_t)_mm_movemask_epi8(hvkernel_bless(a, b)); }
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bcount_less(hvkernel_bytes counts, hvkernel_bytes a, hvkernel_bytes b)
+{
+    return _mm_sub_epi8(counts, hvkernel_bless(a, b));
+}
+#elif !defined(HVKERNEL_SCALAR) && defined(__aarch64__)
+typedef uint8x16_t hvkernel_bytes;
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bload(const uint8_t *p) { return vld1q_u8(p); }
+HVKERNEL_INLINE void hvkernel_bstore(uint8_t *p, hvkernel_bytes a) { vst1q_u8(p, a); }
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bzero(void) { return vdupq_n_u8(0); }
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bmax(hvkernel_bytes a, hvkernel_bytes b) { return vmaxq_u8(a, b); }
+HVKERNEL_INLINE uint32_t hvkernel_bless_bits(hvkernel_bytes a, hvkernel_bytes b)
+{
+    const hvkernel_bytes bits = vandq_u8(vcltq_u8(a, b), vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
+    return (uint32_t)vaddv_u8(vget_low_u8(bits)) | (uint32_t)vaddv_u8(vget_high_u8(bits)) << 8;
+}
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bcount_less(hvkernel_bytes counts, hvkernel_bytes a, hvkernel_bytes b) { return vsubq_u8(counts, vcltq_u8(a, b)); }
+#else
+typedef struct hvkernel_bytes {
+    uint8_t lane[16];
+} hvkernel_bytes;
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bload(const uint8_t *p)
+{
+    hvkernel_bytes a;
+    memcpy(a.lane, p, sizeof a.lane);
+    return a;
+}
+HVKERNEL_INLINE void hvkernel_bstore(uint8_t *p, hvkernel_bytes a) { memcpy(p, a.lane, sizeof a.lane); }
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bzero(void)
+{
+    const hvkernel_bytes zero = {{0}};
+    return zero;
+}
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bmax(hvkernel_bytes a, hvkernel_bytes b)
+{
+    for (int i = 0; i < 16; i++) a.lane[i] = a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i];
+    return a;
+}
+HVKERNEL_INLINE uint32_t hvkernel_bless_bits(hvkernel_bytes a, hvkernel_bytes b)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < 16; i++) bits |= (uint32_t)(a.lane[i] < b.lane[i]) << i;
+    return bits;
+}
+HVKERNEL_INLINE hvkernel_bytes hvkernel_bcount_less(hvkernel_bytes counts, hvkernel_bytes a, hvkernel_bytes b)
+{
+    for (int i = 0; i < 16; i++) counts.lane[i] = (uint8_t)(counts.lane[i] + (a.lane[i] < b.lane[i]));
+    return counts;
+}
+#endif
+
+/* ---- Cells in rank space ----
+ *
+ * Splitting only compares coordinates, so each is replaced by its rank on its axis, which fits a byte. A point is
+ * then a row of one vector, or two beyond 16 objectives. Rank 0 is the first cell's lower face, and 255 its upper. */
+
+enum {
+    HVKERNEL_FEWEST_RANKED_AXES = 7, /* with fewer, ranking the points costs more than it saves */
+    HVKERNEL_MOST_RANKED = 254,      /* points */
+    HVKERNEL_TOP_RANK = 255,
+    HVKERNEL_ROW = (HVKERNEL_AXES + 15) / 16 * 16,
+    HVKERNEL_AT_ONCE = 4 /* points that are compared with all the others in one loop */
+};
+typedef uint8_t hvkernel_row[HVKERNEL_ROW];
+
+/* A box, the points that reach into it clipped to it, and how far it has been split. */
+typedef struct hvkernel_ranked_cell {
+    hvkernel_row lo, hi;
+    hvkernel_row *points;
+    const uint8_t *pivot;
+    size_t count;
+    uint32_t axes_left;    /* a bit for each axis whose child is still to come */
+    double order[HVKERNEL_ROW]; /* of those, the axis with the least value is next */
+} hvkernel_ranked_cell;
+
+typedef struct hvkernel_ranked_memory {
+    double (*values)[HVKERNEL_TOP_RANK + 1]; /* the coordinate at each rank, by axis */
+    hvkernel_ranked_cell *cells;             /* the open cell and its ancestors */
+    hvkernel_row *points;                    /* theirs, one cell's after another's */
+} hvkernel_ranked_memory;
+
+HVKERNEL_INLINE size_t hvkernel_most_ranked(size_t n, size_t k)
+{
+    return k < HVKERNEL_FEWEST_RANKED_AXES ? 0 : n < HVKERNEL_MOST_RANKED ? n : (size_t)HVKERNEL_MOST_RANKED;
+}
+
+/* A child never holds its parent's pivot. So whichever points the formula picks, m points make at most m + 1 cells in
+ * a line, each with fewer points than the last. A few rows beyond the last are read and ignored. */
+HVKERNEL_INLINE size_t hvkernel_ranked_rows(size_t m) { return m * (m + 1) / 2 + HVKERNEL_AT_ONCE; }
+
+static size_t hvkernel_ranked_scratch(size_t n, size_t k)
+{
+    const size_t m = hvkernel_most_ranked(n, k);
+    if (m == 0) return 0;
+    return k * (HVKERNEL_TOP_RANK + 1) * sizeof(double) + hvkernel_aligned((m + 1) * sizeof(hvkernel_ranked_cell)) +
+           hvkernel_aligned(hvkernel_ranked_rows(m) * sizeof(hvkernel_row));
+}
+
+static void hvkernel_take_ranked_memory(hvkernel_ranked_memory *memory, hvkernel_job *job, size_t n)
+{
+    const size_t k = hvkernel_axes(job->k), m = hvkernel_most_ranked(n, k);
+    if (m == 0) return;
+    memory->values = (double(*)[HVKERNEL_TOP_RANK + 1]) hvkernel_take(job, k * sizeof *memory->values);
+    memory->cells = (hvkernel_ranked_cell *)hvkernel_take(job, (m + 1) * sizeof(hvkernel_ranked_cell));
+    memory->points = (hvkernel_row *)hvkernel_take(job, hvkernel_ranked_rows(m) * sizeof(hvkernel_row));
+}
+
+/* A bit for each axis on which a is below b. */
+HVKERNEL_INLINE uint32_t hvkernel_axes_below(const uint8_t *a, const uint8_t *b, size_t k)
+{
+    uint32_t axes = 0;
+    for (size_t j = 0; j < k; j += 16) axes |= hvkernel_bless_bits(hvkernel_bload(a + j), hvkernel_bload(b + j)) << j;
+    return axes;
+}
+
+/* The coordinates that a row of ranks stands for. */
+HVKERNEL_INLINE void hvkernel_coordinates(const hvkernel_ranked_memory *memory, const uint8_t *ranks, double *point, size_t k)
+{
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) point[j] = memory->values[j][ranks[j]];
+}
+
+/* Makes the first cell, from clipped points. Equal coordinates get equal ranks. */
+HVKERNEL_INLINE void hvkernel_rank_points(const hvkernel_ranked_memory *memory, hvkernel_block points, const double *lo, const double *hi,
+                              size_t k)
+{
+    hvkernel_ranked_cell *cell = memory->cells;
+    cell->points = memory->points;
+    cell->count = points.count;
+    memset(cell->points, 0, points.count * sizeof(hvkernel_row));
+    memset(cell->lo, 0, sizeof cell->lo);
+    memset(cell->hi, HVKERNEL_TOP_RANK, sizeof cell->hi);
+    for (size_t j = 0; j < k; j++) {
+        const double *column = points.columns + j * points.stride;
+        double beyond[HVKERNEL_MOST_RANKED + 2 * HVKERNEL_LANES], below[HVKERNEL_MOST_RANKED + 2 * HVKERNEL_LANES];
+        uint8_t owner[HVKERNEL_MOST_RANKED + 1];
+        size_t count = 0; /* of the points off the lower face, which are often few */
+        for (size_t i = 0; i < points.count; i++) {
+            beyond[count] = column[i];
+            owner[count] = (uint8_t)i;
+            count += column[i] > lo[j];
+        }
+        hvkernel_count_smaller(beyond, count, below);
+        for (size_t i = 0; i < count; i++) {
+            const int32_t rank = (int32_t)below[i] + 1;
+            cell->points[owner[i]][j] = (uint8_t)rank;
+            memory->values[j][rank] = beyond[i];
+        }
+        memory->values[j][0] = lo[j];
+        memory->values[j][HVKERNEL_TOP_RANK] = hi[j];
+    }
+}
+
+/* Makes the cell's child on this axis, and takes it out of the cell. Returns whether some point exceeds the child's
+ * lower corner on one axis at most, and so covers a whole slab of it. */
+HVKERNEL_INLINE int hvkernel_cut_child(hvkernel_ranked_cell *cell, size_t axis, hvkernel_ranked_cell *child, size_t k)
+{
+    hvkernel_row lo, *const to = cell->points + cell->count;
+    const uint8_t wall = cell->pivot[axis];
+    size_t count = 0;
+    unsigned slabs = 0;
+    memcpy(lo, cell->lo, sizeof lo);
+    for (hvkernel_row *from = cell->points; from < to; from++) {
+        const unsigned inside = (*from)[axis] < wall;
+        const uint32_t beyond = hvkernel_axes_below(lo, *from, k);
+        for (size_t j = 0; j < k; j += 16) hvkernel_bstore(to[count] + j, hvkernel_bmax(hvkernel_bload(*from + j), hvkernel_bload(lo + j)));
+        slabs |= inside & ((beyond & (beyond - 1)) == 0);
+        count += inside;
+    }
+    memcpy(child->lo, lo, sizeof lo);
+    memcpy(child->hi, cell->hi, sizeof lo);
+    child->points = to;
+    child->count = count;
+    child->hi[axis] = cell->lo[axis] = wall;
+    return (int)slabs;
+}
+
+/* Lowers the upper corner to leave out the slabs that single points cover, and drops the points that no longer reach
+ * in. Returns 0 if a point covers it all. */
+HVKERNEL_INLINE int hvkernel_cut_slabs(hvkernel_ranked_cell *cell, size_t k)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cell->count; i++) {
+        const uint32_t beyond = hvkernel_axes_below(cell->lo, cell->points[i], k);
+        if (beyond == 0) return 0;
+        const size_t axis = hvkernel_low_bit(beyond);
+        if ((beyond & (beyond - 1)) == 0 && cell->points[i][axis] < cell->hi[axis])
+            cell->hi[axis] = cell->points[i][axis];
+    }
+    for (size_t i = 0; i < cell->count; i++) {
+        const int inside = (~hvkernel_axes_below(cell->points[i], cell->hi, k) << (32 - k)) == 0;
+        memmove(cell->points[count], cell->points[i], sizeof(hvkernel_row));
+        count += (size_t)inside;
+    }
+    cell->count = count;
+    return 1;
+}
+
+/* ---- Where to split a cell in rank space: the model's `pivot` and `axis_order` formulas decide ----
+ *
+ * Any answer gives the exact volume, and only the time depends on it. Both formulas look at one point on one axis,
+ * with the axes in the lanes of a vector. */
+
+/* ---- What the formula needs of a vector, beyond arithmetic ----
+ *
+ * hvkernel_vshift_up and hvkernel_vshift_down move the bits of each double by 52 places, the width of its fraction. */
+
+#if !defined(HVKERNEL_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return _mm512_sqrt_pd(a); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vbit_or(hvkernel_vec a, hvkernel_vec b) { return _mm512_or_pd(a, b); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_up(hvkernel_vec a) { return _mm512_castsi512_pd(_mm512_slli_epi64(_mm512_castpd_si512(a), 52)); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_down(hvkernel_vec a) { return _mm512_castsi512_pd(_mm512_srli_epi64(_mm512_castpd_si512(a), 52)); }
+#elif !defined(HVKERNEL_SCALAR) && defined(__AVX2__)
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return _mm256_sqrt_pd(a); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vbit_or(hvkernel_vec a, hvkernel_vec b) { return _mm256_or_pd(a, b); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_up(hvkernel_vec a) { return _mm256_castsi256_pd(_mm256_slli_epi64(_mm256_castpd_si256(a), 52)); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_down(hvkernel_vec a) { return _mm256_castsi256_pd(_mm256_srli_epi64(_mm256_castpd_si256(a), 52)); }
+#elif !defined(HVKERNEL_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return _mm_sqrt_pd(a); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vbit_or(hvkernel_vec a, hvkernel_vec b) { return _mm_or_pd(a, b); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_up(hvkernel_vec a) { return _mm_castsi128_pd(_mm_slli_epi64(_mm_castpd_si128(a), 52)); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_down(hvkernel_vec a) { return _mm_castsi128_pd(_mm_srli_epi64(_mm_castpd_si128(a), 52)); }
+#elif !defined(HVKERNEL_SCALAR) && defined(__aarch64__)
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return vsqrtq_f64(a); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vbit_or(hvkernel_vec a, hvkernel_vec b)
+{
+    return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b)));
+}
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_up(hvkernel_vec a) { return vreinterpretq_f64_u64(vshlq_n_u64(vreinterpretq_u64_f64(a), 52)); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vshift_down(hvkernel_vec a) { return vreinterpretq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 52)); }
+#else
+#define HVKERNEL_ONE_LANE
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return sqrt(a); }
+#endif
+
+HVKERNEL_INLINE hvkernel_vec hvkernel_vneg(hvkernel_vec a) { return hvkernel_vmul(hvkernel_vsplat(-1), a); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vabs(hvkernel_vec a) { return hvkernel_vmax(a, hvkernel_vsub(hvkernel_vsplat(0), a)); }
+
+/* The formula's min and max, which keep a NaN on either side. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_vop_min(hvkernel_vec a, hvkernel_vec b) { return hvkernel_vchoose(hvkernel_vat_most(a, a), hvkernel_vmin(a, b), a); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vop_max(hvkernel_vec a, hvkernel_vec b) { return hvkernel_vchoose(hvkernel_vat_most(a, a), hvkernel_vmax(a, b), a); }
+
+HVKERNEL_INLINE double hvkernel_first_lane(hvkernel_vec a)
+{
+    double lanes[HVKERNEL_LANES];
+    hvkernel_vstore(lanes, a);
+    return lanes[0];
+}
+
+/* ---- The formula's functions on whole vectors ----
+ *
+ * Each is within a few units in the last place of libm, and hands it the arguments that are out of the
+ * ordinary, so that both are defined in the same places. No lane's result depends on another lane. */
+
+#ifdef HVKERNEL_ONE_LANE
+HVKERNEL_INLINE hvkernel_vec hvkernel_vpow(hvkernel_vec x, hvkernel_vec y) { return pow(x, y); }
+#else
+/* The sum of c[i] z^i for count >= 2, as two chains that the processor can run side by side. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_vpolynomial(hvkernel_vec z, const double *c, int count)
+{
+    const hvkernel_vec square = hvkernel_vmul(z, z);
+    hvkernel_vec chain[2] = {hvkernel_vsplat(c[count - 1]), hvkernel_vsplat(c[count - 2])};
+    HVKERNEL_UNROLL
+    for (int i = 2; i < count; i++) chain[i % 2] = hvkernel_vadd(hvkernel_vmul(chain[i % 2], square), hvkernel_vsplat(c[count - 1 - i]));
+    return hvkernel_vadd(chain[1 - count % 2], hvkernel_vmul(chain[count % 2], z));
+}
+
+/* To the nearest whole number, for |x| < 2^51: adding 1.5 * 2^52 leaves no room for a fraction. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_vround(hvkernel_vec x)
+{
+    return hvkernel_vsub(hvkernel_vadd(x, hvkernel_vsplat(6755399441055744.0)), hvkernel_vsplat(6755399441055744.0));
+}
+
+/* 2^q, for whole q from -1022 to 1023. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_vpower_of_two(hvkernel_vec q) { return hvkernel_vshift_up(hvkernel_vadd(q, hvkernel_vsplat(4503599627370496.0 + 1023))); }
+
+/* Replaces the lanes of `result` that are not `served` with function(x). */
+HVKERNEL_OUTLINE hvkernel_vec hvkernel_vleave_to(double (*function)(double), hvkernel_vec x, unsigned served, hvkernel_vec result)
+{
+    double in[HVKERNEL_LANES], out[HVKERNEL_LANES];
+    hvkernel_vstore(in, x);
+    hvkernel_vstore(out, result);
+    for (int lane = 0; lane < HVKERNEL_LANES; lane++)
+        if (!(served >> lane & 1)) out[lane] = function(in[lane]);
+    return hvkernel_vload(out);
+}
+
+/* exp(x) as 2^q exp(rest), with log(2) in two pieces of which the first multiplies exactly. */
+static hvkernel_vec hvkernel_vexp(hvkernel_vec x)
+{
+    static const double c[] = {
+        1,           1 / 2.0,      1 / 6.0,       1 / 24.0,       1 / 120.0,       1 / 720.0,       1 / 5040.0,
+        1 / 40320.0, 1 / 362880.0, 1 / 3628800.0, 1 / 39916800.0, 1 / 479001600.0, 1 / 6227020800.0};
+    const unsigned served = hvkernel_vbits(hvkernel_vless(hvkernel_vabs(x), hvkernel_vsplat(700)));
+    const hvkernel_vec q = hvkernel_vround(hvkernel_vmul(x, hvkernel_vsplat(1.4426950408889634)));
+    hvkernel_vec rest = hvkernel_vsub(x, hvkernel_vmul(q, hvkernel_vsplat(0.6931471805592082)));
+    rest = hvkernel_vsub(rest, hvkernel_vmul(q, hvkernel_vsplat(7.371002565167799e-13)));
+    const hvkernel_vec result =
+        hvkernel_vmul(hvkernel_vadd(hvkernel_vsplat(1), hvkernel_vmul(rest, hvkernel_vpolynomial(rest, c, 13))), hvkernel_vpower_of_two(q));
+    return served == HVKERNEL_ALL_LANES ? result : hvkernel_vleave_to(exp, x, served, result);
+}
+
+/* log(x) as q log(2) + 2 atanh((m - 1) / (m + 1)), where x = 2^q m and m is within a factor sqrt(2) of 1. */
+static hvkernel_vec hvkernel_vlog(hvkernel_vec x)
+{
+    static const double c[] = {1 / 3.0,  1 / 5.0,  1 / 7.0,  1 / 9.0,  1 / 11.0,
+                               1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
+    const unsigned served = hvkernel_vbits(hvkernel_vboth(hvkernel_vless(hvkernel_vsplat(1e-300), x), hvkernel_vless(x, hvkernel_vsplat(1e300))));
+    const hvkernel_vec exponent_bits = hvkernel_vshift_down(hvkernel_vmul(x, hvkernel_vsplat(1.4142135623730951)));
+    const hvkernel_vec q =
+        hvkernel_vsub(hvkernel_vbit_or(exponent_bits, hvkernel_vsplat(4503599627370496.0)), hvkernel_vsplat(4503599627370496.0 + 1023));
+    const hvkernel_vec m = hvkernel_vmul(x, hvkernel_vpower_of_two(hvkernel_vneg(q)));
+    const hvkernel_vec s = hvkernel_vdiv(hvkernel_vsub(m, hvkernel_vsplat(1)), hvkernel_vadd(m, hvkernel_vsplat(1))), z = hvkernel_vmul(s, s);
+    const hvkernel_vec half = hvkernel_vadd(s, hvkernel_vmul(hvkernel_vmul(s, z), hvkernel_vpolynomial(z, c, 10)));
+    const hvkernel_vec result = hvkernel_vadd(hvkernel_vmul(q, hvkernel_vsplat(0.6931471805599453)), hvkernel_vadd(half, half));
+    return served == HVKERNEL_ALL_LANES ? result : hvkernel_vleave_to(log, x, served, result);
+}
+
+/* exp(y log(x)) loses digits in proportion to the exponent, so it serves only while that is small. */
+static hvkernel_vec hvkernel_vpow(hvkernel_vec x, hvkernel_vec y)
+{
+    const hvkernel_vec exponent = hvkernel_vmul(y, hvkernel_vlog(x)), result = hvkernel_vexp(exponent);
+    const unsigned served = hvkernel_vbits(hvkernel_vless(hvkernel_vabs(exponent), hvkernel_vsplat(4)));
+    if (served == HVKERNEL_ALL_LANES) return result;
+    double xs[HVKERNEL_LANES], ys[HVKERNEL_LANES], out[HVKERNEL_LANES];
+    hvkernel_vstore(xs, x);
+    hvkernel_vstore(ys, y);
+    hvkernel_vstore(out, result);
+    for (int lane = 0; lane < HVKERNEL_LANES; lane++)
+        if (!(served >> lane & 1)) out[lane] = pow(xs[lane], ys[lane]);
+    return hvkernel_vload(out);
+}
+#endif
+
+/* What the features of the `pivot` formula are made from, for a different case in each lane. */
+typedef struct hvkernel_pivot_stats {
+    hvkernel_vec count; /* points in the cell */
+    hvkernel_vec share; /* one over that */
+    hvkernel_vec objectives; /* number of objectives */
+    hvkernel_vec below; /* points that lie below this one on the axis */
+    hvkernel_vec face; /* share of the points that lie on the axis's lower face */
+    hvkernel_vec position; /* the point's coordinate, from 0 at the lower face to 1 at the upper */
+    hvkernel_vec mean; /* mean position of the cell's points on the axis */
+    hvkernel_vec volume; /* share of the cell that the point covers */
+    hvkernel_vec off_face; /* axes on which the point lies off the lower face */
+} hvkernel_pivot_stats;
+
+/* Writes the features that the formula uses. */
+HVKERNEL_INLINE void hvkernel_pivot_vfeatures(const hvkernel_pivot_stats *s, hvkernel_vec *out)
+{
+    out[0] = s->below; /* passing */
+}
+
+/* The raw value. It is NaN or infinite where the formula is undefined. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_pivot_vformula(const hvkernel_pivot_stats *s)
+{
+    hvkernel_vec f[1];
+    hvkernel_pivot_vfeatures(s, f);
+    const hvkernel_vec passing = f[0];
+    hvkernel_vec y = hvkernel_vsplat(0.0);
+    y = hvkernel_vadd(y, hvkernel_vmul(hvkernel_vmul(passing, passing), passing));
+    return y;
+}
+
+/* What the features of the `axis_order` formula are made from, for a different case in each lane. */
+typedef struct hvkernel_axis_order_stats {
+    hvkernel_vec count; /* points in the cell */
+    hvkernel_vec share; /* one over that */
+    hvkernel_vec objectives; /* number of objectives */
+    hvkernel_vec below; /* points that lie below this one on the axis */
+    hvkernel_vec face; /* share of the points that lie on the axis's lower face */
+    hvkernel_vec position; /* the point's coordinate, from 0 at the lower face to 1 at the upper */
+    hvkernel_vec mean; /* mean position of the cell's points on the axis */
+    hvkernel_vec volume; /* share of the cell that the point covers */
+    hvkernel_vec off_face; /* axes on which the point lies off the lower face */
+} hvkernel_axis_order_stats;
+
+/* Writes the features that the formula uses. */
+HVKERNEL_INLINE void hvkernel_axis_order_vfeatures(const hvkernel_axis_order_stats *s, hvkernel_vec *out)
+{
+    out[0] = hvkernel_vmul(s->below, s->share); /* rank */
+    out[1] = s->face; /* face */
+}
+
+/* The raw value. It is NaN or infinite where the formula is undefined. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_axis_order_vformula(const hvkernel_axis_order_stats *s)
+{
+    hvkernel_vec f[2];
+    hvkernel_axis_order_vfeatures(s, f);
+    const hvkernel_vec rank = f[0];
+    const hvkernel_vec face = f[1];
+    hvkernel_vec y = hvkernel_vsplat(0.0);
+    y = hvkernel_vadd(y, hvkernel_vadd(hvkernel_vmul(hvkernel_vsplat(2.0), face), rank));
+    return y;
+}
+
+/* What is known about a cell, and about the point that is being judged. */
+typedef struct hvkernel_split_view {
+    double count, share, volume, off_face;
+    double face[HVKERNEL_ROW], position[HVKERNEL_ROW], mean[HVKERNEL_ROW];
+    double lo[HVKERNEL_ROW], hi[HVKERNEL_ROW], per_side[HVKERNEL_ROW], per_volume;
+} hvkernel_split_view;
+
+/* For each of `rows` points, how many of the cell's points lie below it on each axis. */
+HVKERNEL_INLINE void hvkernel_count_below(const hvkernel_ranked_cell *cell, hvkernel_row *points, hvkernel_row *below, const size_t rows, size_t k)
+{
+    for (size_t j = 0; j < k; j += 16) {
+        hvkernel_bytes counts[HVKERNEL_AT_ONCE], point[HVKERNEL_AT_ONCE];
+        HVKERNEL_UNROLL
+        for (size_t r = 0; r < rows; r++) {
+            counts[r] = hvkernel_bzero();
+            point[r] = hvkernel_bload(points[r] + j);
+        }
+        for (size_t i = 0; i < cell->count; i++) {
+            HVKERNEL_UNROLL
+            for (size_t r = 0; r < rows; r++)
+                counts[r] = hvkernel_bcount_less(counts[r], hvkernel_bload(cell->points[i] + j), point[r]);
+        }
+        HVKERNEL_UNROLL
+        for (size_t r = 0; r < rows; r++) hvkernel_bstore(below[r] + j, counts[r]);
+    }
+}
+
+HVKERNEL_INLINE void hvkernel_view_cell(const hvkernel_ranked_memory *memory, const hvkernel_ranked_cell *cell, hvkernel_split_view *view, size_t k)
+{
+    (void)memory, (void)k;
+    view->count = (double)(int32_t)cell->count;
+    view->share = 1 / view->count;
+    for (size_t j = 0; j < k; j += 16) {
+        uint8_t beyond[16];
+        hvkernel_bytes counts = hvkernel_bzero();
+        for (size_t i = 0; i < cell->count; i++)
+            counts = hvkernel_bcount_less(counts, hvkernel_bload(cell->lo + j), hvkernel_bload(cell->points[i] + j));
+        hvkernel_bstore(beyond, counts);
+        HVKERNEL_EACH_AXIS
+        for (size_t l = 0; l < 16; l += HVKERNEL_LANES)
+            hvkernel_vstore(view->face + j + l,
+                      hvkernel_vmul(hvkernel_vsub(hvkernel_vsplat(view->count), hvkernel_vwiden(beyond + l)), hvkernel_vsplat(view->share)));
+    }
+}
+
+/* Writes the `pivot` formula's value for a point on each axis. */
+HVKERNEL_INLINE void hvkernel_pivot_values(const hvkernel_ranked_memory *memory, const hvkernel_ranked_cell *cell, hvkernel_split_view *view,
+                               const uint8_t *point, const uint8_t *below, double *values, size_t k)
+{
+    hvkernel_pivot_stats s;
+    (void)memory, (void)cell, (void)view, (void)point, (void)below;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j += HVKERNEL_LANES) {
+        s.below = hvkernel_vwiden(below + j);
+        hvkernel_vstore(values + j, hvkernel_pivot_vformula(&s));
+    }
+}
+
+/* Writes the `axis_order` formula's value for a point on each axis. */
+HVKERNEL_INLINE void hvkernel_axis_order_values(const hvkernel_ranked_memory *memory, const hvkernel_ranked_cell *cell, hvkernel_split_view *view,
+                                    const uint8_t *point, const uint8_t *below, double *values, size_t k)
+{
+    hvkernel_axis_order_stats s;
+    (void)memory, (void)cell, (void)view, (void)point, (void)below;
+    s.share = hvkernel_vsplat(view->share);
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j += HVKERNEL_LANES) {
+        s.below = hvkernel_vwiden(below + j);
+        s.face = hvkernel_vload(view->face + j);
+        hvkernel_vstore(values + j, hvkernel_axis_order_vformula(&s));
+    }
+}
+
+/* The pivot is the first point whose values have the least sum, and a NaN is never least. There is a child on each
+ * axis on which some point lies below it. */
+HVKERNEL_INLINE void hvkernel_choose_pivot(const hvkernel_ranked_memory *memory, hvkernel_ranked_cell *cell, size_t k)
+{
+    const hvkernel_row none = {0};
+    hvkernel_row below[HVKERNEL_MOST_RANKED + HVKERNEL_AT_ONCE];
+    hvkernel_split_view view;
+    size_t best = 0;
+    double least = HUGE_VAL;
+    hvkernel_view_cell(memory, cell, &view, k);
+    for (size_t i = 0; i < cell->count; i += HVKERNEL_AT_ONCE) hvkernel_count_below(cell, cell->points + i, below + i, HVKERNEL_AT_ONCE, k);
+    for (size_t i = 0; i < cell->count; i++) {
+        double values[HVKERNEL_ROW], sum = 0;
+        hvkernel_pivot_values(memory, cell, &view, cell->points[i], below[i], values, k);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) sum += values[j];
+        best = sum < least ? i : best;
+        least = hvkernel_lesser(sum, least);
+    }
+    cell->pivot = cell->points[best];
+    cell->axes_left = hvkernel_axes_below(none, below[best], k);
+    hvkernel_axis_order_values(memory, cell, &view, cell->pivot, below[best], cell->order, k);
+}
+
+/* Takes the first axis with the least value off those that are left. A NaN counts as infinite. */
+HVKERNEL_INLINE size_t hvkernel_next_axis(hvkernel_ranked_cell *cell)
+{
+    size_t next = hvkernel_low_bit(cell->axes_left);
+    double least = HUGE_VAL;
+    for (uint32_t axes = cell->axes_left; axes; axes &= axes - 1) {
+        const size_t axis = hvkernel_low_bit(axes);
+        next = cell->order[axis] < least ? axis : next;
+        least = hvkernel_lesser(cell->order[axis], least);
+    }
+    cell->axes_left ^= (uint32_t)1 << next;
+    return next;
 }
 
 /* ---- Rigorous bounds on what a cell's other points add to its pivot ----
@@ -1702,6 +2279,7 @@ typedef struct hvkernel_walker {
     double *store, *store_end, *corners;
     hvkernel_frame *frames;
     hvkernel_corner_sweep sweep;
+    hvkernel_ranked_memory ranked;
     double root_hi[HVKERNEL_AXES]; /* the first cell's upper corner after shrinking */
     hvkernel_box *deferred;        /* if set, grandchildren are listed here instead of being opened */
     size_t deferrals;
@@ -1715,7 +2293,7 @@ static size_t hvkernel_walker_scratch(size_t n, size_t k)
 {
     return hvkernel_aligned(sizeof(hvkernel_walker)) + ((k + 2) * hvkernel_stride(n) + hvkernel_store_length(n, k)) * sizeof(double) +
            hvkernel_aligned((n + 1) * 3 * k * sizeof(double)) + hvkernel_aligned((n + 1) * sizeof(hvkernel_frame)) +
-           hvkernel_corner_scratch(n, k);
+           hvkernel_corner_scratch(n, k) + hvkernel_ranked_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -1734,6 +2312,7 @@ static void hvkernel_take_walkers(hvkernel_job *job, size_t n, hvkernel_walker *
         w->corners = (double *)hvkernel_take(job, (n + 1) * 3 * k * sizeof(double));
         w->frames = (hvkernel_frame *)hvkernel_take(job, (n + 1) * sizeof(hvkernel_frame));
         hvkernel_take_corner_sweep(&w->sweep, job, n);
+        hvkernel_take_ranked_memory(&w->ranked, job, n);
         w->deferred = NULL;
         w->unchecked = worker == 0 ? job->unchecked : 0;
         w->cancelled = 0;
@@ -1805,6 +2384,98 @@ HVKERNEL_OUTLINE int hvkernel_stop(hvkernel_walker *w, const hvkernel_pass *pass
     return 1;
 }
 
+/* ---- The exact walk in rank space. Coordinates are looked up only to measure a box ---- */
+
+/* Adds a cell of few points to the tally in closed form, and returns 1 unless too many digits would cancel.
+ *
+ * What the points leave is a difference, whose rounding error is in proportion to the cell's volume. Such errors add
+ * up like independent ones, and `squares` is the sum of the squared volumes so far. */
+HVKERNEL_INLINE int hvkernel_close_ranked(const hvkernel_ranked_memory *memory, const hvkernel_pass *pass, const hvkernel_ranked_cell *cell,
+                              double *squares, hvkernel_tally *tally, size_t k)
+{
+    double sides[HVKERNEL_CLOSED_ROWS][HVKERNEL_AXES], whole[HVKERNEL_AXES], hi[HVKERNEL_AXES], volume = 1;
+    hvkernel_coordinates(memory, cell->hi, hi, k);
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) volume *= whole[j] = hi[j] - memory->values[j][cell->lo[j]];
+    for (size_t i = 0; i < cell->count; i++) {
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) sides[i][j] = hi[j] - memory->values[j][cell->points[i][j]];
+    }
+    const double covered = cell->count ? hvkernel_closed_form(sides, cell->count, whole, k) : 0;
+    if (!pass->uncovered) {
+        tally->sure += covered;
+        return 1;
+    }
+    const double left = volume - covered, allowed = HVKERNEL_MOST_CANCELLATION * (tally->sure + left);
+    if (*squares + volume * volume >= allowed * allowed && volume > HVKERNEL_MOST_CANCELLATION * left) return 0;
+    *squares += volume * volume;
+    tally->sure += left;
+    return 1;
+}
+
+/* Cuts the covered slabs off a new cell, and returns 0 if nothing is left of it. */
+HVKERNEL_OUTLINE int hvkernel_shrink_ranked(const hvkernel_ranked_memory *memory, const hvkernel_pass *pass, hvkernel_ranked_cell *cell,
+                                hvkernel_tally *tally, size_t objectives)
+{
+    const size_t k = hvkernel_axes(objectives);
+    double lo[HVKERNEL_AXES], outer[HVKERNEL_AXES], hi[HVKERNEL_AXES];
+    if (pass->uncovered) return hvkernel_cut_slabs(cell, k);
+    hvkernel_coordinates(memory, cell->lo, lo, k);
+    hvkernel_coordinates(memory, cell->hi, outer, k);
+    const int some_left = hvkernel_cut_slabs(cell, k);
+    hvkernel_coordinates(memory, cell->hi, hi, k);
+    tally->sure += some_left ? hvkernel_shell(lo, outer, hi, k) : hvkernel_volume(lo, outer, k);
+    return some_left;
+}
+
+/* Chooses the pivot, and adds what lies in no child: the pivot's box, or the slabs below it that no point enters. */
+HVKERNEL_INLINE void hvkernel_split_ranked(const hvkernel_ranked_memory *memory, const hvkernel_pass *pass, hvkernel_ranked_cell *cell,
+                               hvkernel_tally *tally, size_t k)
+{
+    double lo[HVKERNEL_AXES], hi[HVKERNEL_AXES], corner[HVKERNEL_AXES];
+    hvkernel_choose_pivot(memory, cell, k);
+    const uint32_t empty = hvkernel_axes_below(cell->lo, cell->pivot, k) & ~cell->axes_left;
+    if (pass->uncovered && !empty) return;
+    hvkernel_coordinates(memory, cell->lo, lo, k);
+    hvkernel_coordinates(memory, cell->hi, hi, k);
+    for (uint32_t axes = empty; axes; axes &= axes - 1) cell->lo[hvkernel_low_bit(axes)] = cell->pivot[hvkernel_low_bit(axes)];
+    hvkernel_coordinates(memory, pass->uncovered ? cell->lo : cell->pivot, corner, k);
+    tally->sure += pass->uncovered ? hvkernel_shell(hi, lo, corner, k) : hvkernel_volume(corner, hi, k);
+}
+
+/* Adds a cell of 1 to HVKERNEL_MOST_RANKED clipped points to the tally. Splits that only save digits are not counted as
+ * work, since they depend on the order of the cells. */
+HVKERNEL_OUTLINE void hvkernel_walk_ranks(hvkernel_walker *w, const hvkernel_pass *pass, hvkernel_block points, const double *lo, const double *hi,
+                              hvkernel_tally *tally)
+{
+    const hvkernel_ranked_memory memory = w->ranked;
+    const size_t k = hvkernel_axes(w->job->k), closed = pass->any_cells ? hvkernel_fastest_closed(k) : (size_t)HVKERNEL_CLOSED;
+    hvkernel_ranked_cell *cell = memory.cells;
+    double squares = 0;
+    hvkernel_rank_points(&memory, points, lo, hi, k);
+    for (;;) {
+        hvkernel_split_ranked(&memory, pass, cell, tally, k);
+        if (cell->count > closed)
+            hvkernel_charge(w, tally, hvkernel_count_bits(cell->axes_left) * k * (cell->count + HVKERNEL_CELL_WORK));
+        if (w->cancelled || tally->work > pass->cap) return;
+        for (;;) { /* until a child must be split in its turn */
+            while (!cell->axes_left)
+                if (cell-- == memory.cells) return;
+            if (tally->sure > pass->enough) {
+                hvkernel_give_up(tally, tally->sure);
+                return;
+            }
+            hvkernel_ranked_cell *child = cell + 1;
+            if (hvkernel_cut_child(cell, hvkernel_next_axis(cell), child, k) && !hvkernel_shrink_ranked(&memory, pass, child, tally, k))
+                continue;
+            if (child->count > closed) break;
+            if (cell->count > closed) tally->work += (double)(int64_t)(k << child->count >> 2);
+            if (!hvkernel_close_ranked(&memory, pass, child, &squares, tally, k)) break;
+        }
+        cell++;
+    }
+}
+
 /* Copies the open cell's points to the store, unless they would take over a quarter of what is left there. */
 HVKERNEL_INLINE void hvkernel_keep_points(const hvkernel_walker *w, hvkernel_block points, hvkernel_frame *frame, size_t k)
 {
@@ -1848,9 +2519,9 @@ HVKERNEL_INLINE int hvkernel_open(hvkernel_walker *w, const hvkernel_pass *pass,
     if (shrunk && !pass->uncovered) tally->sure += hvkernel_shell(lo, outer, hi, k);
     const hvkernel_block points = {w->clipped, w->stride, hvkernel_clip(frame->points, lo, hi, w->clipped, w->stride, k), SIZE_MAX};
     if (points.count <= closed) {
-        const double covered = points.count ? hvkernel_closed_form(points, lo, hi, k) : 0, volume = hvkernel_volume(lo, hi, k);
+        const double covered = hvkernel_covered_by_few(points, lo, hi, k), volume = hvkernel_volume(lo, hi, k);
         tally->work += (double)(int64_t)(k << points.count >> 2);
-        if (!pass->uncovered || volume - covered >= volume * (1.0 / 64)) { /* or else too many digits would cancel */
+        if (!pass->uncovered || volume <= HVKERNEL_MOST_CANCELLATION * (volume - covered)) {
             tally->sure += pass->uncovered ? volume - covered : covered;
             return 0;
         }
@@ -1861,6 +2532,10 @@ HVKERNEL_INLINE int hvkernel_open(hvkernel_walker *w, const hvkernel_pass *pass,
     }
     if (pass->any_cells && !pass->uncovered && points.count <= hvkernel_most_swept(k) && hvkernel_solve(w, points, corners, tally))
         return 0;
+    if (pass->threshold == 0 && k >= HVKERNEL_FEWEST_RANKED_AXES && points.count <= HVKERNEL_MOST_RANKED) {
+        hvkernel_walk_ranks(w, pass, points, lo, hi, tally);
+        return 0;
+    }
 
     const size_t row = hvkernel_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HVKERNEL_EACH_AXIS

@@ -77,6 +77,19 @@
  *     "holdout": []
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
+ * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
+ *     cost = 0.0
+ *          + 1.0 * passing**3
+ * where
+ *     passing: points that lie below this one on the axis
+ *
+ * It takes that point's axes in rising order of:
+ *     key = 0.0
+ *         + 1.0 * (rank + 2 * face)
+ * where
+ *     rank: share of the points that lie below this one on the axis
+ *     face: share of the points that lie on the axis's lower face
+ *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
  * WARRANTIES WITH REGARD TO THIS SOFTWARE INCLUDING ALL IMPLIED WARRANTIES OF MERCHANTABILITY AND

@@ -63,6 +63,19 @@ This file needs only NumPy. Usage:
 #     "holdout": []
 #     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
 #
+# An exact search splits a cell at the point whose costs on the axes have the least sum, with:
+#     cost = 0.0
+#          + 1.0 * passing**3
+# where
+#     passing: points that lie below this one on the axis
+#
+# It takes that point's axes in rising order of:
+#     key = 0.0
+#         + 1.0 * (rank + 2 * face)
+# where
+#     rank: share of the points that lie below this one on the axis
+#     face: share of the points that lie on the axis's lower face
+#
 # Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
 # or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
 # WARRANTIES WITH REGARD TO THIS SOFTWARE INCLUDING ALL IMPLIED WARRANTIES OF MERCHANTABILITY AND
@@ -1472,6 +1485,44 @@ def _formula(s: Any, shape: Any) -> Any:
     )
 
 
+def _pivot_model(
+    shape: Any,
+    passing: Any,
+) -> Any:
+    """The raw value of the `pivot` formula. It is NaN or infinite where that is undefined."""
+    y = np.full(shape, 0.0)
+    y += passing * passing * passing
+    return y
+
+
+def _pivot_formula(s: Any, shape: Any) -> Any:
+    """The same from the extractor's accumulators, as an array of this shape."""
+    return _pivot_model(
+        shape,
+        s.below,  # passing
+    )
+
+
+def _axis_order_model(
+    shape: Any,
+    rank: Any,
+    face: Any,
+) -> Any:
+    """The raw value of the `axis_order` formula. It is NaN or infinite where that is undefined."""
+    y = np.full(shape, 0.0)
+    y += 2.0 * face + rank
+    return y
+
+
+def _axis_order_formula(s: Any, shape: Any) -> Any:
+    """The same from the extractor's accumulators, as an array of this shape."""
+    return _axis_order_model(
+        shape,
+        s.below * s.share,  # rank
+        s.face,  # face
+    )
+
+
 def _predict(features: Any) -> Any:
     return _model(
         len(features),
@@ -1532,10 +1583,14 @@ def _goes_exact(k: int, cap: float, options: Options) -> bool:
 
 Mask = NDArray[np.bool_]
 
-# The rows of a cell's tags: the question that it belongs to, its probes' seed, and the splits that led to it.
-_OWNER, _SEED, _DEPTH = range(3)
+# The rows of a cell's tags: the question that it belongs to, its rays' seed, the splits that led to it, and
+# whether one of those only saved digits, after which no more work is counted.
+_OWNER, _SEED, _DEPTH, _UNCOUNTED = range(4)
 _AXES = np.arange(MAX_OBJECTIVES, dtype=np.uint8)
 _product = np.multiply.reduce
+
+# A volume is found by subtraction only from one that is at most so many times as large.
+_MOST_CANCELLATION = 64
 
 
 class _Cells(NamedTuple):
@@ -1561,13 +1616,18 @@ class _Cells(NamedTuple):
 
 
 class _Open(NamedTuple):
-    """Cells with their points clipped to them, and the first point that covers most as their pivot."""
+    """Cells with their points clipped to them, and a pivot each."""
 
     cells: _Cells
     starts: Integers  # where each cell's points begin
     points: Floats
     volumes: Floats
     pivot: Floats
+
+    def only(self, wanted: Mask) -> _Open:
+        cells, members = self.cells.only(wanted), wanted.repeat(self.cells.counts)
+        points, pivot = self.points.compress(members, axis=1), self.pivot.compress(wanted, axis=1)
+        return _Open(cells, cells.counts.cumsum() - cells.counts, points, self.volumes[members], pivot)
 
 
 def _join(batches: list[_Cells]) -> _Cells:
@@ -1581,7 +1641,7 @@ def _shell(fixed: Floats, outer: Floats, inner: Floats) -> Floats:
     long, short = np.abs(outer - fixed), np.abs(inner - fixed)
     whole = _product(long)
     shell = whole - _product(short)
-    thin = ((shell < whole / 64) & (outer != inner).any(axis=0)).nonzero()[0]
+    thin = ((shell * _MOST_CANCELLATION < whole) & (outer != inner).any(axis=0)).nonzero()[0]
     if len(thin):  # Too many digits would cancel, so these are added up slab by slab.
         slabs = np.abs(outer[:, thin] - inner[:, thin])
         slabs[1:] *= short[:-1, thin].cumprod(axis=0)
@@ -1603,18 +1663,25 @@ def _shrink(cells: _Cells, at: Integers, points: Floats, beyond: Mask) -> Floats
     return hi
 
 
+def _first_greatest(values: Floats, starts: Integers, counts: Integers) -> Integers:
+    """In each cell, the place of the first point with the greatest value."""
+    greatest = (values == np.maximum.reduceat(values, starts).repeat(counts)).nonzero()[0]
+    return greatest.take(greatest.searchsorted(starts))
+
+
 def _find_pivots(cells: _Cells, points: Floats, volumes: Floats) -> _Open:
+    """The first point that covers most is the pivot."""
     starts = cells.counts.cumsum() - cells.counts
-    leaders = (volumes == np.maximum.reduceat(volumes, starts).repeat(cells.counts)).nonzero()[0]
-    pivot = points.take(leaders.take(leaders.searchsorted(starts)), axis=1)
+    pivot = points.take(_first_greatest(volumes, starts, cells.counts), axis=1)
     return _Open(cells, starts, points, volumes, pivot)
 
 
-def _split(opened: _Open) -> tuple[_Cells, Integers, Floats]:
+def _split(opened: _Open, keyed: Mask, keys: Floats) -> tuple[_Cells, Integers, Floats]:
     """The children, how many each cell has, and its lower corner less the slabs that no point enters.
 
-    A cell has a child for each axis on which some point passes the pivot, fewest such points first. Each lies
-    below the pivot on its own axis, and beyond it on the earlier ones.
+    A cell has a child for each axis on which some point passes the pivot. Each lies below the pivot on its own
+    axis, and beyond it on the earlier ones. The axes of the `keyed` cells come in order of their `keys`, and
+    those of the others in order of how many points pass.
     """
     cells, pivot = opened.cells, opened.pivot
     k, count = pivot.shape
@@ -1629,6 +1696,9 @@ def _split(opened: _Open) -> tuple[_Cells, Integers, Floats]:
 
     passing = passing.reshape(k, count)
     order = passing * k + axes
+    if keys.size:
+        places = keys.argsort(axis=0, kind="stable").argsort(axis=0)
+        order[:, keyed] = np.where(passing[:, keyed], places, -1)
     corner, hi = pivot.take(parent, axis=1), cells.hi.take(parent, axis=1)
     lo = np.where(order.take(parent, axis=1) < order.take(children), corner, cells.lo.take(parent, axis=1))
     hi.ravel()[axis * len(axis) + np.arange(len(axis))] = pivot.take(children)
@@ -1685,6 +1755,69 @@ def _union(boxes: Floats) -> Floats:
         if point:
             np.minimum(shared[:own], shared[own], out=shared[own + 1 : 2 * own + 1])
     return np.einsum("s,sc->c", _SUBSET_SIGNS[: len(shared)], _product(shared, axis=1))
+
+
+# ---- Where an exact pass splits a cell: the model's `pivot` and `axis_order` formulas decide. ----
+#
+# Any answer gives the exact volume, and only the time depends on it. Each looks at one point on one axis.
+
+_FEWEST_RANKED_AXES = 7  # They apply from so many objectives,
+_MOST_RANKED = 254  # and up to so many points.
+
+
+def _count_below(opened: _Open) -> Any:
+    """For each point and axis, how many of its cell's points lie below it."""
+    counts, below = opened.cells.counts, np.empty(opened.points.shape, np.uint8)
+    sizes = np.ceil(2 * np.log2(counts))  # Cells of about one size are padded to the same.
+    for size in np.unique(sizes):
+        group = (sizes == size).nonzero()[0]
+        members = np.arange(counts[group].max())[:, None]
+        real, places = members < counts[group], opened.starts[group] + members
+        points = opened.points.take(places, axis=1, mode="clip")
+        points += np.where(real, 0.0, math.inf)
+        less = np.less(points[:, :, None], points[:, None]).view(np.uint8)
+        below[:, places[real]] = np.add.reduce(less, axis=1, dtype=np.uint8)[:, real]
+    return below
+
+
+class _SplitStats:
+    """Arrays by name, as the formulas read them."""
+
+    def __init__(self, arrays: dict[str, Any]) -> None:
+        vars(self).update(arrays)
+
+
+def _split_stats(opened: _Open) -> dict[str, Any]:
+    """What the formulas' features are made from, with a column for each point."""
+    cells, points = opened.cells, opened.points
+    at = np.arange(len(cells.counts)).repeat(cells.counts)
+    count = cells.counts.take(at).astype(float)
+    s = {"count": count, "share": 1 / count, "objectives": np.full(len(at), float(len(points)))}
+    s["below"] = _count_below(opened).astype(float)
+    on_face = points == cells.lo.repeat(cells.counts, axis=1)
+    s["face"] = (np.add.reduceat(on_face, opened.starts, axis=1) * (1 / cells.counts)).take(at, axis=1)
+    return s
+
+
+def _choose_pivots(opened: _Open) -> tuple[Floats, Floats]:
+    """Each cell's first point whose values have the least sum, and its axes' keys. NaN counts as infinite."""
+    s = _split_stats(opened)
+    costs = _pivot_formula(_SplitStats(s), opened.points.shape)
+    sums = np.fmin(functools.reduce(np.add, costs), math.inf)  # in the same order as C
+    best = _first_greatest(-sums, opened.starts, opened.cells.counts)
+    pivot = opened.points.take(best, axis=1)
+    s = {name: values.take(best, axis=-1) for name, values in s.items()}
+    return pivot, np.fmin(_axis_order_formula(_SplitStats(s), pivot.shape), math.inf)
+
+
+def _steer(opened: _Open, exact: Mask) -> tuple[_Open, Mask, Floats]:
+    """The cells with the formulas' pivots where those apply, which cells those are, and their axes' keys."""
+    ranked = exact & (opened.cells.counts <= _MOST_RANKED) & (len(opened.pivot) >= _FEWEST_RANKED_AXES)
+    if not ranked.any():
+        return opened, ranked, opened.pivot[:, :0]
+    pivot = opened.pivot.copy()
+    pivot[:, ranked], keys = _choose_pivots(opened if ranked.all() else opened.only(ranked))
+    return opened._replace(pivot=pivot), ranked, keys
 
 
 # ---- Stopping at a cell: rigorous bounds on what its points add to its pivot, and the model's guess. ----
@@ -1890,13 +2023,14 @@ class _Pass:
         if self.uncovered:
             volume = _product(hi - cells.lo)
             sure = volume - sure
-            solved = few & (sure >= volume / 64)  # or else too many digits would cancel
+            solved = few & (volume <= _MOST_CANCELLATION * sure)
             sure *= solved
         elif hi is not cells.hi:
             sure += _shell(cells.lo, cells.hi, hi)
         self.add(_SURE, cells.owner, sure)
         if self.capped or self.stopping:
-            self.add(_WORK, cells.owner, (k << counts * few >> 2) * (few & (hi[0] > cells.lo[0])))
+            counted = few & (hi[0] > cells.lo[0]) & (cells.tags[_UNCOUNTED] == 0)
+            self.add(_WORK, cells.owner, (k << counts * few >> 2) * counted)
         if solved.all():
             return None
 
@@ -1919,19 +2053,18 @@ class _Pass:
         owner, work = cells.owner[stopped], len(self.columns) * (4 * cells.counts[stopped] + 4 * _CELL_WORK)
         for row, amounts in enumerate([*sums, None, work], _LOW_SUM):
             self.add(row, owner, amounts)
-        if len(owner) == len(stopped):
-            return None
-        cells, members = cells.only(~stopped), (~stopped).repeat(cells.counts)
-        points, pivot = opened.points.compress(members, axis=1), opened.pivot.compress(~stopped, axis=1)
-        return _Open(cells, cells.counts.cumsum() - cells.counts, points, opened.volumes[members], pivot)
+        return None if len(owner) == len(stopped) else opened.only(~stopped)
 
     def split(self, opened: _Open) -> _Cells | None:
         cells = opened.cells
-        children, active, start = _split(opened)
+        opened, ranked, keys = _steer(opened, self.threshold.take(cells.owner) == 0)
+        cells.tags[_UNCOUNTED] = ranked & (cells.counts <= _CLOSED)
+        children, active, start = _split(opened, ranked, keys)
         sure = _shell(cells.hi, cells.lo, start) if self.uncovered else _product(cells.hi - opened.pivot)
         self.add(_SURE, cells.owner, sure)
         if self.capped or self.stopping:
-            self.add(_WORK, cells.owner, active * len(start) * (cells.counts + _CELL_WORK))
+            work = active * len(start) * (cells.counts + _CELL_WORK)
+            self.add(_WORK, cells.owner, work * (cells.tags[_UNCOUNTED] == 0))
         return children if len(children.owner) else None
 
 
@@ -1957,7 +2090,7 @@ _MOST_ROWS = 1 << 20  # points in the boxes of one group of questions
 
 
 def _boxes(lo: Floats, hi: Floats, counts: Integers, rows: Integers) -> _Cells:
-    tags = np.zeros((3, len(counts)), np.int64)
+    tags = np.zeros((4, len(counts)), np.int64)
     tags[_OWNER] = np.arange(len(counts))
     return _Cells(lo, hi, tags, counts, rows)
 
@@ -3323,4 +3456,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"33a232830f7462ca33dee2dbdf4a17ed-{np.__version__}"
+_NumPyEngine.identity = f"3ad9799d6ffb2c2978b85b1b2810cc54-{np.__version__}"

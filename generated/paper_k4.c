@@ -193,6 +193,7 @@ const char *paper_k4_strerror(int status)
  *
  * paper_k4_vmin and paper_k4_vmax give their second argument for a NaN. paper_k4_vpack() writes a whole vector, which starts
  * with the lanes named by `bits`. paper_k4_vleast(), paper_k4_vmost() and paper_k4_vsum() fold the lanes into one number.
+ * paper_k4_vwiden() reads a byte for each lane.
  * paper_k4_vkeeps_bits() names the lanes in which word - less has all of `bits`, which leave out the sign. */
 
 #if !defined(PAPER_K4_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
@@ -211,6 +212,10 @@ typedef __mmask8 paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return _mm512_loadu_pd(p); }
 PAPER_K4_INLINE void paper_k4_vstore(double *p, paper_k4_vec a) { _mm512_storeu_pd(p, a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsplat(double x) { return _mm512_set1_pd(x); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vwiden(const uint8_t *p)
+{
+    return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)p)));
+}
 PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { return _mm512_add_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return _mm512_sub_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return _mm512_mul_pd(a, b); }
@@ -245,6 +250,12 @@ typedef __m256d paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return _mm256_loadu_pd(p); }
 PAPER_K4_INLINE void paper_k4_vstore(double *p, paper_k4_vec a) { _mm256_storeu_pd(p, a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsplat(double x) { return _mm256_set1_pd(x); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vwiden(const uint8_t *p)
+{
+    int32_t four;
+    memcpy(&four, p, sizeof four);
+    return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(four)));
+}
 PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { return _mm256_add_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return _mm256_sub_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return _mm256_mul_pd(a, b); }
@@ -304,6 +315,7 @@ typedef __m128d paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return _mm_loadu_pd(p); }
 PAPER_K4_INLINE void paper_k4_vstore(double *p, paper_k4_vec a) { _mm_storeu_pd(p, a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsplat(double x) { return _mm_set1_pd(x); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vwiden(const uint8_t *p) { return _mm_cvtepi32_pd(_mm_setr_epi32(p[0], p[1], 0, 0)); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { return _mm_add_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return _mm_sub_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return _mm_mul_pd(a, b); }
@@ -346,6 +358,10 @@ typedef uint64x2_t paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return vld1q_f64(p); }
 PAPER_K4_INLINE void paper_k4_vstore(double *p, paper_k4_vec a) { vst1q_f64(p, a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsplat(double x) { return vdupq_n_f64(x); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vwiden(const uint8_t *p)
+{
+    return vcvtq_f64_u64(vcombine_u64(vcreate_u64(p[0]), vcreate_u64(p[1])));
+}
 PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { return vaddq_f64(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return vsubq_f64(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return vmulq_f64(a, b); }
@@ -381,6 +397,7 @@ typedef unsigned paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return *p; }
 PAPER_K4_INLINE void paper_k4_vstore(double *p, paper_k4_vec a) { *p = a; }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsplat(double x) { return x; }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vwiden(const uint8_t *p) { return *p; }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { return a + b; }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return a - b; }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return a * b; }
@@ -414,11 +431,22 @@ PAPER_K4_INLINE paper_k4_vec paper_k4_vcount(paper_k4_vec counts, paper_k4_mask 
     return paper_k4_vadd(counts, paper_k4_vchoose(where, paper_k4_vsplat(1), paper_k4_vsplat(0)));
 }
 
+PAPER_K4_INLINE size_t paper_k4_count_bits(uint32_t bits)
+{
+#if defined(__GNUC__) && defined(__POPCNT__)
+    return (size_t)__builtin_popcount(bits);
+#else
+    bits -= bits >> 1 & 0x55555555u;
+    bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24;
+#endif
+}
+
 /* How many lanes `bits` names. */
 PAPER_K4_INLINE size_t paper_k4_count_lanes(unsigned bits)
 {
 #if defined(__GNUC__) && defined(__POPCNT__)
-    return (size_t)__builtin_popcount(bits);
+    return paper_k4_count_bits(bits);
 #else
     const uint64_t ones_in_nibble = 0x4332322132212110u;
     return (size_t)((ones_in_nibble >> 4 * (bits & 15) & 15) + (ones_in_nibble >> 4 * (bits >> 4) & 15));
@@ -585,22 +613,30 @@ static void paper_k4_spread(paper_k4_item *from, paper_k4_item *to, size_t n, do
     job->unused = mark;
 }
 
-/* With no branch to mispredict: a key's place is the number of smaller ones, and equal keys queue behind it. */
-static void paper_k4_counting_sort(const double *keys, size_t n, paper_k4_item *sorted)
+/* For each key, how many are smaller. It overwrites the two vectors after the last key, and after the last count. */
+PAPER_K4_INLINE void paper_k4_count_smaller(double *keys, size_t n, double *smaller)
 {
-    unsigned char queued[PAPER_K4_SORT_COUNTED] = {0};
-    double places[PAPER_K4_SORT_COUNTED];
+    paper_k4_vstore(keys + n, paper_k4_vsplat(0));
+    paper_k4_vstore(keys + n + PAPER_K4_LANES, paper_k4_vsplat(0));
     for (size_t i = 0; i < n; i += 2 * PAPER_K4_LANES) {
-        const size_t second = i + PAPER_K4_LANES < n ? i + PAPER_K4_LANES : i;
-        const paper_k4_vec a = paper_k4_vload(keys + i), b = paper_k4_vload(keys + second);
+        const paper_k4_vec a = paper_k4_vload(keys + i), b = paper_k4_vload(keys + i + PAPER_K4_LANES);
         paper_k4_vec below_a = paper_k4_vsplat(0), below_b = below_a;
         for (size_t other = 0; other < n; other++) {
             below_a = paper_k4_vcount(below_a, paper_k4_vless(paper_k4_vsplat(keys[other]), a));
             below_b = paper_k4_vcount(below_b, paper_k4_vless(paper_k4_vsplat(keys[other]), b));
         }
-        paper_k4_vstore(places + i, below_a);
-        paper_k4_vstore(places + second, below_b);
+        paper_k4_vstore(smaller + i, below_a);
+        paper_k4_vstore(smaller + i + PAPER_K4_LANES, below_b);
     }
+}
+
+/* With no branch to mispredict: a key's place is the number of smaller ones, and equal keys queue behind it. */
+static void paper_k4_counting_sort(const double *unsorted, size_t n, paper_k4_item *sorted)
+{
+    unsigned char queued[PAPER_K4_SORT_COUNTED] = {0};
+    double keys[PAPER_K4_SORT_COUNTED + 2 * PAPER_K4_LANES], places[PAPER_K4_SORT_COUNTED + 2 * PAPER_K4_LANES];
+    for (size_t i = 0; i < n; i++) keys[i] = unsorted[i];
+    paper_k4_count_smaller(keys, n, places);
     for (size_t i = 0; i < n; i++) {
         const int32_t place = (int32_t)places[i];
         paper_k4_item *item = &sorted[place + queued[place]++];
@@ -613,10 +649,7 @@ static void paper_k4_counting_sort(const double *keys, size_t n, paper_k4_item *
 static void paper_k4_sort(const double *keys, size_t n, paper_k4_item *sorted, paper_k4_job *job)
 {
     if (n <= PAPER_K4_SORT_COUNTED) {
-        double padded[PAPER_K4_SORT_COUNTED + PAPER_K4_LANES];
-        for (size_t i = 0; i < n; i++) padded[i] = keys[i];
-        paper_k4_vstore(padded + n, paper_k4_vsplat(0));
-        paper_k4_counting_sort(padded, n, sorted);
+        paper_k4_counting_sort(keys, n, sorted);
         return;
     }
     unsigned char *mark = job->unused;

@@ -2,6 +2,7 @@
  *
  * hv_vmin and hv_vmax give their second argument for a NaN. hv_vpack() writes a whole vector, which starts
  * with the lanes named by `bits`. hv_vleast(), hv_vmost() and hv_vsum() fold the lanes into one number.
+ * hv_vwiden() reads a byte for each lane.
  * hv_vkeeps_bits() names the lanes in which word - less has all of `bits`, which leave out the sign. */
 
 #if !defined(HV_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
@@ -25,11 +26,22 @@ HV_INLINE hv_vec hv_vcount(hv_vec counts, hv_mask where)
     return hv_vadd(counts, hv_vchoose(where, hv_vsplat(1), hv_vsplat(0)));
 }
 
+HV_INLINE size_t hv_count_bits(uint32_t bits)
+{
+#if defined(__GNUC__) && defined(__POPCNT__)
+    return (size_t)__builtin_popcount(bits);
+#else
+    bits -= bits >> 1 & 0x55555555u;
+    bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24;
+#endif
+}
+
 /* How many lanes `bits` names. */
 HV_INLINE size_t hv_count_lanes(unsigned bits)
 {
 #if defined(__GNUC__) && defined(__POPCNT__)
-    return (size_t)__builtin_popcount(bits);
+    return hv_count_bits(bits);
 #else
     const uint64_t ones_in_nibble = 0x4332322132212110u;
     return (size_t)((ones_in_nibble >> 4 * (bits & 15) & 15) + (ones_in_nibble >> 4 * (bits >> 4) & 15));

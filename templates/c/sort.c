@@ -81,22 +81,30 @@ static void hv_spread(hv_item *from, hv_item *to, size_t n, double least, double
     job->unused = mark;
 }
 
-/* With no branch to mispredict: a key's place is the number of smaller ones, and equal keys queue behind it. */
-static void hv_counting_sort(const double *keys, size_t n, hv_item *sorted)
+/* For each key, how many are smaller. It overwrites the two vectors after the last key, and after the last count. */
+HV_INLINE void hv_count_smaller(double *keys, size_t n, double *smaller)
 {
-    unsigned char queued[HV_SORT_COUNTED] = {0};
-    double places[HV_SORT_COUNTED];
+    hv_vstore(keys + n, hv_vsplat(0));
+    hv_vstore(keys + n + HV_LANES, hv_vsplat(0));
     for (size_t i = 0; i < n; i += 2 * HV_LANES) {
-        const size_t second = i + HV_LANES < n ? i + HV_LANES : i;
-        const hv_vec a = hv_vload(keys + i), b = hv_vload(keys + second);
+        const hv_vec a = hv_vload(keys + i), b = hv_vload(keys + i + HV_LANES);
         hv_vec below_a = hv_vsplat(0), below_b = below_a;
         for (size_t other = 0; other < n; other++) {
             below_a = hv_vcount(below_a, hv_vless(hv_vsplat(keys[other]), a));
             below_b = hv_vcount(below_b, hv_vless(hv_vsplat(keys[other]), b));
         }
-        hv_vstore(places + i, below_a);
-        hv_vstore(places + second, below_b);
+        hv_vstore(smaller + i, below_a);
+        hv_vstore(smaller + i + HV_LANES, below_b);
     }
+}
+
+/* With no branch to mispredict: a key's place is the number of smaller ones, and equal keys queue behind it. */
+static void hv_counting_sort(const double *unsorted, size_t n, hv_item *sorted)
+{
+    unsigned char queued[HV_SORT_COUNTED] = {0};
+    double keys[HV_SORT_COUNTED + 2 * HV_LANES], places[HV_SORT_COUNTED + 2 * HV_LANES];
+    for (size_t i = 0; i < n; i++) keys[i] = unsorted[i];
+    hv_count_smaller(keys, n, places);
     for (size_t i = 0; i < n; i++) {
         const int32_t place = (int32_t)places[i];
         hv_item *item = &sorted[place + queued[place]++];
@@ -109,10 +117,7 @@ static void hv_counting_sort(const double *keys, size_t n, hv_item *sorted)
 static void hv_sort(const double *keys, size_t n, hv_item *sorted, hv_job *job)
 {
     if (n <= HV_SORT_COUNTED) {
-        double padded[HV_SORT_COUNTED + HV_LANES];
-        for (size_t i = 0; i < n; i++) padded[i] = keys[i];
-        hv_vstore(padded + n, hv_vsplat(0));
-        hv_counting_sort(padded, n, sorted);
+        hv_counting_sort(keys, n, sorted);
         return;
     }
     unsigned char *mark = job->unused;

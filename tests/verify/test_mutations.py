@@ -11,7 +11,7 @@ C_FAULTS = {
     "a closed form drops a point": (
         "default",
         "hv_closed_form",
-        "points.count -= points.count > 4;",
+        "count -= count > 4;",
         "exact",
         7,
     ),

@@ -44,9 +44,12 @@ def hostile():
     names = load_model("default").feature_names
     phase = " + ".join(f"sin({name})" for name in names)
     terms = [(1e6, f"sin(50 * ({phase}))"), (1.0, f"sqrt(0.5 + cos(70 * ({phase})))")]
-    return Model("hostile", "cover", 0.0, [*terms, (-1.0, f"exp(900 * sin(30 * ({phase})))")])
+    model = Model("hostile", "cover", 0.0, [*terms, (-1.0, f"exp(900 * sin(30 * ({phase})))")])
+    phase = " + ".join(model.formula("pivot").feature_names)
+    model = model.with_formula("pivot", f"sqrt(0.99 + cos(70 * ({phase}))) / (width - 3)")
+    return model.with_formula("axis_order", f"log(sin(30 * ({phase}))) / (passing - 2)")
 
 
 def test_no_formula_can_break_a_promise(build):
-    properties = ["bounds", "front", "select", "selector"]
+    properties = ["exact", "bounds", "front", "select", "selector"]
     verify(build(hostile()), objectives=[4, 6, 9], properties=properties, accuracy=False, flags=["-O1"])

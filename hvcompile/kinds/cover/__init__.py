@@ -1,7 +1,7 @@
 """Models that split a box into cells. Results are exact, or lie within rigorous bounds."""
 
 from hvcompile.kinds.base import FeatureSet, Kind, Role
-from hvcompile.kinds.cover import constants, features
+from hvcompile.kinds.cover import constants, features, split_features
 
 COVERED = Role(
     "covered",
@@ -11,9 +11,27 @@ COVERED = Role(
     training="hvcompile.kinds.cover.training:COVERED",
 )
 
+_SPLIT_FEATURES = FeatureSet(split_features.ACCUMULATORS, split_features.FEATURES)
+
+PIVOT = Role(
+    "pivot",
+    symbol="cost",
+    meaning="An exact search splits a cell at the point whose costs on the axes have the least sum, with:",
+    features=lambda objectives: _SPLIT_FEATURES,
+    default="-volume",
+)
+
+AXIS_ORDER = Role(
+    "axis_order",
+    symbol="key",
+    meaning="It takes that point's axes in rising order of:",
+    features=lambda objectives: _SPLIT_FEATURES,
+    default="passing",
+)
+
 KIND = Kind(
     "cover",
-    roles=(COVERED,),
+    roles=(COVERED, PIVOT, AXIS_ORDER),
     constants=constants,
     takes_reference=True,
     can_be_exact=True,

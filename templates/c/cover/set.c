@@ -10,6 +10,10 @@
 
 {% include "c/cover/local_upper_bounds.c" %}
 
+{% include "c/cover/ranked_cell.c" %}
+
+{% include "c/cover/pivot.c" %}
+
 {% include "c/cover/bounds.c" %}
 {% if "sampled" in uses %}
 

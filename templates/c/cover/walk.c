@@ -41,6 +41,7 @@ typedef struct hv_walker {
     double *store, *store_end, *corners;
     hv_frame *frames;
     hv_corner_sweep sweep;
+    hv_ranked_memory ranked;
     double root_hi[HV_AXES]; /* the first cell's upper corner after shrinking */
     hv_box *deferred;        /* if set, grandchildren are listed here instead of being opened */
     size_t deferrals;
@@ -54,7 +55,7 @@ static size_t hv_walker_scratch(size_t n, size_t k)
 {
     return hv_aligned(sizeof(hv_walker)) + ((k + 2) * hv_stride(n) + hv_store_length(n, k)) * sizeof(double) +
            hv_aligned((n + 1) * 3 * k * sizeof(double)) + hv_aligned((n + 1) * sizeof(hv_frame)) +
-           hv_corner_scratch(n, k);
+           hv_corner_scratch(n, k) + hv_ranked_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -73,6 +74,7 @@ static void hv_take_walkers(hv_job *job, size_t n, hv_walker **walkers)
         w->corners = (double *)hv_take(job, (n + 1) * 3 * k * sizeof(double));
         w->frames = (hv_frame *)hv_take(job, (n + 1) * sizeof(hv_frame));
         hv_take_corner_sweep(&w->sweep, job, n);
+        hv_take_ranked_memory(&w->ranked, job, n);
         w->deferred = NULL;
         w->unchecked = worker == 0 ? job->unchecked : 0;
         w->cancelled = 0;
@@ -98,6 +100,8 @@ HV_INLINE int hv_give_up(hv_tally *tally, double low)
 }
 
 {% include "c/cover/stop.c" %}
+
+{% include "c/cover/ranked_walk.c" %}
 
 /* Copies the open cell's points to the store, unless they would take over a quarter of what is left there. */
 HV_INLINE void hv_keep_points(const hv_walker *w, hv_block points, hv_frame *frame, size_t k)
@@ -142,9 +146,9 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
     if (shrunk && !pass->uncovered) tally->sure += hv_shell(lo, outer, hi, k);
     const hv_block points = {w->clipped, w->stride, hv_clip(frame->points, lo, hi, w->clipped, w->stride, k), SIZE_MAX};
     if (points.count <= closed) {
-        const double covered = points.count ? hv_closed_form(points, lo, hi, k) : 0, volume = hv_volume(lo, hi, k);
+        const double covered = hv_covered_by_few(points, lo, hi, k), volume = hv_volume(lo, hi, k);
         tally->work += (double)(int64_t)(k << points.count >> 2);
-        if (!pass->uncovered || volume - covered >= volume * (1.0 / 64)) { /* or else too many digits would cancel */
+        if (!pass->uncovered || volume <= HV_MOST_CANCELLATION * (volume - covered)) {
             tally->sure += pass->uncovered ? volume - covered : covered;
             return 0;
         }
@@ -155,6 +159,10 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
     }
     if (pass->any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally))
         return 0;
+    if (pass->threshold == 0 && k >= HV_FEWEST_RANKED_AXES && points.count <= HV_MOST_RANKED) {
+        hv_walk_ranks(w, pass, points, lo, hi, tally);
+        return 0;
+    }
 
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HV_EACH_AXIS

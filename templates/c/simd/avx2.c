@@ -5,6 +5,12 @@ typedef __m256d hv_mask;
 HV_INLINE hv_vec hv_vload(const double *p) { return _mm256_loadu_pd(p); }
 HV_INLINE void hv_vstore(double *p, hv_vec a) { _mm256_storeu_pd(p, a); }
 HV_INLINE hv_vec hv_vsplat(double x) { return _mm256_set1_pd(x); }
+HV_INLINE hv_vec hv_vwiden(const uint8_t *p)
+{
+    int32_t four;
+    memcpy(&four, p, sizeof four);
+    return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(four)));
+}
 HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return _mm256_add_pd(a, b); }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return _mm256_sub_pd(a, b); }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return _mm256_mul_pd(a, b); }

@@ -13,6 +13,10 @@ typedef __mmask8 hv_mask;
 HV_INLINE hv_vec hv_vload(const double *p) { return _mm512_loadu_pd(p); }
 HV_INLINE void hv_vstore(double *p, hv_vec a) { _mm512_storeu_pd(p, a); }
 HV_INLINE hv_vec hv_vsplat(double x) { return _mm512_set1_pd(x); }
+HV_INLINE hv_vec hv_vwiden(const uint8_t *p)
+{
+    return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)p)));
+}
 HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return _mm512_add_pd(a, b); }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return _mm512_sub_pd(a, b); }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return _mm512_mul_pd(a, b); }

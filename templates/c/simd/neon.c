@@ -5,6 +5,10 @@ typedef uint64x2_t hv_mask;
 HV_INLINE hv_vec hv_vload(const double *p) { return vld1q_f64(p); }
 HV_INLINE void hv_vstore(double *p, hv_vec a) { vst1q_f64(p, a); }
 HV_INLINE hv_vec hv_vsplat(double x) { return vdupq_n_f64(x); }
+HV_INLINE hv_vec hv_vwiden(const uint8_t *p)
+{
+    return vcvtq_f64_u64(vcombine_u64(vcreate_u64(p[0]), vcreate_u64(p[1])));
+}
 HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return vaddq_f64(a, b); }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return vsubq_f64(a, b); }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return vmulq_f64(a, b); }

@@ -4,6 +4,7 @@ typedef unsigned hv_mask;
 HV_INLINE hv_vec hv_vload(const double *p) { return *p; }
 HV_INLINE void hv_vstore(double *p, hv_vec a) { *p = a; }
 HV_INLINE hv_vec hv_vsplat(double x) { return x; }
+HV_INLINE hv_vec hv_vwiden(const uint8_t *p) { return *p; }
 HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return a + b; }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return a - b; }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return a * b; }

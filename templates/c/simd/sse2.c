@@ -5,6 +5,7 @@ typedef __m128d hv_mask;
 HV_INLINE hv_vec hv_vload(const double *p) { return _mm_loadu_pd(p); }
 HV_INLINE void hv_vstore(double *p, hv_vec a) { _mm_storeu_pd(p, a); }
 HV_INLINE hv_vec hv_vsplat(double x) { return _mm_set1_pd(x); }
+HV_INLINE hv_vec hv_vwiden(const uint8_t *p) { return _mm_cvtepi32_pd(_mm_setr_epi32(p[0], p[1], 0, 0)); }
 HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return _mm_add_pd(a, b); }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return _mm_sub_pd(a, b); }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return _mm_mul_pd(a, b); }
