@@ -43,11 +43,9 @@
  *       - 1.3853722619347737 * (solitude * max(max(bulk, max(apart, t_clamped)), 0.9685))
  *       - 0.3189204500964546 * (solitude * max(max(flatness, apart) * (flatness - apart), apart *
  *                     outside - (tightness - t_clamped)))
- *       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), max(likeness,
- *                     likeness)))
+ *       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), likeness))
  *       - 0.6830941532430305 * (solitude * min(0.906, apart))
- *       + 0.6552997497720184 * (solitude * min(min(-0.5181, 0.906) + min(outside, outside), t_clamped
- *                     * t_clamped))
+ *       + 0.6552997497720184 * (solitude * min(-0.5181 + outside, t_clamped * t_clamped))
  *       + 0.3906458369225109 * (solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
  *                     likeness)))
  * where
@@ -862,9 +860,9 @@ static inline double hvkernel_model(const double *f)
     y -= 0.2659012230959747 * (hvkernel_op_max(hvkernel_op_max(tightness, likeness) + flatness * level, filling * reach - tightness) * solitude);
     y -= 1.3853722619347737 * (hvkernel_op_max(hvkernel_op_max(bulk, hvkernel_op_max(apart, t_clamped)), 0.9685) * solitude);
     y -= 0.3189204500964546 * (hvkernel_op_max(hvkernel_op_max(flatness, apart) * (flatness - apart), apart * outside - (tightness - t_clamped)) * solitude);
-    y -= 0.2413549495996605 * (hvkernel_op_max(hvkernel_op_max(level, t_clamped) * (filling - bulk), hvkernel_op_max(likeness, likeness)) * solitude);
+    y -= 0.2413549495996605 * (hvkernel_op_max(hvkernel_op_max(level, t_clamped) * (filling - bulk), likeness) * solitude);
     y -= 0.6830941532430305 * (hvkernel_op_min(0.906, apart) * solitude);
-    y += 0.6552997497720184 * (hvkernel_op_min(hvkernel_op_min(outside, outside) + -0.5181, t_clamped * t_clamped) * solitude);
+    y += 0.6552997497720184 * (hvkernel_op_min(outside + -0.5181, t_clamped * t_clamped) * solitude);
     y += 0.3906458369225109 * (hvkernel_op_min(bulk + hvkernel_op_min(-0.5181, bulk), hvkernel_op_min(t0, likeness)) * solitude);
     return y;
 }

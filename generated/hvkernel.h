@@ -43,11 +43,9 @@
  *       - 1.3853722619347737 * (solitude * max(max(bulk, max(apart, t_clamped)), 0.9685))
  *       - 0.3189204500964546 * (solitude * max(max(flatness, apart) * (flatness - apart), apart *
  *                     outside - (tightness - t_clamped)))
- *       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), max(likeness,
- *                     likeness)))
+ *       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), likeness))
  *       - 0.6830941532430305 * (solitude * min(0.906, apart))
- *       + 0.6552997497720184 * (solitude * min(min(-0.5181, 0.906) + min(outside, outside), t_clamped
- *                     * t_clamped))
+ *       + 0.6552997497720184 * (solitude * min(-0.5181 + outside, t_clamped * t_clamped))
  *       + 0.3906458369225109 * (solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
  *                     likeness)))
  * where

@@ -29,11 +29,9 @@ This file needs only NumPy. Usage:
 #       - 1.3853722619347737 * (solitude * max(max(bulk, max(apart, t_clamped)), 0.9685))
 #       - 0.3189204500964546 * (solitude * max(max(flatness, apart) * (flatness - apart), apart *
 #                     outside - (tightness - t_clamped)))
-#       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), max(likeness,
-#                     likeness)))
+#       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), likeness))
 #       - 0.6830941532430305 * (solitude * min(0.906, apart))
-#       + 0.6552997497720184 * (solitude * min(min(-0.5181, 0.906) + min(outside, outside), t_clamped
-#                     * t_clamped))
+#       + 0.6552997497720184 * (solitude * min(-0.5181 + outside, t_clamped * t_clamped))
 #       + 0.3906458369225109 * (solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
 #                     likeness)))
 # where
@@ -1458,9 +1456,9 @@ def _model(
     y -= 0.2659012230959747 * (np.maximum(np.maximum(tightness, likeness) + flatness * level, filling * reach - tightness) * solitude)
     y -= 1.3853722619347737 * (np.maximum(np.maximum(bulk, np.maximum(apart, t_clamped)), 0.9685) * solitude)
     y -= 0.3189204500964546 * (np.maximum(np.maximum(flatness, apart) * (flatness - apart), apart * outside - (tightness - t_clamped)) * solitude)
-    y -= 0.2413549495996605 * (np.maximum(np.maximum(level, t_clamped) * (filling - bulk), np.maximum(likeness, likeness)) * solitude)
+    y -= 0.2413549495996605 * (np.maximum(np.maximum(level, t_clamped) * (filling - bulk), likeness) * solitude)
     y -= 0.6830941532430305 * (np.minimum(0.906, apart) * solitude)
-    y += 0.6552997497720184 * (np.minimum(np.minimum(outside, outside) + -0.5181, t_clamped * t_clamped) * solitude)
+    y += 0.6552997497720184 * (np.minimum(outside + -0.5181, t_clamped * t_clamped) * solitude)
     y += 0.3906458369225109 * (np.minimum(bulk + np.minimum(-0.5181, bulk), np.minimum(t0, likeness)) * solitude)
     return y
 
@@ -3456,4 +3454,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"3ad9799d6ffb2c2978b85b1b2810cc54-{np.__version__}"
+_NumPyEngine.identity = f"a7be47d13bce8e32d1fdc1bd66bb0ae9-{np.__version__}"

@@ -18,7 +18,7 @@ def command(model: str, as_latex: bool, digits: int | None) -> None:
 
     MODEL is a model file, or one of default, paper_k3, paper_k4 and paper_k5.
     """
-    loaded = load_model(model)
+    loaded = load_model(model).reduced()
     if digits is not None:
         loaded = loaded.rounded(digits)
     if as_latex:

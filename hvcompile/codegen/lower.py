@@ -7,9 +7,10 @@ from typing import Any
 
 import sympy
 
-from hvcompile.codegen.simplify import collect, from_sympy, simplify
+from hvcompile.codegen.simplify import from_sympy, simplify, to_sympy
 from hvcompile.kinds import FeatureSet
 from hvcompile.model import Call, Formula, Tree, parse
+from hvcompile.model.reduce import collect, reduce
 from hvcompile.model.tree import variables, walk
 
 RESULT = "y"
@@ -34,10 +35,10 @@ class Program:
 
 def lower_formula(formula: Formula) -> Program:
     """From the features that the formula uses to its value."""
-    bias, terms = collect(
-        formula.bias, zip((term.weight for term in formula.terms), formula.trees, strict=True)
-    )
-    steps, trees = _share([expression for _, expression in terms])
+    weights = (term.weight for term in formula.terms)
+    simplified = (from_sympy(simplify(reduce(tree))) for tree in formula.trees)
+    bias, terms = collect(formula.bias, zip(weights, simplified, strict=True))
+    steps, trees = _share([to_sympy(tree) for _, tree in terms])
     inputs = _inputs(formula.feature_names, [tree for _, tree in steps] + trees)
     steps.append((RESULT, bias))
     for (weight, _), tree in zip(terms, trees, strict=True):
@@ -49,7 +50,7 @@ def lower_formula(formula: Formula) -> Program:
 def lower_features(features: FeatureSet, names: Sequence[str]) -> Program:
     """From the accumulators to the features in `names`."""
     parsed = [parse(features.features[name].expr, features.accumulators) for name in names]
-    steps, trees = _share([simplify(tree) for tree in parsed])
+    steps, trees = _share([simplify(reduce(tree)) for tree in parsed])
     inputs = _inputs(features.accumulators, [tree for _, tree in steps] + trees)
     return Program(inputs, tuple(steps), dict(zip(names, trees, strict=True)))
 

@@ -2,12 +2,11 @@
 
 sympy's own arithmetic turns x/x into 1 and reorders sums, and inside a logarithm or a quotient that makes a
 different model from the one that was trained. So every operator inside a term is opaque to sympy, and the
-rewrites here keep each value but for the last digits of a power. Only the weighted sum of the terms is
-sympy's own, and there it collects like terms exactly.
+rewrites here keep each value but for the last digits of a power. They make code faster; those that make a
+formula shorter are in model/reduce.py.
 """
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import sympy
@@ -15,10 +14,6 @@ import sympy
 from hvcompile.model import OPERATORS, Call, Tree, evaluate
 from hvcompile.model.tree import walk
 
-_RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin"}
-_TRANSCENDENTAL = {"pow": sympy.Pow} | {
-    name: getattr(sympy, name) for name in ("sin", "cos", "tan", "asin", "acos", "exp", "log")
-}
 _OPAQUE = {name: sympy.Function(f"op_{name}") for name in OPERATORS}
 _LARGEST_UNROLLED_POWER = 16
 _NUMBER = "#"  # marks a symbol that is a double, since sympy's numbers have no -0 and fold inf and NaN away
@@ -48,35 +43,13 @@ def simplify(tree: Tree) -> Any:
     return _apply(tree.operator, *args)
 
 
-def collect(bias: float, terms: Iterable[tuple[float, Tree]]) -> tuple[float, list[tuple[float, Any]]]:
-    """The bias and the simplified terms, with constant terms in the bias and like terms joined.
-
-    Terms of opposite sign stay apart, because f - f is not 0 where f is infinite.
-    """
-    groups: dict[tuple[Any, Any], list[Any]] = {}
-    for weight, tree in terms:
-        expression = simplify(tree)
-        while expression.func == _OPAQUE["neg"]:
-            weight, expression = -weight, expression.args[0]
-        if (number := _number(expression)) is not None:
-            bias += weight * number
-        else:
-            exact = sympy.Rational(weight)
-            groups.setdefault((sympy.sign(exact), expression), []).append(exact)
-    collected = []
-    for (_, expression), weights in groups.items():
-        total = float(sympy.Add(*weights))
-        collected += [(float(w), expression) for w in ([total] if math.isfinite(total) else weights)]
-    return bias, collected
-
-
 def _number(expression: Any) -> float | None:
     return float(expression.name[1:]) if expression.is_Symbol and expression.name[0] == _NUMBER else None
 
 
 def _apply(name: str, *args: Any) -> Any:
-    if name in _RECIPROCALS:
-        return _apply("div", to_sympy(1.0), _apply(_RECIPROCALS[name], *args))
+    if other := OPERATORS[name].reciprocal_of:
+        return _apply("div", to_sympy(1.0), _apply(other, *args))
     numbers = [number for arg in args if (number := _number(arg)) is not None]
     if len(numbers) == len(args):
         return to_sympy(_fold(name, numbers))
@@ -84,12 +57,6 @@ def _apply(name: str, *args: Any) -> Any:
         # One order for the two operands lets cse see a*b in b*a. Numbers lead a product and end a sum.
         args = tuple(sorted(args, key=lambda arg: ((_number(arg) is None) == (name == "mul"), _Order(arg))))
     first, last = args[0], _number(args[-1])
-    if name == "neg" and first.func == _OPAQUE["neg"]:
-        return first.args[0]
-    if name == "abs" and first.func in (_OPAQUE["neg"], _OPAQUE["abs"]):
-        return _apply("abs", first.args[0])
-    if name == "mul" and _number(first) in (1, -1):
-        return args[1] if _number(first) == 1 else _apply("neg", args[1])
     if name == "div" and last is not None and abs(math.frexp(last)[0]) == 0.5 and 1e-300 < abs(last) < 1e300:
         return _apply("mul", to_sympy(1 / last), first)
     return _OPAQUE[name](*args)
@@ -128,7 +95,8 @@ def _power(base: Any, exponent: float) -> Any:
 
 def _fold(name: str, numbers: list[float]) -> float:
     value = float(evaluate(Call(name, tuple(numbers)), {}))
-    if name in _TRANSCENDENTAL and value != 0 and all(map(math.isfinite, [value, *numbers])):
+    if not OPERATORS[name].exact and value != 0 and all(map(math.isfinite, [value, *numbers])):
         # NumPy's last digit depends on the processor, and the output must be the same bytes everywhere.
-        return float(_TRANSCENDENTAL[name](*(sympy.Float(number, 40) for number in numbers)))
+        function = getattr(sympy, OPERATORS[name].sympy or name)
+        return float(function(*(sympy.Float(number, 40) for number in numbers)))
     return value

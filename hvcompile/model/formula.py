@@ -13,6 +13,7 @@ from hvcompile.kinds import FeatureSet
 from hvcompile.model import limits
 from hvcompile.model.errors import ModelError, check_fields, quote
 from hvcompile.model.parser import parse
+from hvcompile.model.reduce import collect, reduce
 from hvcompile.model.tree import Call, Tree, evaluate, unparse, variables, walk
 
 
@@ -69,6 +70,15 @@ class Formula:
             for term, tree in zip(self.terms, self.trees, strict=True):
                 total += term.weight * evaluate(tree, columns)
         return total
+
+    def reduced(self) -> "Formula":
+        """The same function, without the terms and operations that do nothing."""
+        weighted = [(term.weight, reduce(tree)) for term, tree in zip(self.terms, self.trees, strict=True)]
+        bias, terms = collect(self.bias, weighted)
+        try:
+            return Formula(self.feature_set, bias, [(w, unparse(tree)) for w, tree in terms], self.provenance)
+        except ModelError:  # With its spaces and digits written out, an expr at the limit may pass it.
+            return self
 
     def rounded(self, digits: int) -> "Formula":
         """The same with its numbers cut to so many significant digits, for reading."""

@@ -1,10 +1,8 @@
-"""A model's formula as LaTeX, exactly as the file has it. sympy's printer would rearrange it."""
+"""A model's formulas as LaTeX, in the order of the file. sympy's printer would rearrange them."""
 
 from hvcompile.model.model import Model
 from hvcompile.model.operators import ATOM, OPERATORS, POWER, PRODUCT, SIGN, SUM
 from hvcompile.model.tree import Call, Tree
-
-_COMMANDS = {"asin": "arcsin", "acos": "arccos", "log": "ln"}
 
 
 def latex(model: Model) -> str:
@@ -53,4 +51,5 @@ def _part(tree: Tree) -> tuple[str, int]:
         case "abs":
             return rf"\left|{_part(a)[0]}\right|", ATOM
     arguments = ", ".join(_part(arg)[0] for arg in tree.args)
-    return rf"\{_COMMANDS.get(tree.operator, tree.operator)}\left({arguments}\right)", POWER
+    command = OPERATORS[tree.operator].latex or "\\" + tree.operator
+    return rf"{command}\left({arguments}\right)", POWER

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -119,11 +119,18 @@ class Model:
         """The main formula as written, on rows in `feature_names` order."""
         return self._main.predict(features)
 
+    def reduced(self) -> "Model":
+        """The same, without the terms and operations that do nothing."""
+        return self._changed(Formula.reduced)
+
     def rounded(self, digits: int) -> "Model":
         """The same with its numbers cut to so many significant digits, for reading."""
+        return self._changed(lambda formula: formula.rounded(digits))
+
+    def _changed(self, change: Callable[[Formula], Formula]) -> "Model":
         model = self
         for role in self.kind.roles:
-            model = model.with_formula(role.name, self.formula(role.name).rounded(digits))
+            model = model.with_formula(role.name, change(self.formula(role.name)))
         return model
 
     def to_dict(self) -> dict[str, Any]:

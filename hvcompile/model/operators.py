@@ -24,23 +24,25 @@ class Operator:
     symbol: str | None = None  # its spelling in an `expr`, unless that is name(...)
     precedence: int = ATOM
     commutes: bool = False
-
-
-def _cot(x: Any) -> Any:
-    return 1.0 / np.tan(x)
-
-
-def _sec(x: Any) -> Any:
-    return 1.0 / np.cos(x)
-
-
-def _csc(x: Any) -> Any:
-    return 1.0 / np.sin(x)
+    exact: bool = True  # whether every machine rounds it alike; a function of libm does not
+    reciprocal_of: str | None = None  # it is compiled as one over this operator
+    latex: str | None = None  # a function's command, if not a backslash and its name
+    sympy: str | None = None  # its name there, if not the same
 
 
 def _power(x: Any, y: Any) -> Any:
     # pow and sqrt differ at -inf and -0, and NumPy's versions differ on which a constant 0.5 means.
     return np.sqrt(x) if np.ndim(y) == 0 and y == 0.5 else np.power(x, y)
+
+
+def _libm(name: str, function: np.ufunc, cost: int, **more: Any) -> Operator:
+    """A function that C's math.h has under this name."""
+    return Operator(name, function.nin, function, name, f"np.{function.__name__}", cost, exact=False, **more)
+
+
+def _reciprocal(name: str, other: str, function: np.ufunc, cost: int) -> Operator:
+    spellings = f"1.0 / {other}", f"1.0 / np.{function.__name__}"
+    return Operator(name, 1, lambda x: 1.0 / function(x), *spellings, cost, exact=False, reciprocal_of=other)
 
 
 OPERATORS = {
@@ -51,19 +53,19 @@ OPERATORS = {
         Operator("mul", 2, np.multiply, "*", "*", 1, "*", PRODUCT, commutes=True),
         Operator("div", 2, np.divide, "/", "/", 4, "/", PRODUCT),
         Operator("neg", 1, np.negative, "-", "-", 1, "-", SIGN),
-        Operator("pow", 2, _power, "pow", "np.power", 45, "**", POWER),
+        Operator("pow", 2, _power, "pow", "np.power", 45, "**", POWER, exact=False, sympy="Pow"),
         Operator("sqrt", 1, np.sqrt, "sqrt", "np.sqrt", 6),
         Operator("abs", 1, np.abs, "fabs", "np.abs", 1),
-        Operator("sin", 1, np.sin, "sin", "np.sin", 25),
-        Operator("cos", 1, np.cos, "cos", "np.cos", 25),
-        Operator("tan", 1, np.tan, "tan", "np.tan", 30),
-        Operator("cot", 1, _cot, "1.0 / tan", "1.0 / np.tan", 34),
-        Operator("sec", 1, _sec, "1.0 / cos", "1.0 / np.cos", 29),
-        Operator("csc", 1, _csc, "1.0 / sin", "1.0 / np.sin", 29),
-        Operator("asin", 1, np.arcsin, "asin", "np.arcsin", 25),
-        Operator("acos", 1, np.arccos, "acos", "np.arccos", 25),
-        Operator("exp", 1, np.exp, "exp", "np.exp", 18),
-        Operator("log", 1, np.log, "log", "np.log", 18),
+        _libm("sin", np.sin, 25),
+        _libm("cos", np.cos, 25),
+        _libm("tan", np.tan, 30),
+        _reciprocal("cot", "tan", np.tan, 34),
+        _reciprocal("sec", "cos", np.cos, 29),
+        _reciprocal("csc", "sin", np.sin, 29),
+        _libm("asin", np.arcsin, 25, latex=r"\arcsin"),
+        _libm("acos", np.arccos, 25, latex=r"\arccos"),
+        _libm("exp", np.exp, 18),
+        _libm("log", np.log, 18, latex=r"\ln"),
         Operator("min", 2, np.minimum, "hv_op_min", "np.minimum", 2, commutes=True),
         Operator("max", 2, np.maximum, "hv_op_max", "np.maximum", 2, commutes=True),
     )

@@ -12,10 +12,10 @@ WIDTH = 100
 
 
 def explain(model: Model) -> list[str]:
-    """Each formula as the file has it, with its features and its provenance, in ASCII."""
+    """Each formula, less what does nothing, with its features and its provenance, in ASCII."""
     lines: list[str] = []
     for role in model.kind.roles:
-        lines += ["", *_explain(role, model.formula(role.name))]
+        lines += ["", *_explain(role, model.formula(role.name).reduced())]
     return lines[1:]
 
 

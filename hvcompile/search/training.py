@@ -86,7 +86,7 @@ class Training:
             candidates = find_front(evolution, self.states, self.held)
             for each in candidates:
                 try:
-                    formula = evolution.scorer.formula(each.genome, each.fit)
+                    formula = evolution.scorer.formula(each.genome, each.fit).reduced()
                 except ModelError:  # this one, and the dearer ones, are too large for a model file
                     break
                 scores = {"cost": each.cost, "fitted": each.fitted, "held_out": each.held_out}

@@ -1,12 +1,14 @@
 """`hvcompile build` and `hvcompile show`."""
 
 import os
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from hvcompile.cli import main
 from hvcompile.model import Model, load_model
+from hvcompile.model.latex import latex as to_latex
 
 
 @pytest.fixture
@@ -109,7 +111,16 @@ def test_show_passes_no_control_character_to_the_terminal(cli):
         ("min(asin(1), log(2))", r"\min\left(\arcsin\left(1\right), \ln\left(2\right)\right)"),
     ],
 )
-def test_show_latex(cli, expr, latex):
-    Model("m", "moments", 0.5, [(-2, expr)], 1).save("m.json")
+def test_latex(expr, latex):
+    model = Model("m", "moments", 0.5, [(-2, expr)], 1)
     lines = [r"\begin{align*}", r"\mathrm{HV} ={}& 0.5 \\", rf"& - 2 \cdot {latex}", r"\end{align*}"]
-    assert cli("show", "m.json", "--latex").stdout.splitlines() == lines
+    assert to_latex(model).splitlines() == lines
+
+
+def test_show_and_generated_files_leave_out_what_does_nothing(cli):
+    Model("m", "moments", 0.5, [(2, "max(q1_1, q1_1) + min(-0.5, 0.9)"), (3, "min(1, 2)")], 1).save("m.json")
+    assert "= 3.5\n                + 2.0 * (q1_1 + -0.5)\n" in cli("show", "m.json").stdout
+    assert r"\min" not in cli("show", "m.json", "--latex").stdout
+    cli("build", "m.json")
+    assert "y += 2.0 * (q1_1 + -0.5)" in Path("m.py").read_text()
+    assert "max(q1_1" not in Path("m.c").read_text()

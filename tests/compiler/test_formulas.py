@@ -13,7 +13,8 @@ from hvcompile.codegen import build_context, render
 from hvcompile.codegen.lower import lower_formula
 from hvcompile.codegen.printers import CPrinter, VectorPrinter
 from hvcompile.model import FUNCTIONS, OPERATORS, Call, Model, limits, unparse
-from hvcompile.model.tree import walk
+from hvcompile.model.reduce import reduce
+from hvcompile.model.tree import evaluate, walk
 
 NAMES = Model("m", "moments", 0, objectives=1).feature_names
 ROUNDED_BY_LIBM = {"pow", "sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "exp", "log"}
@@ -244,6 +245,42 @@ def test_c(batch, rows, tmp_path, vectors, flags):
         expected = single(name).predict(exact)
         whole = expected == np.round(expected)
         assert np.array_equal(run(number, exact)[whole], expected[whole]), name
+
+
+@pytest.mark.parametrize(
+    ("written", "reduced"),
+    [
+        ("max(mean_1, mean_1)", "mean_1"),
+        ("min(-0.5181, 0.906) + min(std_1, std_1)", "-0.5181 + std_1"),
+        ("max(max(0.2, mean_1 * std_1), max(std_1 * mean_1, 0.7))", "max(mean_1 * std_1, 0.7)"),
+        ("abs(-abs(mean_1 / -1)) * (3 - 2)", "abs(mean_1)"),
+        ("max(mean_1, min(mean_1, std_1))", None),
+        ("min(1, max(2, mean_1))", None),
+        ("max(mean_1 - std_1, std_1 - mean_1)", None),
+        ("mean_1 - mean_1 + 0 * std_1", None),
+        ("min(mean_1, 1 / 0) * sin(2)", None),
+    ],
+)
+def test_what_does_nothing_is_removed_and_what_could_hide_a_nan_is_not(written, reduced):
+    assert model_of([(1, written)]).formula().reduced().terms == ((1, reduced or written),)
+
+
+def test_reducing_keeps_every_value(batch, rows):
+    random = np.random.default_rng(0)
+
+    def grow(depth):
+        if not depth:
+            return (*NAMES[:2], 1.0, -1.0, 0.5)[random.integers(5)]
+        name = ("min", "max", "min", "max", "mul", "neg", "abs", "sub")[random.integers(8)]
+        return Call(name, tuple(grow(random.integers(depth)) for _ in range(OPERATORS[name].arity)))
+
+    drawn = [grow(5) for _ in range(500)] + [tree for model in batch for tree in model.trees]
+    columns = dict(zip(NAMES, rows.T, strict=True))
+    assert sum(reduce(tree) != tree for tree in drawn) > 200
+    for tree in drawn:
+        assert np.array_equal(evaluate(reduce(tree), columns), evaluate(tree, columns), equal_nan=True), tree
+    for model in batch:
+        assert_agrees(model, rows, model.formula().reduced().predict(rows))
 
 
 def test_the_comparison_notices_a_rewrite(rows):
