@@ -684,6 +684,15 @@ def front_ranks(points: Floats) -> Integers:
     return result
 
 
+def best_dominator(columns: Floats, row: int) -> int:
+    """A row of the first front that is at least as good as this one. `columns` has a row for each axis."""
+    no_worse = columns[0] <= columns[0, row]
+    for column in columns[1:]:
+        no_worse &= column <= column[row]
+    rows = no_worse.nonzero()[0]
+    return int(rows[np.lexsort(columns[::-1, rows])[0]])
+
+
 def _precedes(places: NDArray[Any], first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.bool_]:
     """Entry (i, j): `first[j]` precedes `second[i]` on every axis."""
     ahead: NDArray[np.bool_] = places[0, first] < places[0, second, None]
@@ -797,6 +806,272 @@ def as_candidates_call(
     return engine, rows, corner, options, checked
 
 
+# ---- Finding the candidate that would add most to a growing set, while measuring few of them. ----
+
+
+_EQUAL_GAINS = 1e-12  # Gains within this relative distance of the largest are equal, and the first row wins.
+_BATCH_SPREAD = 0.97  # Candidates whose bounds are this close to the highest are measured in one call.
+_FIRST_ALLOWANCE = 1e4  # The work of a candidate's first, rough measurement, which is never refused.
+_ALLOWANCE_GROWTH = 4.0  # Each closer measurement may do this many times the work of the one before.
+_LEAST_CAUTION = 1 / 16  # An estimate is seldom off by more than this share of its distance to a bound.
+
+
+class Gains:
+    """Bounds on what each minimised candidate would add.
+
+    A gain only falls as the set grows, so old upper bounds stay valid, and a candidate is measured again only
+    when its bound is the highest (Minoux 1978). With many objectives it is measured roughly at first, and
+    more closely for as long as it might win.
+    """
+
+    def __init__(self, engine: Engine, candidates: Floats, ref: Floats, options: Options) -> None:
+        m, k = candidates.shape
+        self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
+        self.always_exact = k <= 3 or (k <= 6 and options.budget in (AUTO_BUDGET, NO_BUDGET))
+        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, NO_BUDGET: math.inf}
+        self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
+        self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
+        self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown
+        # Candidates compete on bounds that are drawn in towards their estimates, to this share of the
+        # distance. It falls below 1 while proofs cost more than the budget.
+        self.caution = 1.0
+        self.likely_upper = self.upper.copy()
+
+    def best(self, members: Floats) -> tuple[int, bool]:
+        """The candidate that would add most to the members, or -1 if none would add anything.
+
+        Also says whether the bounds prove it. `members` must include those of the call before.
+        """
+        waiting = self.likely_upper.copy()  # 0 once a candidate is known exactly
+        fresh, measured = np.zeros(len(waiting), bool), np.empty(0, np.int64)  # against these members
+        leader, bar, spent, spread = -1, 0.0, 0.0, _BATCH_SPREAD
+        while (top := waiting.max()) > 0 and top >= bar and (leader < 0 or spent < self.budget):
+            batch = (waiting >= max(top * spread, bar)).nonzero()[0]
+            if len(batch) == 1 and batch[0] == leader and np.count_nonzero(waiting >= bar) == 1:
+                break
+            if self.always_exact:
+                self._measure(members, batch, NO_BUDGET)
+                spread *= spread
+            else:
+                batch, work = self._refine(members, batch, fresh[batch])
+                spent += work
+            measured = np.concatenate([measured, batch[~fresh[batch]]])
+            fresh[batch] = True
+            waiting[batch] = self.likely_upper[batch] * (self.lower[batch] < self.upper[batch])
+            likely_lower = self._drawn_in(self.lower, measured)
+            if (most := likely_lower.max()) > 0:
+                leader = int(measured[likely_lower >= most * (1 - _EQUAL_GAINS)].min())
+                bar = most * (1 + self.options.tolerance) * (1 - _EQUAL_GAINS)
+        if self.always_exact:
+            return leader, True
+        proven = self._proves(leader)
+        if spent >= self.budget:  # The leader has the best lower bound, but the estimates are better guides.
+            leader = leader if proven else int(measured[self.value[measured].argmax()])
+            self._set_caution(max(self.caution / 4, _LEAST_CAUTION))
+        elif spent < self.budget / 16:
+            self._set_caution(min(self.caution * 2, 1.0))
+        return leader, proven
+
+    def withdraw(self, row: int) -> None:
+        """Rules out a candidate that the set now covers."""
+        self.lower[row] = self.value[row] = self.upper[row] = self.likely_upper[row] = 0.0
+
+    def _refine(self, members: Floats, batch: Integers, fresh: NDArray[np.bool_]) -> tuple[Integers, float]:
+        """Measures the most promising of a batch that a quarter of the budget pays for, and the fresh ones
+        more closely than before. Returns those, and the work that they were allowed."""
+        order = np.argsort(-self.likely_upper[batch], kind="stable")
+        batch, efforts = batch[order], (self.effort[batch] + fresh)[order]
+        work = np.cumsum(_FIRST_ALLOWANCE * _ALLOWANCE_GROWTH**efforts * (efforts > 0))
+        count = max(int(work.searchsorted(self.budget / 4)), 1)
+        batch, efforts = batch[:count], efforts[:count]
+        self.effort[batch] = efforts
+        for effort in np.unique(efforts).tolist():
+            some = batch[efforts == effort]
+            budget = len(some) * _FIRST_ALLOWANCE * _ALLOWANCE_GROWTH**effort if effort else 1.0
+            self._measure(members, some, budget)
+        return batch, float(work[count - 1])
+
+    def _measure(self, members: Floats, rows: Integers, budget: float) -> None:
+        options = Options(budget=budget, threads=self.options.threads)
+        value, lower, upper, _ = self.engine.improvement(
+            members, self.candidates.take(rows, axis=0), self.ref, options
+        )
+        self.upper[rows] = upper = np.maximum(np.minimum(self.upper[rows], upper), lower)
+        self.lower[rows], self.value[rows] = lower, np.minimum(value, upper)
+        self.likely_upper[rows] = self._drawn_in(self.upper, rows)
+
+    def _drawn_in(self, bounds: Floats, rows: Integers | slice) -> Floats:
+        if self.caution == 1:
+            return bounds[rows]
+        return self.value[rows] + self.caution * (bounds[rows] - self.value[rows])
+
+    def _set_caution(self, caution: float) -> None:
+        if caution != self.caution:
+            self.caution = caution
+            self.likely_upper[:] = self._drawn_in(self.upper, slice(None))
+
+    def _proves(self, leader: int) -> bool:
+        if leader < 0:
+            return True
+        rivals = self.upper > self.lower[leader] * (1 + self.options.tolerance) * (1 + 2 * _EQUAL_GAINS)
+        rivals[leader] = False
+        return not rivals.any()
+
+
+# ---- Improving a subset by exchanging its members for other points. ----
+
+
+_EXTRA_MEMBERS = 0.16  # The first round lets the subset grow by this share, and later rounds by less.
+_POLISHING = 0.3  # the share of the trials that go to the members' nearest neighbours at the end
+
+
+def improve_by_swaps(
+    engine: Engine, rows: Floats, start: Integers, ref: Floats, options: Options
+) -> tuple[Integers, bool]:
+    """A subset of the minimised rows that covers at least as much as `start`, and whether bounds prove that.
+
+    A trial adds a row and drops the least contributor, which is the best exchange for that row. Such trials
+    soon stall, so each round lets the subset grow for a while and then thins it again, which moves members to
+    where they are worth more. The best round's subset is polished. The search is seeded, so it repeats.
+    """
+    (n, k), keep = rows.shape, len(start)
+    # Trials get dearer with more objectives. This many take up to twice as long as greedy inclusion.
+    trials = min(int(1.2 * 0.62 ** min(max(k - 3, 0), 7) * max(n, 200 * keep)), 20 * n)
+    rounds = min(max(trials // (70 * keep), 2), 12)
+    third = int(trials * (1 - _POLISHING)) // (3 * rounds) + 1
+    search = _Search(engine, rows, ref, options)
+    members = best = start
+    first = most = search.volume(start)
+    for done in range(rounds):
+        extra = max(round(_EXTRA_MEMBERS * keep * (1 - done / rounds)), 1)
+        members = search.offer(members, search.draw(third), keep + extra)
+        members = members[engine.select(rows[members], ref, None, keep, options)[0]]
+        members = search.offer(members, search.draw(2 * third), keep)
+        if (volume := search.volume(members)).value > most.value:
+            best, most = members, volume
+    members = best
+    for _ in range(2):
+        members = search.offer(members, search.around(members, int(trials * _POLISHING / 2)), keep)
+    if (volume := search.volume(members)).value > most.value:
+        best, most = members, volume
+    return best, best is start or most.lower >= first.upper
+
+
+class _Search:
+    """Chooses rows to try, and tries them."""
+
+    def __init__(self, engine: Engine, rows: Floats, ref: Floats, options: Options) -> None:
+        self.engine, self.rows, self.ref, self.options = engine, rows, ref, options
+        self.random = np.random.default_rng(0)
+        self.order, self.drawn = self.random.permutation(len(rows)), 0
+        self.accepted = np.zeros(len(rows), bool)  # at any time
+        columns = np.ascontiguousarray(rows.T)
+        ideal = columns.min(axis=1, keepdims=True)
+        ranges = columns.max(axis=1, keepdims=True) - ideal
+        self.scaled = ((columns - ideal) / np.where(ranges > 0, ranges, 1.0)).astype(np.float32)
+
+    def volume(self, members: Integers) -> Estimate[float]:
+        budget = self.options.budget  # That is for one eviction.
+        options = Options(
+            budget=budget * len(members) if budget > 0 else budget, threads=self.options.threads
+        )
+        return Estimate(*self.engine.hypervolume(self.rows[members], self.ref, options))
+
+    def offer(self, members: Integers, others: Integers, size: int) -> Integers:
+        """The members that are left when these others have come one by one, with room for `size`."""
+        offered = np.concatenate([members, others])
+        selector = self.engine.selector(size, len(self.ref), self.ref, self.options)
+        evicted = selector.push_many(self.rows.take(offered, axis=0), np.zeros(len(offered)))
+        self.accepted[offered[evicted != np.arange(len(offered))]] = True
+        return offered[selector.roster().ids]
+
+    def draw(self, count: int) -> Integers:
+        """Rows to try: up to a third that have been members before, and the rest in turn."""
+        known = self.random.permutation(self.accepted.nonzero()[0])[: count // 3]
+        places = self.drawn + np.arange(count - len(known))
+        self.drawn += len(places)
+        return self.random.permutation(np.concatenate([known, self.order[places % len(self.order)]]))
+
+    def around(self, members: Integers, count: int) -> Integers:
+        """About this many rows, an equal number nearest to each member."""
+        each = min(count // len(members) + 1, len(self.order) - 1)
+        step, near = max(each // 16, 1), []
+        for member in members.tolist():
+            offsets = self.scaled - self.scaled[:, member, None]
+            distances = np.einsum("ji,ji->i", offsets, offsets)
+            radius = np.partition(distances[::step], each // step)[each // step]  # judged from a sample
+            near.append((distances <= radius).nonzero()[0][: 2 * each])
+        return self.random.permutation(np.unique(np.concatenate(near)))
+
+
+# ---- Choosing few points of many by greedy inclusion (Chen, Ishibuchi and Shang 2020). ----
+
+
+def select_greedily(
+    engine: Engine, rows: Floats, ref: Floats, keep: int, options: Options, swap: bool
+) -> tuple[Integers, bool]:
+    """The best `keep` of more finite, minimised rows, and whether every choice was proven.
+
+    Whole fronts are kept, and the rest are chosen from the next front alone. A large archive fills the quota
+    from its first front, so the fronts are not worked out until that has failed.
+    """
+    chosen, proven = _choose_from_first_front(engine, rows, ref, keep, options, swap)
+    if len(chosen) == keep:
+        return chosen, proven
+    ranks = front_ranks(rows)
+    split = np.partition(ranks, keep)[keep]
+    kept, front = (ranks < split).nonzero()[0], (ranks == split).nonzero()[0]
+    room = keep - len(kept)
+    if split:
+        chosen, proven = _choose_from_first_front(engine, rows[front], ref, room, options, swap)
+    if len(chosen) < room:  # All that add anything fit, so SMS-EMOA's rule drops only those that do not.
+        rows = rows[front]
+        useful = np.unique(rows[(rows < ref).all(axis=1)], axis=0)
+        proven = len(useful) <= room  # Or else gains have underflowed beside a far reference.
+        chosen = engine.select(rows, ref, None, room, options)[0]
+    return np.concatenate([kept, front[chosen]]), proven
+
+
+def _choose_from_first_front(
+    engine: Engine, rows: Floats, ref: Floats, keep: int, options: Options, swap: bool
+) -> tuple[Integers, bool]:
+    """Adds the best row in turn. Gives fewer than `keep` if no more would add anything."""
+    columns = np.ascontiguousarray(rows.T)
+    rows, ref = _within_range(rows, columns, ref)
+    gains, proven = Gains(engine, rows, ref, options), True
+    chosen, members = np.empty(keep, np.int64), np.empty((keep, len(ref)))
+    for count in range(keep):
+        row, certain = gains.best(members[:count])
+        if row < 0:
+            return chosen[:count], proven
+        chosen[count] = better = best_dominator(
+            columns, row
+        )  # A tie or an estimate may favour a dominated row.
+        members[count] = rows[better]
+        gains.withdraw(row)
+        gains.withdraw(better)
+        proven &= certain
+    if not swap or not keep:
+        return chosen, proven
+    useful = gains.upper > 0
+    useful[chosen] = True
+    pool = useful.nonzero()[0]
+    swapped, certain = improve_by_swaps(engine, rows[pool], pool.searchsorted(chosen), ref, options)
+    # The search sees only part of the pool. Two rows may give way to the same one, which leaves room.
+    final = np.unique([best_dominator(columns, row) for row in pool[swapped].tolist()])
+    return np.concatenate([final, chosen[~np.isin(chosen, final)]])[:keep], proven and certain
+
+
+def _within_range(rows: Floats, columns: Floats, ref: Floats) -> tuple[Floats, Floats]:
+    """Scales the axes by powers of two if volumes could otherwise overflow or underflow."""
+    sizes = np.frexp(ref / 2 - np.minimum(columns.min(axis=1), ref) / 2)[1]
+    widest = 400 // len(ref)
+    shifts = np.where(abs(sizes) > widest, sizes - widest, 0)
+    if not shifts.any():
+        return rows, ref
+    return np.ldexp(np.minimum(rows, ref), -shifts), np.ldexp(ref, -shifts)
+
+
 # ---- One call, one answer. ----
 
 
@@ -898,6 +1173,7 @@ def select(  # type: ignore[misc]
     ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
+    method: Literal["sms", "greedy", "swap"] = "sms",
     model: Any = "default",
     maximize: Flags = False,
     tolerance: float = 0.0,
@@ -905,18 +1181,52 @@ def select(  # type: ignore[misc]
     threads: int = 1,
     details: bool = False,
 ) -> Integers | Selection:
-    """The ascending row numbers of `keep` survivors by SMS-EMOA's rule, or with `details` a `Selection`.
+    """The ascending row numbers of `keep` survivors, or with `details` a `Selection`.
 
     Rows with a NaN or an infinity go first, then those with the largest `violation` above zero, then the
-    worst front's least contributor, one at a time. With no `ref`, one is set beyond the nadir. The budget
-    is for each eviction. The other arguments are those of `hypervolume`.
+    worst fronts. `method` thins the front that only partly fits:
+
+    - "sms" evicts the least contributor, one at a time, as SMS-EMOA does.
+    - "greedy" starts from nothing and adds the point that adds most, one at a time.
+    - "swap" then improves that set by exchanges. It is the best choice for few points out of many.
+
+    With no `ref`, one is set beyond the nadir. The budget is for each eviction or addition. The other
+    arguments are those of `hypervolume`.
     """
+    if method != "sms":
+        if method not in ("greedy", "swap"):
+            raise ValueError(f'method must be "sms", "greedy" or "swap", not {method!r:.40}')
+        check_takes_reference(f'method="{method}"', model)
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads, True)
     n = len(rows)
     keep = min(as_count(keep, "keep", 0), n)
     excess = None if violation is None else as_violations(violation, points, n)
-    chosen = engine.select(rows, corner, excess, keep, options)
+    if method == "sms":
+        chosen = engine.select(rows, corner, excess, keep, options)
+    else:
+        chosen = _select_by_inclusion(engine, rows, corner, excess, keep, options, method == "swap")
     return Selection(*chosen) if details else chosen[0]
+
+
+def _select_by_inclusion(
+    engine: Engine,
+    rows: Floats,
+    ref: Floats | None,
+    excess: Floats | None,
+    keep: int,
+    options: Options,
+    swap: bool,
+) -> tuple[Integers, bool, Floats]:
+    """Takes the place of `Engine.select`."""
+    check_reference(ref)
+    feasible = (np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0)).nonzero()[0]
+    if not 0 < keep < len(feasible):  # The hypervolume has no say.
+        return engine.select(rows, ref, excess, keep, options)
+    signs = signs_of(options, rows.shape[1])
+    rows = rows.take(feasible, axis=0) * signs
+    corner = beyond_nadir(rows, margin_share(keep, len(signs))) if ref is None else ref * signs
+    chosen, proven = select_greedily(engine, rows, corner, keep, options._replace(maximize=b""), swap)
+    return np.sort(feasible[chosen]), proven, corner * signs
 
 
 def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominated: bool = False) -> Floats:
@@ -2112,4 +2422,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"b40fd13e7be4ab417e51043602002d6e-{np.__version__}"
+_NumPyEngine.identity = f"85d0f3a9a5765b5370e37f7fd8c6f387-{np.__version__}"

@@ -18,11 +18,14 @@ from hvcompile.face.checks import (
     as_points,
     as_violations,
     check_points,
+    check_reference,
     match_labels,
     signs_of,
 )
 from hvcompile.face.dominance import front_ranks
-from hvcompile.face.engine import MARGIN, Options
+from hvcompile.face.engine import MARGIN, Engine, Options
+from hvcompile.face.greedy import select_greedily
+from hvcompile.face.improvement import check_takes_reference
 from hvcompile.face.labels import LabelledPoint, Labels
 from hvcompile.face.results import Choice, Estimate, Floats, Integers, Selection
 
@@ -125,6 +128,7 @@ def select(  # type: ignore[misc]
     ref: Vector | None = None,
     violation: ArrayLike | None = None,
     *,
+    method: Literal["sms", "greedy", "swap"] = "sms",
     model: Any = "default",
     maximize: Flags = False,
     tolerance: float = 0.0,
@@ -132,18 +136,52 @@ def select(  # type: ignore[misc]
     threads: int = 1,
     details: bool = False,
 ) -> Integers | Selection:
-    """The ascending row numbers of `keep` survivors by SMS-EMOA's rule, or with `details` a `Selection`.
+    """The ascending row numbers of `keep` survivors, or with `details` a `Selection`.
 
     Rows with a NaN or an infinity go first, then those with the largest `violation` above zero, then the
-    worst front's least contributor, one at a time. With no `ref`, one is set beyond the nadir. The budget
-    is for each eviction. The other arguments are those of `hypervolume`.
+    worst fronts. `method` thins the front that only partly fits:
+
+    - "sms" evicts the least contributor, one at a time, as SMS-EMOA does.
+    - "greedy" starts from nothing and adds the point that adds most, one at a time.
+    - "swap" then improves that set by exchanges. It is the best choice for few points out of many.
+
+    With no `ref`, one is set beyond the nadir. The budget is for each eviction or addition. The other
+    arguments are those of `hypervolume`.
     """
+    if method != "sms":
+        if method not in ("greedy", "swap"):
+            raise ValueError(f'method must be "sms", "greedy" or "swap", not {method!r:.40}')
+        check_takes_reference(f'method="{method}"', model)
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads, True)
     n = len(rows)
     keep = min(as_count(keep, "keep", 0), n)
     excess = None if violation is None else as_violations(violation, points, n)
-    chosen = engine.select(rows, corner, excess, keep, options)
+    if method == "sms":
+        chosen = engine.select(rows, corner, excess, keep, options)
+    else:
+        chosen = _select_by_inclusion(engine, rows, corner, excess, keep, options, method == "swap")
     return Selection(*chosen) if details else chosen[0]
+
+
+def _select_by_inclusion(
+    engine: Engine,
+    rows: Floats,
+    ref: Floats | None,
+    excess: Floats | None,
+    keep: int,
+    options: Options,
+    swap: bool,
+) -> tuple[Integers, bool, Floats]:
+    """Takes the place of `Engine.select`."""
+    check_reference(ref)
+    feasible = (np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0)).nonzero()[0]
+    if not 0 < keep < len(feasible):  # The hypervolume has no say.
+        return engine.select(rows, ref, excess, keep, options)
+    signs = signs_of(options, rows.shape[1])
+    rows = rows.take(feasible, axis=0) * signs
+    corner = beyond_nadir(rows, margin_share(keep, len(signs))) if ref is None else ref * signs
+    chosen, proven = select_greedily(engine, rows, corner, keep, options._replace(maximize=b""), swap)
+    return np.sort(feasible[chosen]), proven, corner * signs
 
 
 def reference_point(*point_sets: ArrayLike, maximize: Flags = False, nondominated: bool = False) -> Floats:

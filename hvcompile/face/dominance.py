@@ -28,6 +28,15 @@ def front_ranks(points: Floats) -> Integers:
     return result
 
 
+def best_dominator(columns: Floats, row: int) -> int:
+    """A row of the first front that is at least as good as this one. `columns` has a row for each axis."""
+    no_worse = columns[0] <= columns[0, row]
+    for column in columns[1:]:
+        no_worse &= column <= column[row]
+    rows = no_worse.nonzero()[0]
+    return int(rows[np.lexsort(columns[::-1, rows])[0]])
+
+
 def _precedes(places: NDArray[Any], first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.bool_]:
     """Entry (i, j): `first[j]` precedes `second[i]` on every axis."""
     ahead: NDArray[np.bool_] = places[0, first] < places[0, second, None]
