@@ -1,6 +1,7 @@
 """The check that every command makes of its outputs before it starts work."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterable
 from typing import IO, Any
@@ -9,13 +10,18 @@ from hvcompile.files import STDOUT, AnyPath, is_stream
 from hvcompile.model.loader import BUNDLED
 
 
-def _identity(path: AnyPath, standard: IO[Any] | None) -> object:
-    """What all the names of one file share. The path "-" is the `standard` stream."""
+def _status(path: AnyPath, standard: IO[Any] | None) -> os.stat_result | None:
+    """The path "-" is the `standard` stream."""
     try:
-        status = os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
+        return os.fstat(standard.fileno()) if path == "-" and standard else os.stat(path)
     except (OSError, ValueError):
-        return os.path.realpath(path)
-    return status.st_dev, status.st_ino
+        return None
+
+
+def _identity(path: AnyPath, standard: IO[Any] | None = None) -> object:
+    """What all the names of one file share. Some file systems give every file the inode 0."""
+    status = _status(path, standard)
+    return (status.st_dev, status.st_ino) if status and status.st_ino else os.path.realpath(path)
 
 
 def _check_writable(path: AnyPath) -> None:
@@ -52,14 +58,14 @@ def check_outputs(
     read = {
         _identity(path, sys.stdin)
         for path in inputs
-        if path and os.path.isfile("/dev/stdin" if path == "-" else path)
+        if path and (status := _status(path, sys.stdin)) and stat.S_ISREG(status.st_mode)
     }
     written = set()
     for path in [*filter(None, results), *named]:
         identity, name = _identity(path, sys.stdout), STDOUT if path == "-" else path
         if identity in read:
             raise ValueError(f"{name} is the input, which would be overwritten. Write to another file.")
-        if identity in written and identity != _identity(os.devnull, None):
+        if identity in written and identity != _identity(os.devnull):
             raise ValueError(f"{name} would be overwritten: the outputs must each go to a file of their own")
         written.add(identity)
         if path != "-":

@@ -88,7 +88,7 @@ def _choose_delimiter(lines: list[str]) -> tuple[str, list[Row]]:
     return max(samples, key=lambda sample: _merit(sample[1]))
 
 
-def _measure(delimiter: str, body: list[Row]) -> Layout:
+def _find_columns(delimiter: str, body: list[Row]) -> Layout:
     numbers = Counter(column for row in body for column in row.numbers)
     numeric = frozenset(
         column
@@ -131,21 +131,21 @@ def _counts(cells: list[str], first: int) -> bool:
     return all(cell == str(number) for number, cell in enumerate(cells, first))
 
 
-def _has_row_labels(body: list[Row], layout: Layout, lines: list[str]) -> bool:
-    """Whether the first cells are surely labels: quoted, as by R, or counting the rows, as by pandas."""
-    labels = [row.cells[0] for row in body]
-    counted = _counts(labels, 0) or _counts(labels, 1)
-    return lines[body[0].line].startswith('"') or (counted and layout.delimiter in " \t")
+def _has_row_labels(above: Row, body: list[Row], delimiter: str, lines: list[str]) -> bool:
+    """Whether the first cells are surely labels: R quotes them and the names only, and pandas counts."""
+    labels, first = [row.cells[0] for row in body], lines[body[0].line]
+    quoted = lines[above.line][0] == first[0] == '"' and first.count('"') < 2 * body[0].filled
+    return quoted or (delimiter in " \t" and (_counts(labels, 0) or _counts(labels, 1)))
 
 
 def _omits_label_name(row: Row, body: list[Row], layout: Layout, labelled: bool) -> bool:
     """Whether a row could be a header with no name over the row labels, as R and pandas write it."""
-    labels = [each.cells[0] for each in body]
-    if not row.filled == len(row.cells) == layout.width - 1 > 1 or len(set(labels)) < len(labels):
+    labels = {each.cells[0] for each in body if 0 not in each.numbers or is_integer(each.cells[0])}
+    if not row.filled == len(row.cells) == layout.width - 1 > 1 or len(labels) < len(body):
         return False
     if row.numbers:
         return labelled and _numbered_from(row) == 0
-    return labelled or (row.line + 1 == body[0].line and all(is_integer(x) or is_word(x) for x in labels))
+    return labelled or row.line + 1 == body[0].line
 
 
 def _find_headers(rows: list[Row], body: list[Row], layout: Layout) -> list[Row]:
@@ -217,11 +217,11 @@ def find_layout(lines: list[str], delimiter: str | None, header: bool | None, is
             f"holds no points: line {rows[-1].line + 1} reads {quote(lines[rows[-1].line].strip())}, and no "
             "line up to it has a number. If it should, give --delimiter or --ignore-lines."
         )
-    layout = _measure(chosen, body)
-    labelled = bool(header) or _has_row_labels(body, layout, lines)
+    layout = _find_columns(chosen, body)
+    above = max(0, rows.index(body[0]) - 1)
+    labelled = bool(header) or _has_row_labels(rows[above], body, chosen, lines)
     if header is not False:
-        above = rows.index(body[0]) - 1
-        if above >= 0 and _omits_label_name(rows[above], body, layout, labelled):
+        if _omits_label_name(rows[above], body, layout, labelled):
             rows[above] = _row(rows[above].line, ["", *rows[above].cells])
         layout.headers = rows[:1] if header else _find_headers(rows, body, layout)
 

@@ -61,11 +61,11 @@ def _unpacked(chunks: Iterable[bytes], packing: str) -> Iterator[bytes]:
 def _joined(chunks: Iterable[bytes], known_size: int = 0) -> bytes:
     content = io.BytesIO()
     for chunk in chunks:
-        content.write(chunk)
-        if max(content.tell(), known_size) > MAX_BYTES:
+        if max(content.tell() + len(chunk), known_size) > MAX_BYTES:
             raise PointFileError(
                 f"holds more than {MAX_BYTES // 2**20} MiB, the limit for a point file. Split it."
             )
+        content.write(chunk)
     return content.getvalue()
 
 

@@ -1,6 +1,6 @@
 """A text file as a table.
 
-NumPy's parser reads clean files, two to three times as fast as Python. A file that it rejects is read cell by
+NumPy's parser reads clean files, about twice as fast as Python does. A file that it rejects is read cell by
 cell, which copes with more and can say where a fault is.
 """
 
