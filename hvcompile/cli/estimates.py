@@ -25,6 +25,6 @@ def describe_widths(estimate: Estimate[Any]) -> str:
 
 
 def how_to_be_exact(kernel: Kernel) -> str:
-    if kernel.kind == "moments":
+    if not kernel.can_be_exact:
         return f"A {kernel.kind} model only estimates."
     return "For the exact result, give --exact."

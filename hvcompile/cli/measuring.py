@@ -49,7 +49,7 @@ def _input_paths(paths: Sequence[str], maximize: str | None) -> Sequence[str]:
 
 def _load_kernel(model: str, file: PointFile, exact: bool) -> Kernel:
     kernel = hvcompile.load(model)
-    if exact and kernel.kind == "moments":
+    if exact and not kernel.can_be_exact:
         raise ValueError(f"--exact needs a cover model, such as the default: {model} only estimates")
     if kernel.objectives not in (None, len(file.names)):
         raise ValueError(

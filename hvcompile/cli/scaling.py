@@ -115,7 +115,7 @@ def choose_scaling(
         if scaled:
             scaling.ref = scaling.apply(scaling.ref)
             note(f"--ref is in the files' own units; on the scale it is {spell_point(scaling.ref)}.")
-    elif kernel.kind == "moments":
+    elif not kernel.takes_reference:
         note("This model gives each set its own reference point: the nadir plus 10% of each range.")
     elif scaled:
         scaling.ref = np.full(len(first.names), SCALED_REFERENCE)

@@ -76,7 +76,7 @@ def command(
             each.points, keep, scaling.ref, violation, maximize=file.maximize, details=True, **settings
         )
         survivors.append(each.rows[chosen.survivors])
-        if ref is None and kernel.kind != "moments" and np.isfinite(chosen.ref).all():
+        if ref is None and kernel.takes_reference and np.isfinite(chosen.ref).all():
             note(f"{where}: no --ref given, so selected against {spell_point(chosen.ref)}.")
         if not chosen.proven:
             note(f"{where}: some points were dropped on estimates, not proven to contribute least.")
