@@ -1612,6 +1612,7 @@ HVKERNEL_INLINE hvkernel_bytes hvkernel_bcount_less(hvkernel_bytes counts, hvker
 enum {
     HVKERNEL_FEWEST_RANKED_AXES = 7, /* with fewer, ranking the points costs more than it saves */
     HVKERNEL_MOST_RANKED = 254,      /* points */
+    HVKERNEL_RANKED_CHILD_WORK = 12, /* a split costs k times (its points + this for each child) */
     HVKERNEL_TOP_RANK = 255,
     HVKERNEL_ROW = (HVKERNEL_AXES + 15) / 16 * 16,
     HVKERNEL_AT_ONCE = 4 /* points that are compared with all the others in one loop */
@@ -1951,7 +1952,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_axis_order_vformula(const hvkernel_axis_or
 
 /* What is known about a cell, and about the point that is being judged. */
 typedef struct hvkernel_split_view {
-    double count, share, volume, off_face;
+    double count, share;
     double face[HVKERNEL_ROW], position[HVKERNEL_ROW], mean[HVKERNEL_ROW];
     double lo[HVKERNEL_ROW], hi[HVKERNEL_ROW], per_side[HVKERNEL_ROW], per_volume;
 } hvkernel_split_view;
@@ -2454,7 +2455,7 @@ HVKERNEL_OUTLINE void hvkernel_walk_ranks(hvkernel_walker *w, const hvkernel_pas
     for (;;) {
         hvkernel_split_ranked(&memory, pass, cell, tally, k);
         if (cell->count > closed)
-            hvkernel_charge(w, tally, hvkernel_count_bits(cell->axes_left) * k * (cell->count + HVKERNEL_CELL_WORK));
+            hvkernel_charge(w, tally, k * (cell->count + HVKERNEL_RANKED_CHILD_WORK * hvkernel_count_bits(cell->axes_left)));
         if (w->cancelled || tally->work > pass->cap) return;
         for (;;) { /* until a child must be split in its turn */
             while (!cell->axes_left)

@@ -2071,6 +2071,7 @@ def _union(boxes: Floats) -> Floats:
 
 _FEWEST_RANKED_AXES = 7  # They apply from so many objectives,
 _MOST_RANKED = 254  # and up to so many points.
+_RANKED_CHILD_WORK = 12  # Such a split costs k times (its points + this for each child).
 
 
 def _count_below(opened: _Open) -> Any:
@@ -2371,8 +2372,10 @@ class _Pass:
         sure = _shell(cells.hi, cells.lo, start) if self.uncovered else _product(cells.hi - opened.pivot)
         self.add(_SURE, cells.owner, sure)
         if self.capped or self.stopping:
-            work = active * len(start) * (cells.counts + _CELL_WORK)
-            self.add(_WORK, cells.owner, work * (cells.tags[_UNCOUNTED] == 0))
+            work = np.where(
+                ranked, cells.counts + active * _RANKED_CHILD_WORK, active * (cells.counts + _CELL_WORK)
+            )
+            self.add(_WORK, cells.owner, len(start) * work * (cells.tags[_UNCOUNTED] == 0))
         return children if len(children.owner) else None
 
 
@@ -3764,4 +3767,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"7018f61acab0f6eed251c608b5ccecc6-{np.__version__}"
+_NumPyEngine.identity = f"1b704765b7d51f9f77b9eb4d9ef976d6-{np.__version__}"

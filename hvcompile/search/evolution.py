@@ -58,7 +58,7 @@ class Evolution:
             if generation:
                 population = self.scorer.admit(breeder.next_generation(population))
             else:
-                population = breeder.first_generation(self.task.first_genomes)
+                population = breeder.first_generation(self.task.first_genomes(self.model))
             scores = self.score(population, archive)
             population.sort(key=scores.__getitem__)
         return State(rng.getstate(), last, tuple(population), archive)

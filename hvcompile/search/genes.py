@@ -7,6 +7,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from hvcompile.model import OPERATORS, Call, Tree, unparse
 
 Gene = str
@@ -50,6 +52,12 @@ def arguments(gene: Gene) -> tuple[str, list[Gene]]:
         missing += ARITY.get(tokens[end], 0) - 1
         end += 1
     return root, [" ".join(tokens[:end]), " ".join(tokens[end:])]
+
+
+def to_gene(tree: Tree) -> Gene:
+    if isinstance(tree, Call):
+        return " ".join([tree.operator, *map(to_gene, tree.args)])
+    return tree if isinstance(tree, str) else np.format_float_positional(tree, trim="0")
 
 
 def to_expr(gene: Gene, renamed: Mapping[str, str] | None = None) -> str:

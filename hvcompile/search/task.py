@@ -10,6 +10,7 @@ from hvcompile.model import Model
 from hvcompile.search.dataset import Array, Dataset
 from hvcompile.search.fitness import Fitness
 from hvcompile.search.fronts import Plan
+from hvcompile.search.genes import Genome
 from hvcompile.search.least_squares import Scorer
 from hvcompile.search.sample import Sample
 from hvcompile.search.settings import Settings
@@ -40,7 +41,6 @@ class Task(ABC):
     least_results = 8  # to fit
     measure = "RMSE"  # what the error is called
     stretch = 5  # generations between checkpoints
-    first_genomes: tuple[tuple[str, ...], ...] = ()  # known good ones, for the first generation
     no_rows = ""  # why a front of enough points may give no rows, as the end of a sentence
 
     def check_objectives(self, counts: Sequence[int]) -> None:  # noqa: B027
@@ -72,6 +72,10 @@ class Task(ABC):
     @abstractmethod
     def fitness(self, dataset: Dataset, settings: Settings, model: Model) -> Fitness:
         """The judge of formulas on these rows. `model` gives the other formulas."""
+
+    def first_genomes(self, model: Model) -> Sequence[Genome]:
+        """Known good ones, for the first generation."""
+        return ()
 
     def choose(self, front: ModelFront, held: Dataset) -> ModelFront:
         """Has the last word on the finalists, and may judge them in ways too slow for the search."""

@@ -40,8 +40,10 @@ class Misorderings(Fitness):
 class Ordering(Simulation):
     settings = Settings(population=30, generations=4, genes=2, depth=3, functions=("add", "sub", "mul"))
     plan = Plan(draws=6, points=(range(10, 20),), subsets=11)
-    first_genomes = (("add first second",), ("log first",))
     measure = "misorderings"
+
+    def first_genomes(self, model):
+        return [("add first second",), ("log first",)]
 
     def fitness(self, dataset, settings, model):
         return Misorderings(self.fronts(dataset))

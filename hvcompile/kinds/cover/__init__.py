@@ -11,7 +11,7 @@ COVERED = Role(
     training="hvcompile.kinds.cover.training:COVERED",
 )
 
-_SPLIT_FEATURES = FeatureSet(split_features.ACCUMULATORS, split_features.FEATURES)
+_SPLIT_FEATURES = FeatureSet(split_features.ACCUMULATORS, split_features.FEATURES, split_features.COSTS)
 
 PIVOT = Role(
     "pivot",
@@ -19,6 +19,7 @@ PIVOT = Role(
     meaning="An exact search splits a cell at the point whose costs on the axes have the least sum, with:",
     features=lambda objectives: _SPLIT_FEATURES,
     default="-volume",
+    training="hvcompile.kinds.cover.split_training:PIVOT",
 )
 
 AXIS_ORDER = Role(
@@ -27,6 +28,7 @@ AXIS_ORDER = Role(
     meaning="It takes that point's axes in rising order of:",
     features=lambda objectives: _SPLIT_FEATURES,
     default="passing",
+    training="hvcompile.kinds.cover.split_training:AXIS_ORDER",
 )
 
 KIND = Kind(
@@ -36,5 +38,6 @@ KIND = Kind(
     takes_reference=True,
     can_be_exact=True,
     fixed_objectives=False,
+    context="hvcompile.kinds.cover.context:cover_context",
     bundled="default",
 )

@@ -7,6 +7,10 @@ FORMULA_LIMIT = 1000
 # least so many objectives and at most so many points. The ranks of the points and of two faces fit a byte.
 FEWEST_RANKED_AXES = 7
 MOST_RANKED = 254
+RANKED_CHILD_WORK = 12  # Such a split costs k times (its points + this for each child).
 
 # A volume is found by subtraction only from one that is at most so many times as large.
 MOST_CANCELLATION = 64
+
+# The stack on which a training build runs a candidate formula.
+MOST_OPERANDS = 64

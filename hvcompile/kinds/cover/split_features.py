@@ -29,3 +29,8 @@ FEATURES = {
     "volume": Feature("volume", "share of the cell that the point covers"),
     "width": Feature("off_face", "axes on which the point lies off the lower face"),
 }
+
+# The time that an accumulator takes for one point on one axis, counted in additions.
+COSTS = {"below": 6, "face": 1, "position": 14, "mean": 10, "volume": 8, "off_face": 1}
+# These look at every point of the cell, even if only the pivot's axes are to be ordered.
+OF_ALL_POINTS = {"face", "mean"}

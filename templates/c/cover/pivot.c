@@ -5,10 +5,14 @@
  * with the axes in the lanes of a vector. */
 
 {% include "c/cover/split_formulas.c" %}
+{% if interpreted %}
+
+{% include "c/cover/interpreter.c" %}
+{% endif %}
 
 /* What is known about a cell, and about the point that is being judged. */
 typedef struct hv_split_view {
-    double count, share, volume, off_face;
+    double count, share;
     double face[HV_ROW], position[HV_ROW], mean[HV_ROW];
     double lo[HV_ROW], hi[HV_ROW], per_side[HV_ROW], per_volume;
 } hv_split_view;
@@ -77,6 +81,9 @@ HV_INLINE void hv_{{ f.name }}_values(const hv_ranked_memory *memory, const hv_r
 {{ " " * (f.name | length) }}                          const uint8_t *point, const uint8_t *below, double *values, size_t k)
 {
     hv_{{ f.stem }}stats s;
+{% if f.training %}
+    double features[HV_CONSTANT][HV_ROW];
+{% endif %}
     (void)memory, (void)cell, (void)view, (void)point, (void)below;
 {% if "volume" in f.uses or "position" in f.uses %}
     double p[HV_AXES];
@@ -102,8 +109,16 @@ HV_INLINE void hv_{{ f.name }}_values(const hv_ranked_memory *memory, const hv_r
 {% for name in ("face", "position", "mean") if name in f.uses %}
         s.{{ name }} = hv_vload(view->{{ name }} + j);
 {% endfor %}
+{% if f.training %}
+        hv_vec lanes[HV_CONSTANT];
+        hv_{{ f.stem }}vfeatures(&s, lanes);
+        for (size_t feature = 0; feature < HV_CONSTANT; feature++) hv_vstore(features[feature] + j, lanes[feature]);
+    }
+    hv_interpret(memory->candidate, features, values, k);
+{% else %}
         hv_vstore(values + j, hv_{{ f.stem }}vformula(&s));
     }
+{% endif %}
 }
 {% endfor %}
 
@@ -117,6 +132,10 @@ HV_INLINE void hv_choose_pivot(const hv_ranked_memory *memory, hv_ranked_cell *c
     size_t best = 0;
     double least = HUGE_VAL;
     hv_view_cell(memory, cell, &view, k);
+{% if interpreted %}
+    memory->candidate->splits++;
+    memory->candidate->split_points += view.count;
+{% endif %}
 {% if "below" in formulas.pivot.uses %}
     for (size_t i = 0; i < cell->count; i += HV_AT_ONCE) hv_count_below(cell, cell->points + i, below + i, HV_AT_ONCE, k);
 {% endif %}

@@ -8,6 +8,7 @@
 enum {
     HV_FEWEST_RANKED_AXES = {{ FEWEST_RANKED_AXES }}, /* with fewer, ranking the points costs more than it saves */
     HV_MOST_RANKED = {{ MOST_RANKED }},      /* points */
+    HV_RANKED_CHILD_WORK = {{ RANKED_CHILD_WORK }}, /* a split costs k times (its points + this for each child) */
     HV_TOP_RANK = 255,
     HV_ROW = (HV_AXES + 15) / 16 * 16,
     HV_AT_ONCE = 4 /* points that are compared with all the others in one loop */
@@ -28,6 +29,9 @@ typedef struct hv_ranked_memory {
     double (*values)[HV_TOP_RANK + 1]; /* the coordinate at each rank, by axis */
     hv_ranked_cell *cells;             /* the open cell and its ancestors */
     hv_row *points;                    /* theirs, one cell's after another's */
+{% if interpreted %}
+    hv_candidate *candidate;
+{% endif %}
 } hv_ranked_memory;
 
 HV_INLINE size_t hv_most_ranked(size_t n, size_t k)

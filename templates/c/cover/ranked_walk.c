@@ -70,7 +70,7 @@ HV_OUTLINE void hv_walk_ranks(hv_walker *w, const hv_pass *pass, hv_block points
     for (;;) {
         hv_split_ranked(&memory, pass, cell, tally, k);
         if (cell->count > closed)
-            hv_charge(w, tally, hv_count_bits(cell->axes_left) * k * (cell->count + HV_CELL_WORK));
+            hv_charge(w, tally, k * (cell->count + HV_RANKED_CHILD_WORK * hv_count_bits(cell->axes_left)));
         if (w->cancelled || tally->work > pass->cap) return;
         for (;;) { /* until a child must be split in its turn */
             while (!cell->axes_left)
@@ -84,6 +84,9 @@ HV_OUTLINE void hv_walk_ranks(hv_walker *w, const hv_pass *pass, hv_block points
                 continue;
             if (child->count > closed) break;
             if (cell->count > closed) tally->work += (double)(int64_t)(k << child->count >> 2);
+{% if interpreted %}
+            if (memory.candidate->counts_only) continue;
+{% endif %}
             if (!hv_close_ranked(&memory, pass, child, &squares, tally, k)) break;
         }
         cell++;

@@ -19,7 +19,7 @@
 
 {% include "c/cover/ray_estimate.c" %}
 {% endif %}
-{% if training %}
+{% if training and not interpreted %}
 
 static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners);
 {% endif %}

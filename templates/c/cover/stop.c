@@ -13,7 +13,7 @@ HV_OUTLINE double hv_ask_model(hv_walker *w, hv_block points, const double *corn
 {% else %}
     (void)points, (void)seed; /* this formula asks for no probes */
 {% endif %}
-{% if training %}
+{% if training and not interpreted %}
     hv_export_cell(w->job, s, corners);
 {% endif %}
     const double t = hv_formula(s);
