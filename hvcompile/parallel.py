@@ -6,7 +6,7 @@ import os
 import pickle
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import islice
@@ -34,7 +34,7 @@ class Workers:
         self.scheduler = scheduler
         self._processes = 1
         self._client: Any = None
-        self._executor: Executor | None = None
+        self._submit: Callable[[Callable[[], Any]], Future[Any]] | None = None
         self._open = ExitStack()
 
     @property
@@ -50,13 +50,13 @@ class Workers:
     def __enter__(self) -> Workers:
         if self.scheduler is not None:
             self._client = self._open.enter_context(_connect(self.scheduler))
-            self._executor = self._client.get_executor(pure=False)
+            self._submit = partial(self._client.submit, pure=False)
         elif not self.serial:
             self._start_processes()
         return self
 
     def __exit__(self, *error: Any) -> None:
-        self._client = self._executor = None
+        self._client = self._submit = None
         self._open.__exit__(*error)
 
     def _start_processes(self) -> None:
@@ -69,7 +69,8 @@ class Workers:
         if self._processes > 1:
             # BLAS libraries follow this variable, so the workers share the cores and do not each take all.
             threads = os.environ.get("OMP_NUM_THREADS", str(max(1, joblib.cpu_count() // self._processes)))
-            self._executor = pool = ProcessPoolExecutor(self._processes, env={"OMP_NUM_THREADS": threads})
+            pool = ProcessPoolExecutor(self._processes, env={"OMP_NUM_THREADS": threads})
+            self._submit = pool.submit
             self._open.push(lambda kind, *_: pool.shutdown(kill_workers=kind is not None))
 
     def stream(
@@ -82,20 +83,22 @@ class Workers:
         no more are started; those under way are still delivered, and then it is raised here.
         """
         numbered = enumerate(items)
-        if self._executor is None:
+        if self._submit is None:
             yield from ((position, function(item)) for position, item in numbered)
             return
         running: dict[Future[Any], int] = {}
         finished: SimpleQueue[Future[Any]] = SimpleQueue()
         errors: dict[int, BaseException] = {}
+        count = self.count
         while True:
-            room = 0 if errors else max(0, per_worker * self.count - len(running))
+            room = 0 if errors else max(0, per_worker * count - len(running))
             for position, item in islice(numbered, room):
-                future = self._executor.submit(partial(_attempt, function, item))
+                future = self._submit(partial(_attempt, function, item))
                 running[future] = position
                 future.add_done_callback(finished.put)
             if not running:
                 break
+            count = self.count  # Asking a cluster takes time, so it is done while the workers are busy.
             future = finished.get()
             position, answer = running.pop(future), future.exception() or future.result()
             if isinstance(answer, _Returned):
