@@ -52,5 +52,5 @@ def busy(study: Study) -> None:
     print_table(
         "The share of the workers' time that goes on evaluations",
         ["Workers", "Mean evaluation, s", "Batches", "Asynchronous"],
-        [[*case, *(f"{records[*case, how]['share']:.0%}" for how in EVALUATIONS)] for case in CASES],
+        [[*case, *(f"{records[(*case, how)]['share']:.0%}" for how in EVALUATIONS)] for case in CASES],
     )
