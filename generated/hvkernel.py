@@ -808,7 +808,7 @@ def check_takes_reference(what: str, model: Any) -> None:
 
 
 def as_candidates_call(
-    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, ...], **tables: Any
+    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, Any, Any, Any], **tables: Any
 ) -> tuple[Engine, Floats, Floats, Options, list[Floats]]:
     """As `as_call`, for a call that also takes tables with a row for each candidate."""
     check_takes_reference(what, model)
@@ -1237,7 +1237,7 @@ def _select_by_inclusion(
 ) -> tuple[Integers, bool, Floats]:
     """Takes the place of `Engine.select`."""
     check_reference(ref)
-    feasible = (np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0)).nonzero()[0]
+    feasible = np.flatnonzero(np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0))
     if not 0 < keep < len(feasible):  # The hypervolume has no say.
         return engine.select(rows, ref, excess, keep, options)
     signs = signs_of(options, rows.shape[1])
@@ -3767,4 +3767,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"1b704765b7d51f9f77b9eb4d9ef976d6-{np.__version__}"
+_NumPyEngine.identity = f"b57d5dcc7f39a63247b96d1451a88008-{np.__version__}"

@@ -789,7 +789,7 @@ def check_takes_reference(what: str, model: Any) -> None:
 
 
 def as_candidates_call(
-    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, ...], **tables: Any
+    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, Any, Any, Any], **tables: Any
 ) -> tuple[Engine, Floats, Floats, Options, list[Floats]]:
     """As `as_call`, for a call that also takes tables with a row for each candidate."""
     check_takes_reference(what, model)
@@ -1218,7 +1218,7 @@ def _select_by_inclusion(
 ) -> tuple[Integers, bool, Floats]:
     """Takes the place of `Engine.select`."""
     check_reference(ref)
-    feasible = (np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0)).nonzero()[0]
+    feasible = np.flatnonzero(np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0))
     if not 0 < keep < len(feasible):  # The hypervolume has no say.
         return engine.select(rows, ref, excess, keep, options)
     signs = signs_of(options, rows.shape[1])
@@ -2436,4 +2436,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"1d16954e6e1b6237ffb89183f180e842-{np.__version__}"
+_NumPyEngine.identity = f"990e8c72ce39a7d4b9bf34275bc22c75-{np.__version__}"

@@ -790,7 +790,7 @@ def check_takes_reference(what: str, model: Any) -> None:
 
 
 def as_candidates_call(
-    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, ...], **tables: Any
+    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, Any, Any, Any], **tables: Any
 ) -> tuple[Engine, Floats, Floats, Options, list[Floats]]:
     """As `as_call`, for a call that also takes tables with a row for each candidate."""
     check_takes_reference(what, model)
@@ -1219,7 +1219,7 @@ def _select_by_inclusion(
 ) -> tuple[Integers, bool, Floats]:
     """Takes the place of `Engine.select`."""
     check_reference(ref)
-    feasible = (np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0)).nonzero()[0]
+    feasible = np.flatnonzero(np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0))
     if not 0 < keep < len(feasible):  # The hypervolume has no say.
         return engine.select(rows, ref, excess, keep, options)
     signs = signs_of(options, rows.shape[1])
@@ -2422,4 +2422,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"85d0f3a9a5765b5370e37f7fd8c6f387-{np.__version__}"
+_NumPyEngine.identity = f"3517762f2fc873d77ae8fc037dba5c05-{np.__version__}"

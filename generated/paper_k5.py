@@ -811,7 +811,7 @@ def check_takes_reference(what: str, model: Any) -> None:
 
 
 def as_candidates_call(
-    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, ...], **tables: Any
+    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, Any, Any, Any], **tables: Any
 ) -> tuple[Engine, Floats, Floats, Options, list[Floats]]:
     """As `as_call`, for a call that also takes tables with a row for each candidate."""
     check_takes_reference(what, model)
@@ -1240,7 +1240,7 @@ def _select_by_inclusion(
 ) -> tuple[Integers, bool, Floats]:
     """Takes the place of `Engine.select`."""
     check_reference(ref)
-    feasible = (np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0)).nonzero()[0]
+    feasible = np.flatnonzero(np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0))
     if not 0 < keep < len(feasible):  # The hypervolume has no say.
         return engine.select(rows, ref, excess, keep, options)
     signs = signs_of(options, rows.shape[1])
@@ -2466,4 +2466,4 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"a7bbfedfb2cc139c8a8168c979e2bf01-{np.__version__}"
+_NumPyEngine.identity = f"b8c7ffcc51df48aacd64d0e57399412e-{np.__version__}"

@@ -18,6 +18,17 @@ from hvcompile.cli.scaling import (
 from hvcompile.pointfiles import PointFile
 from hvcompile.pointfiles.writer import write_rows
 
+_UNPROVEN = {
+    "sms": "dropped on estimates, not proven to contribute least",
+    "greedy": "chosen on estimates, not proven to add most",
+    "swap": "chosen or exchanged on estimates",
+}
+
+
+def _is_slow_to_thin(n: int, k: int, keep: int) -> bool:
+    """Whether SMS-EMOA's rule may take some seconds on one front, and inclusion far less."""
+    return k > 2 and n >= 10 * keep and n >= {3: 500_000, 4: 100_000, 5: 20_000, 6: 5000}.get(k, 1000)
+
 
 def _report_outsiders(file: PointFile, scaling: Scaling) -> None:
     finite = np.isfinite(file.points).all(axis=1)
@@ -33,6 +44,11 @@ def _report_outsiders(file: PointFile, scaling: Scaling) -> None:
 @click.option(
     "--keep", type=click.IntRange(min=1), required=True, metavar="N", help="Points to keep of each set."
 )
+@click.option(
+    "--method",
+    type=click.Choice(["sms", "greedy", "swap"]),
+    help="How to thin a front.  [default: sms]",
+)
 @options.ref
 @measuring.union_option
 @measuring.output_options
@@ -41,6 +57,7 @@ def _report_outsiders(file: PointFile, scaling: Scaling) -> None:
 def command(
     path: str | None,
     keep: int,
+    method: str | None,
     ref: Sequence[float] | None,
     union: bool,
     output: str | None,
@@ -49,10 +66,13 @@ def command(
 ) -> None:
     """Keep the best N points of each set, and print their rows whole, under the file's header.
 
-    The rule is that of SMS-EMOA: the worst non-dominated front loses its least contributor, one at a time.
+    Whole non-dominated fronts are kept, and --method thins the one that only partly fits. sms evicts the
+    least contributor in turn, as SMS-EMOA does. greedy adds the best point in turn. swap then improves that
+    set by exchanges, and is the best choice for few points out of many.
 
     \b
       hvcompile select front.txt --keep 10
+      hvcompile select archive.npy --keep 100 --method swap
       hvcompile select designs.csv --columns cost,range --maximize range --keep 5 -o shortlist.csv
     """
     paths = [] if path is None else [path]
@@ -71,15 +91,24 @@ def command(
                 note(f"{where}: has only {count(len(each.rows), 'point')}, so all are kept.")
             survivors.append(each.rows)
             continue
+        if method is None and kernel.takes_reference and _is_slow_to_thin(*each.points.shape, keep):
+            note(f"{where}: this may take long. --method swap is faster, and usually finds a better set.")
         violation = file.violation[each.rows]
         chosen = kernel.select(
-            each.points, keep, scaling.ref, violation, maximize=file.maximize, details=True, **settings
+            each.points,
+            keep,
+            scaling.ref,
+            violation,
+            method=method or "sms",
+            maximize=file.maximize,
+            details=True,
+            **settings,
         )
         survivors.append(each.rows[chosen.survivors])
         if ref is None and kernel.takes_reference and np.isfinite(chosen.ref).all():
             note(f"{where}: no --ref given, so selected against {spell_point(chosen.ref)}.")
         if not chosen.proven:
-            note(f"{where}: some points were dropped on estimates, not proven to contribute least.")
+            note(f"{where}: some points were {_UNPROVEN[method or 'sms']}.")
             proven = False
 
     kept = np.sort(np.concatenate(survivors))

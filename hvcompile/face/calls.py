@@ -174,7 +174,7 @@ def _select_by_inclusion(
 ) -> tuple[Integers, bool, Floats]:
     """Takes the place of `Engine.select`."""
     check_reference(ref)
-    feasible = (np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0)).nonzero()[0]
+    feasible = np.flatnonzero(np.isfinite(rows).all(axis=1) & (True if excess is None else excess <= 0))
     if not 0 < keep < len(feasible):  # The hypervolume has no say.
         return engine.select(rows, ref, excess, keep, options)
     signs = signs_of(options, rows.shape[1])

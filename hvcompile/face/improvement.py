@@ -66,7 +66,7 @@ def check_takes_reference(what: str, model: Any) -> None:
 
 
 def as_candidates_call(
-    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, ...], **tables: Any
+    what: str, model: Any, points: Any, ref: Any, settings: tuple[Any, Any, Any, Any], **tables: Any
 ) -> tuple[Engine, Floats, Floats, Options, list[Floats]]:
     """As `as_call`, for a call that also takes tables with a row for each candidate."""
     check_takes_reference(what, model)

@@ -70,6 +70,22 @@ def test_select_agrees_with_python_and_names_its_reference(run, write):
     assert repr(float(chosen.ref[1])) in result.stderr
 
 
+@pytest.mark.parametrize("method", ["greedy", "swap"])
+def test_select_by_another_method(run, write, method):
+    points = 1 - np.random.default_rng(1).dirichlet(np.ones(3), 200)
+    np.savetxt(write("", "a.txt"), points)
+    result = run("select", "a.txt", "--keep", "7", "--method", method)
+    assert np.array_equal(
+        np.loadtxt(result.stdout.splitlines()), points[hvcompile.select(points, 7, method=method)]
+    )
+
+
+def test_select_points_to_swap_for_a_large_set_unless_a_method_is_named(run, write):
+    np.save("a.npy", np.random.default_rng(1).random((20_000, 1)) + np.zeros(5))
+    assert "--method swap" in run("select", "a.npy", "--keep", "1").stderr
+    assert "--method swap" not in run("select", "a.npy", "--keep", "1", "--method", "sms").stderr
+
+
 def test_select_keeps_n_of_each_set(run, write):
     name = write("1 1\n2 2\n\n4 4\n3 3\n", "a.txt")
     assert run("select", name, "--keep", "1").stdout == "1 1\n\n3 3\n"
