@@ -14,6 +14,7 @@ from hvcompile.cli import options
 from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.output import note
 from hvcompile.face.engine import MAX_OBJECTIVES
+from hvcompile.runtime.toolchain import split_words
 
 
 @click.command("verify")
@@ -28,7 +29,11 @@ from hvcompile.face.engine import MAX_OBJECTIVES
 @click.option("--property", "properties", multiple=True, metavar="NAME", help="Check only this. Repeatable.")
 @click.option("--examples", type=click.IntRange(min=1), metavar="N", help="Trials per property and count.")
 @options.seed
-@click.option("--model", metavar="MODEL", help="The model that the files in DIR should compute.")
+@click.option(
+    "--model",
+    metavar="MODEL",
+    help="What the files in DIR should compute, if not the model that they record.",
+)
 @click.option("--cc", "compiler", metavar="COMMAND", help="The compiler for the files in DIR.")
 @click.option("--cflags", metavar="FLAGS", help="Its flags.  [default: -O2]")
 @click.option("--baseline", metavar="FILE", help="Fail if accuracy is worse than in this saved table.")
@@ -65,7 +70,7 @@ def command(
     check_outputs(inputs, files=[save_baseline, save_failures])
     check_outputs([search.get("baseline")], files=[save_failures])  # --save-baseline may update it.
     loading: dict[str, Any] = {"model": model, "compiler": compiler}
-    loading |= {"flags": shlex.split(cflags)} if cflags is not None else {}
+    loading |= {"flags": split_words(cflags)} if cflags is not None else {}
     loading |= {"targets": [target]} if target else {}
 
     from hvcompile.verify import replay, run_suite

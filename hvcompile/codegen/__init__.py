@@ -1,9 +1,12 @@
-"""The compiler: simplify, lower, print as C and as NumPy, render."""
+"""The compiler: simplify, lower, print as C and as NumPy, render, prune."""
 
 import os
 from collections.abc import Collection
 
+from hvcompile.codegen.calls import ALWAYS_IN_PYTHON, choose_calls, functions_by_call, python_name
 from hvcompile.codegen.context import build_context
+from hvcompile.codegen.prune import prune_c, prune_python
+from hvcompile.codegen.record import Recipe, add_record
 from hvcompile.codegen.render import render
 from hvcompile.model import Model, load_model
 
@@ -18,22 +21,32 @@ def generate(
     objectives: int | None = None,
     targets: Collection[str] = TARGETS,
     training: bool | str = False,
+    only: Collection[str] | None = None,
 ) -> dict[str, str]:
     """The text of NAME.h and NAME.c, of NAME.py, or of all three, by file name.
 
-    `objectives` fixes their number. A training build computes and exports every feature of one formula:
-    the one that `training` names, or if that is True the main one.
+    `objectives` fixes their number, and `only` names the calls to keep. A training build computes and exports
+    every feature of one formula: the one that `training` names, or if that is True the main one.
     """
     if unknown := [target for target in targets if target not in TARGETS]:
         raise ValueError(f"unknown target {unknown[0]!r}; the targets are {' and '.join(TARGETS)}")
-    context = build_context(load_model(model), name, objectives, training)
+    model = load_model(model)
+    context = build_context(model, name, objectives, training)
     name = context["name"]
+    functions = functions_by_call(render("c/api.h", context), name)
+    only = context["only"] = None if only is None else choose_calls(only, functions)
     files = {}
     if "c" in targets:
-        files[f"{name}.h"] = render("c/header.h", context)
-        files[f"{name}.c"] = render("c/source.c", context)
+        wanted = [function for call in (None, *(only or functions)) for function in functions[call]]
+        types = [f"{name}_estimate", f"{name}_choice"]  # Every header has these, for bindings to rely on.
+        texts = [render(template, context) for template in ("c/header.h", "c/source.c")]
+        files[f"{name}.h"], files[f"{name}.c"] = prune_c(texts, name, wanted + types)
     if "numpy" in targets:
         from hvcompile.face.inline import face_source
 
-        files[f"{name}.py"] = render("numpy/module.py.j2", context | {"face": face_source()})
-    return files
+        text = render("numpy/module.py.j2", context | {"face": face_source()})
+        if only or context["objectives"]:
+            text = prune_python(text, only and [*map(python_name, only), *ALWAYS_IN_PYTHON])
+        files[f"{name}.py"] = text
+    recipe = Recipe(model, name, context["objectives"], only)
+    return {file: add_record(text, recipe, python=file.endswith(".py")) for file, text in files.items()}

@@ -1,9 +1,7 @@
 """The text at the top of a generated file. Users' words pass through here, and come out as comment only."""
 
 import json
-import os
 import re
-import shlex
 import textwrap
 from typing import Any
 
@@ -32,16 +30,6 @@ def inert(line: str) -> str:
     return _UNSAFE.sub(escape, line.rstrip(" "))
 
 
-def command(model: Model, name: str, objectives: int | None, target: str) -> str:
-    """What rebuilds a target's files, when run beside them and the model."""
-    words = ["hvcompile build", _shell_word(model.source or f"{model.name}.json")]
-    if name != model.name:
-        words.append(f"--name {name}")
-    if objectives != model.objectives:
-        words.append(f"--objectives {objectives}")
-    return " ".join([*words, f"--target {target}"])
-
-
 def describe(model: Model, objectives: int | None) -> list[str]:
     """The lines about the model and the licence. `verify` reads the first three."""
     lines = [
@@ -59,13 +47,3 @@ def example(objectives: int | None) -> dict[str, Any]:
     columns = [(0.1, 0.4, 0.6, 0.9), (0.8, 0.5, 0.4, 0.1), (0.7, 0.2, 0.9, 0.3), (0.3, 0.9, 0.1, 0.6)]
     rows = [", ".join(str(columns[j % 4][i]) for j in range(k)) for i in range(4)]
     return {"k": k, "rows": rows, "ref": ", ".join(["1.0"] * k)}
-
-
-def _shell_word(word: str) -> str:
-    if re.fullmatch(r"[A-Za-z0-9_./ ()+,@-]+", word):
-        return shlex.quote(word)
-    kept = (
-        chr(b) if b < 128 and (chr(b).isalnum() or chr(b) in "._-") else f"\\{b:03o}"
-        for b in os.fsencode(word)
-    )
-    return f"$'{''.join(kept)}'"

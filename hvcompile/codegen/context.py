@@ -74,7 +74,7 @@ def build_context(
         "operators": operators,
         "transcendental": transcendental,
         "function_parts": list(dict.fromkeys(part for each in transcendental for part in _PARTS[each])),
-        "commands": {target: banner.command(model, name, objectives, target) for target in ("c", "numpy")},
+        "only": None,
         "description": banner.describe(model, objectives),
         "example": banner.example(objectives),
     }

@@ -1,5 +1,6 @@
 """Finds the templates and renders them."""
 
+import functools
 import hashlib
 import re
 from collections.abc import Callable, Mapping
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+
+from hvcompile.codegen.printers import CPrinter
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the templates inside the package, and a checkout beside it.
@@ -31,13 +34,30 @@ class _Loader(jinja2.FileSystemLoader):
         return text, path, fresh
 
 
+def _exported(declarations: str, macro: str) -> str:
+    """Puts the macro before each function's prototype."""
+    return re.sub(
+        r"^(?!typedef)\w[\w *]+\([^;{]*;",
+        lambda prototype: macro + prototype[0].replace("\n", "\n" + " " * len(macro)),
+        declarations,
+        flags=re.MULTILINE,
+    )
+
+
 def render(template: str, context: Mapping[str, Any]) -> str:
+    return _environment(context["name"]).get_template(template).render(context)
+
+
+@functools.lru_cache(maxsize=4)
+def _environment(name: str) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=_Loader(context["name"]),
+        loader=_Loader(name),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters["digest"] = lambda text: hashlib.sha256(text.encode()).hexdigest()[:32]
-    return environment.get_template(template).render(context)
+    environment.filters["exported"] = lambda text: _exported(text, f"{name.upper()}_API ")
+    environment.filters["c_number"] = lambda value: CPrinter("").number(float(value))[0]
+    return environment

@@ -111,7 +111,7 @@ def read_header(header: str, directory: Path) -> tuple[str, str]:
 
     text = re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)
     text = re.sub(r"^#ifdef __cplusplus$.*?^#endif$", "", text, flags=re.DOTALL | re.MULTILINE)
-    text = re.sub(r"^\s*#.*$", "", text, flags=re.MULTILINE)
+    text = re.sub(r"^\s*#.*$|^\w+_API ", "", text, flags=re.MULTILINE)
     prefix = re.search(r"(\w+)_workspace_size\s*\(", text)
     if prefix is None:
         raise CompileError("the header does not declare a kernel")

@@ -28,7 +28,7 @@ def load_c(
     """Compiles NAME.c, with NAME.h beside it. `flags` replace the tuning, and `extra_flags` follow it."""
     source = Path(source)
     header = source.with_suffix(".h").read_text(encoding="utf-8-sig", errors="replace")
-    compilers = toolchain.find_compilers(compiler)
+    compilers = toolchain.find_compilers(compiler)[:1]  # Passing under a second would hide a fault.
     with tempfile.TemporaryDirectory(prefix="hvcompile-", ignore_cleanup_errors=True) as folder:
         prefix, declarations = toolchain.read_header(header, Path(folder))
         built = toolchain.compile_library(source, Path(folder), prefix, compilers, flags, extra_flags)

@@ -58,6 +58,8 @@ class Report:
     regressions: list[str] = field(default_factory=list)
     #: What could not be checked, and why.
     left_out: list[str] = field(default_factory=list)
+    #: The kernels whose files differ from what was generated.
+    edited: list[str] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
@@ -88,6 +90,7 @@ class Report:
         if self.regressions:
             parts.append("\n  ".join(["WORSE than the baseline:", *self.regressions]))
         parts += [f"Left out: {what}." for what in self.left_out]
+        parts += [f"Edited by hand: {', '.join(self.edited)}."] if self.edited else []
         names = ", ".join(dict.fromkeys(name for _, _, name in self.trials))
         outcome, total = "OK" if self.ok else "FAILED", self.trials.total()
         return "\n\n".join([*parts, f"{outcome} after {total:,} trial{'s' * (total != 1)} of: {names}"])

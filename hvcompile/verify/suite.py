@@ -15,7 +15,7 @@ from hvcompile import oracle
 from hvcompile.verify import accuracy as accuracy_table
 from hvcompile.verify.baseline import load_baseline, regressions
 from hvcompile.verify.isolation import Sandbox
-from hvcompile.verify.properties import PROPERTIES, Property, Trials
+from hvcompile.verify.properties import PROPERTIES, Property, Trials, measuring
 from hvcompile.verify.properties.truth import Violation
 from hvcompile.verify.records import PathLike
 from hvcompile.verify.report import Failure, Report, VerificationError, load_failures
@@ -81,20 +81,28 @@ def run_suite(
     targets = subject if isinstance(subject, list) else load_targets(subject, **loading)
     steps = [(target, k) for target in targets for k in _counts(target, counts)]
 
-    if not any(each.applies(target) for target, _ in steps for each in chosen):
+    if not any(each.fits(target) for target, _ in steps for each in chosen):
         raise ValueError("nothing was checked: none of these properties and objective counts apply")
 
     report, failed = Report(), set()
     if not oracle.has_wfg():
         accuracy = False
         report.left_out.append(_WITHOUT_PYGMO)
+    tabled = [target for target in targets if accuracy or saved is not None]
+    for target in [each for each in tabled if len(each.having(*measuring.CALLS)) < len(measuring.CALLS)]:
+        lacking = f"the accuracy table of {target.name} ({target.language}), which lacks a call that it needs"
+        if saved is not None:
+            raise ValueError(f"a baseline needs {lacking}")
+        tabled.remove(target)
+        report.left_out.append(lacking)
+    report.edited = [f"{target.name} ({target.language})" for target in targets if target.edited]
     for target, k in tqdm(steps, "verifying", leave=False, disable=None if progress else True):
         if target in failed:
             continue
         with Sandbox(target, k) as sandbox:
             found = (_search(sandbox, each, k, examples, seed, report) for each in chosen)
             failure = next(filter(None, found), None)
-            if failure is None and (accuracy or saved is not None):
+            if failure is None and target in tabled:
                 failure = _measure(sandbox, k, report)
         if failure is not None:
             report.failures.append(failure)
@@ -113,7 +121,7 @@ def replay(subject: Any, path: PathLike, **loading: Any) -> Report:
         each = PROPERTIES[old.property]
         if target.language != old.language or (by_name and target.name != old.name):
             continue
-        if not each.applies(target):
+        if not each.fits(target):
             raise ValueError(
                 f"the property {each.name} needs the model and targets of the run that saved {path}"
             )
@@ -143,7 +151,7 @@ def _search(
 ) -> Failure | None:
     """The first of the property's trials that fails, shrunk."""
     target = sandbox.target
-    if not each.applies(target):
+    if not each.fits(target):
         return None
     own_seed = zlib.crc32(f"{seed} {each.name} {k}".encode())
     for trial in draw_trials(each.trials(target, k), math.ceil(examples * each.share), own_seed):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +9,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from hvcompile import __version__
+from hvcompile.codegen.record import Record, read_record
 from hvcompile.kinds import KINDS
-from hvcompile.model import BUNDLED, Model, load_model
+from hvcompile.model import Model, load_model
 from hvcompile.runtime.kernels import ModelLike, load
 from hvcompile.runtime.vendored import load_c, load_numpy
+from hvcompile.vendoring import is_generated_files
+from hvcompile.vendoring.staleness import read_text
 
 LANGUAGES = ("c", "numpy")
 #: How the manual tells people to compile vendored files.
@@ -32,8 +35,16 @@ class Target:
     feature_names: tuple[str, ...]
     #: The model that it should compute, if that is known.
     model: Model | None = None
-    #: For C, the same kernel in NumPy, if that is being checked too.
+    #: For C, the same kernel in NumPy, if that is being checked too or can be built from the file's record.
     twin: Any = None
+    #: The calls that it was built with, if not all.
+    only: tuple[str, ...] | None = None
+    #: Whether its file differs from what was generated.
+    edited: bool = False
+
+    def having(self, *calls: str) -> list[str]:
+        """Those of these calls that it has."""
+        return [call for call in calls if self.only is None or call in self.only]
 
     @property
     def can_be_exact(self) -> bool:
@@ -63,13 +74,13 @@ def load_targets(
     Args:
         subject: A bundled name, a model or its path, a directory of generated files, or one such file.
         targets: "c", "numpy" or both.
-        model: For files, the model that they should compute.
+        model: For files, the model that they should compute; by default the one that each records.
         compiler: For files, the C compiler's command; by default `CC`, or `cc`.
         flags: For files, its flags; by default `-O2`.
     """
     if not targets or not set(targets) <= set(LANGUAGES):
         raise ValueError(f"targets must be among {', '.join(LANGUAGES)}, not {targets!r}")
-    if isinstance(subject, Model) or not _is_files(subject):
+    if isinstance(subject, Model) or not is_generated_files(subject):
         if model or compiler or flags:
             raise ValueError("a model to compare with, a compiler and flags are only for generated files")
         found = [_built(load_model(subject), language) for language in LANGUAGES if language in targets]
@@ -77,12 +88,11 @@ def load_targets(
         expected = None if model is None else load_model(model)
         flags = FLAGS if flags is None else flags
         found = [_vendored(path, expected, compiler, flags) for path in _sources(Path(subject), targets)]
-    twins = {target.name: target.kernel for target in found if target.language == "numpy"}
-    return [replace(each, twin=twins.get(each.name)) if each.language == "c" else each for each in found]
-
-
-def _is_files(subject: str | os.PathLike[str]) -> bool:
-    return subject not in BUNDLED and (Path(subject).is_dir() or Path(subject).suffix in (".h", ".c", ".py"))
+    twins = {(each.name, each.only): each.kernel for each in found if each.language == "numpy"}
+    return [
+        replace(each, twin=twins.get((each.name, each.only), each.twin)) if each.language == "c" else each
+        for each in found
+    ]
 
 
 def _built(model: Model, language: Any) -> Target:
@@ -111,7 +121,7 @@ def _sources(path: Path, targets: Collection[str]) -> list[Path]:
 
 def _banner(path: Path) -> tuple[str, int | None, tuple[str, ...]] | None:
     """The kind, objective count and features that a generated file declares."""
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    text = read_text(path)
     patterns = (f"Kind: ({'|'.join(KINDS)})", r"Objectives: (any|\d+)", r"Features: ([\w ]+)")
     fields = [
         found[1] for each in patterns if (found := re.search(rf"^[ \t]*[*#] {each}", text, re.MULTILINE))
@@ -122,6 +132,15 @@ def _banner(path: Path) -> tuple[str, int | None, tuple[str, ...]] | None:
     return kind, None if objectives == "any" else int(objectives), tuple(features.split())
 
 
+def _record(path: Path, needed: bool) -> Record | None:
+    try:
+        return read_record(read_text(path))
+    except ValueError as error:
+        if needed:
+            raise ValueError(f"{path} does not say which model to check it against: {error}") from None
+        return None
+
+
 def _vendored(path: Path, model: Model | None, compiler: str | None, flags: Sequence[str]) -> Target:
     banner = _banner(path)
     if banner is None:
@@ -129,6 +148,8 @@ def _vendored(path: Path, model: Model | None, compiler: str | None, flags: Sequ
             f"{path} lacks the Kind, Objectives and Features lines that `hvcompile build` writes"
         )
     kind, objectives, features = banner
+    record = _record(path, needed=model is None)
+    model = model or (record.recipe.model if record else None)
     if model is not None and features != model.feature_names:
         raise ValueError(f"{path} has other features than the model {model.name}, so was not built from it")
     kernel: Any
@@ -141,6 +162,10 @@ def _vendored(path: Path, model: Model | None, compiler: str | None, flags: Sequ
             kernel = load_numpy(path)
     except Exception as error:  # an edited Python file can raise anything
         raise ValueError(f"{path} does not load: {error}") from error
-    return Target(
-        path.stem, "c" if path.suffix == ".c" else "numpy", kernel, kind, objectives, features, model
-    )
+    language = "c" if path.suffix == ".c" else "numpy"
+    target = Target(path.stem, language, kernel, kind, objectives, features, model)
+    if record is None:
+        return target
+    # Another release may rightly stop at other cells, and so give other estimates.
+    twin = load(record.recipe.model, "numpy") if language == "c" and record.release == __version__ else None
+    return replace(target, twin=twin, only=record.recipe.only, edited=record.edited)

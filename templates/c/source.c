@@ -1,3 +1,4 @@
+{% set suffix = "c" %}
 {% include "c/banner.h" %}
 
 {% include "c/base.c" %}

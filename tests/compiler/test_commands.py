@@ -29,13 +29,12 @@ def test_build_then_check(cli, tmp_path):
     module.write_bytes(module.read_bytes().replace(b"\n", b"\r\n"))
     assert cli(*build, "--check").exit_code == 0
 
-    source.write_text(source.read_text().replace("2.5078", "2.5079"))
-    stale = cli(*build, "--check")
-    assert (stale.exit_code, stale.stderr) == (1, f"{source.relative_to(tmp_path)} is stale\n")
+    source.write_text(source.read_text().replace("2.5078", "2.5079", 1))
+    assert cli(*build, "--check").exit_code == 1
     assert cli(*build, "--check", "--target", "numpy").exit_code == 0
 
     os.utime(header, (0, 0))
-    assert cli(*build).exit_code == 0
+    assert cli(*build, "--force").exit_code == 0
     assert header.stat().st_mtime == 0
     assert "2.5079" not in source.read_text()
 
@@ -44,8 +43,8 @@ def test_name_objectives_and_target(cli, tmp_path):
     assert cli("build", "default", "--name", "Five", "--objectives", "5", "--target", "C").exit_code == 0
     assert sorted(os.listdir()) == ["Five.c", "Five.h"]
     header = (tmp_path / "Five.h").read_text()
-    assert header.startswith("/* hvcompile build default --name Five --objectives 5 --target c\n")
-    assert "int Five_hypervolume(" in header
+    assert " * Flags: --name Five --objectives 5\n" in header
+    assert "FIVE_API int Five_hypervolume(" in header
     assert "FIVE_OK" in header
     assert "hv_" not in header + (tmp_path / "Five.c").read_text()
 
@@ -76,6 +75,10 @@ def test_a_users_own_file_is_not_replaced(cli, tmp_path):
         ("default --objectives 0", "from 1 to 32"),
         ("default --objectives 33", "from 1 to 32"),
         ("paper_k3 --objectives 4", "is for 3 objectives, not 4"),
+        ("default --only volume", "no call 'volume'; choose from hypervolume, "),
+        ("paper_k3 --only improvement", "no call 'improvement'"),
+        ("default --target numpy --self-test", "is for the C target"),
+        (".", "holds nothing from"),
         ("absent.json", "absent.json: no such file"),
     ],
 )

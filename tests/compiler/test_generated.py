@@ -13,8 +13,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import hvcompile
 from hvcompile.codegen import build_context, generate, render
 from hvcompile.codegen.banner import inert
+from hvcompile.codegen.record import Recipe, add_record, read_record
 from hvcompile.features import feature_set
 from hvcompile.model import OPERATORS, Call, Model, load_model, unparse
 
@@ -29,6 +31,7 @@ AWKWARD = [
     "\nescaped = 1\r escaped = 2\x0c\x00\x1b[2J\u2028\u202e\ud800😀",
     "-*- coding: utf-7 -*- +AAo-escaped",
     "# type: ignore",
+    "two  spaces   and" + " \\" * 80,
     "{{ 1 / 0 }} {% raw %} hv_name @IDENTITY@",
     *("x" * width + "*/??/\\" for width in range(68, 82)),
 ]
@@ -51,16 +54,27 @@ def run(command, folder, **options):
     ).stdout
 
 
+def comments(model):
+    """The banner and the record of a C header, and those of a Python file."""
+    context, recipe = build_context(model) | {"suffix": "h"}, Recipe(model, "m", None, None)
+    return [
+        add_record(render(banner, context), recipe, python=banner.startswith("numpy"))
+        for banner in ("c/banner.h", "numpy/banner.py.j2")
+    ]
+
+
 def test_users_text_stays_in_its_comment(tmp_path):
     plain = Model("m", "cover", 0.5)
     for number, text in enumerate(AWKWARD):
-        model = Model("m", "cover", 0.5, provenance={text: text}, source=text.replace("\ud800", "\udcff"))
-        header, module = (render(name, build_context(model)) for name in ("c/banner.h", "numpy/banner.py.j2"))
+        model = Model("m", "cover", 0.5, provenance={text: text})
+        header, module = comments(model)
         assert re.fullmatch(r"[ -~\n]*", header + module)
         (tmp_path / f"{number}.c").write_text(header + "int kept;\n")
         assert ast.dump(ast.parse(module.encode(), type_comments=True)) == ast.dump(
-            ast.parse(render("numpy/banner.py.j2", build_context(plain)))
+            ast.parse(comments(plain)[1])
         )
+        for file in (header, module):
+            assert read_record(file) == (Recipe(model, "m", None, None), hvcompile.__version__, False)
     sources = [path.name for path in tmp_path.iterdir()]
     left = run(["cc", "-std=c99", "-trigraphs", *STRICT, "-E", "-P", *sources], tmp_path)
     assert left.split() == ["int", "kept;"] * len(AWKWARD)
@@ -80,14 +94,12 @@ def test_an_inert_line_has_nothing_that_a_comment_heeds(text):
     assert not re.search(r"\*/|/\*|\?\?|\\ *$|[^ -~]", inert(text))
 
 
-@pytest.mark.parametrize("filename", ["my model.json", "it's é*.json", "-o", "default"])
-def test_the_first_line_rebuilds_the_file(tmp_path, filename):
-    load_model("paper_k3").save(tmp_path / filename)
-    text = generate(tmp_path / filename, name="mine", targets=["numpy"])["mine.py"]
-    assert str(tmp_path) not in text
-    command = text.splitlines()[0].removeprefix("# ")
-    run(["bash", "-c", f'hvcompile() {{ "$0" -m hvcompile "$@"; }}; {command}', sys.executable], tmp_path)
-    assert (tmp_path / "mine.py").read_text() == text
+def test_the_first_line_rebuilds_the_file(tmp_path):
+    files = generate("paper_k3", name="mine", targets=["numpy"])
+    write({"mine.py": files["mine.py"] + "edited = True\n"}, tmp_path)
+    command = files["mine.py"].splitlines()[0].removeprefix("# ").split()
+    run([sys.executable, "-m", *command, "--force"], tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
 
 
 def test_the_bytes_do_not_depend_on_the_hash_seed_or_the_directory(tmp_path):

@@ -21,4 +21,4 @@ if [ ! -e "$home/ready" ]; then
 fi
 
 [ $# -gt 0 ] || set -- tests/runtime/test_{compilers,inputs,state}.py
-wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider "$@" </dev/null | cat
+wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider "$@" </dev/null 2>&1 | cat  # Under wine, Python fails to start on some other streams.

@@ -1,7 +1,9 @@
 """`hvcompile verify` and its Python form, as users meet them."""
 
 import json
+import os
 import shlex
+import subprocess
 import sys
 
 import numpy as np
@@ -84,6 +86,37 @@ def test_files_built_from_another_model_fail(build):
     with pytest.raises(VerificationError, match="FAILED formula: other") as caught:
         verify(folder / "other.py", model="default")
     assert len(caught.value.report.failures[0].trial.points) == 1
+
+
+def test_files_are_checked_against_the_model_that_they_record(build):
+    folder = build(Model("m", "cover", 0.125, [(0.375, "bulk")]), targets=["c"], only=["hypervolume"])
+    options = [folder, "--cflags=-O0", "--objectives", "5", "--examples", "4"]
+    passed = command(*options)
+    assert passed.exit_code == 0
+    assert "Left out: the accuracy table" in passed.stdout
+    assert passed.stdout.endswith("formula, exact, bounds, refusals, threads, agreement\n")
+
+    replace(folder / "m.c", "0.375 * bulk;", "3.75 * bulk;")
+    failed = command(*options)
+    assert (failed.exit_code, "FAILED formula" in failed.stdout, "Edited by hand" in failed.stdout) == (
+        1,
+        True,
+        True,
+    )
+    replace(folder / "m.c", '"weight": 0.375', '"weight": 3.75')
+    assert "its build record has been edited" in command(*options).stderr
+
+
+def test_a_sanitizer_that_cannot_load_is_named(build, run):
+    folder = build("default", targets=["c"], objectives=2, only=["hypervolume"])
+    words = [sys.executable, "-m", "hvcompile", "verify", folder, "--cc=gcc", "--cflags=-fsanitize=address"]
+    result = subprocess.run(words, capture_output=True, text=True)
+    if "sanitizer" not in result.stderr and result.returncode == 2:
+        pytest.skip("needs gcc with its sanitizers")
+    assert (result.returncode, "LD_PRELOAD" in result.stderr) == (2, True)
+    runtime = run("gcc", "-print-file-name=libasan.so", cwd=folder).strip()
+    preloaded = os.environ | {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0"}
+    assert "OK after" in run(*words, "--examples=1", cwd=folder, env=preloaded)
 
 
 def test_a_model_that_got_worse_fails_its_baseline(tmp_path):

@@ -1,9 +1,11 @@
 """Generated code is broken on purpose, and the properties must notice."""
 
 import re
+import subprocess
 
 import pytest
 
+from hvcompile.vendoring.self_test import generate_self_test
 from hvcompile.verify import isolation, run_suite, shrink
 
 # model, function, what it does first, the property that notices, at how many objectives
@@ -88,6 +90,26 @@ def test_a_wrong_answer_is_noticed(build, monkeypatch, suffix, fault):
     model, *rest = fault
     failure = broken(build, model, suffix, *rest)
     assert not re.match(r"\w+Error|the kernel", failure.message), "it must be the answer that gives it away"
+
+
+@pytest.mark.parametrize("model", ["default", "paper_k3"])
+def test_the_self_test_notices_them_too(build, run, model):
+    """One build holds all the faults, and the environment switches one on."""
+    folder = build(model, name="hv", targets=["c"])
+    (folder / "hv_test.c").write_text(generate_self_test((folder / "hv.h").read_text()))
+    faults = {title: fault for title, fault in C_FAULTS.items() if fault[0] == model}
+    for title, (_, function, statement, *_) in faults.items():
+        edit(folder / "hv.c", function, f'if (!strcmp(getenv("FAULT"), "{title}")) {{ {statement} }}')
+    run("cc", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-c", "hv_test.c", cwd=folder)
+    flags = ["-DHV_THREADS", "-pthread", "-include", "stdlib.h"]
+    run("cc", *flags, "hv.c", "hv_test.o", "-lm", "-o", "test", cwd=folder)
+
+    def verdict(fault):
+        result = subprocess.run([folder / "test"], env={"FAULT": fault}, capture_output=True, timeout=120)
+        return result.returncode, result.stdout.split()[0]
+
+    assert verdict("none") == (0, b"OK:")
+    assert {title: verdict(title) for title in faults} == dict.fromkeys(faults, (1, b"FAILED"))
 
 
 def test_a_crash_is_survived_and_shrunk(build):

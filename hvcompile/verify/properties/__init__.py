@@ -27,6 +27,11 @@ class Property:
     applies: Callable[[Target], bool] = lambda target: target.can_be_exact
     #: Its share of the examples asked for. Properties that make many calls in a trial take fewer.
     share: float = 1.0
+    #: The calls that it checks. A kernel built with `--only` may have none of them.
+    calls: tuple[str, ...] = measuring.CALLS
+
+    def fits(self, target: Target) -> bool:
+        return self.applies(target) and bool(not self.calls or target.having(*self.calls))
 
 
 def _fronts(target: Target, k: int) -> Trials:
@@ -61,6 +66,7 @@ PROPERTIES = {
             lambda target, k: draw.feature_rows(len(target.feature_names)),
             applies=lambda target: target.model is not None or target.twin is not None,
             share=0.25,
+            calls=(),
         ),
         Property("exact", "with no budget, results equal exact WFG", measuring.measures, _fronts),
         Property(
@@ -85,6 +91,7 @@ PROPERTIES = {
             lambda target, k: draw.histories(_limited(target, k)),
             applies=_always,
             share=0.5,
+            calls=("front",),
         ),
         Property(
             "select",
@@ -93,6 +100,7 @@ PROPERTIES = {
             _populations,
             applies=_always,
             share=0.5,
+            calls=("select",),
         ),
         Property(
             "selector",
@@ -101,6 +109,7 @@ PROPERTIES = {
             _populations,
             applies=_always,
             share=0.5,
+            calls=("selector",),
         ),
         Property(
             "ties",
@@ -108,6 +117,7 @@ PROPERTIES = {
             selecting.ties,
             lambda target, k: draw.lattices(k),
             share=0.5,
+            calls=("least_contributor", "select", "selector"),
         ),
         Property(
             "threads",
@@ -116,6 +126,7 @@ PROPERTIES = {
             lambda target, k: draw.large_fronts(k),
             applies=lambda target: target.can_be_exact and target.language == "c",
             share=0.2,
+            calls=(*measuring.CALLS, "select"),
         ),
         Property(
             "agreement",
@@ -124,6 +135,7 @@ PROPERTIES = {
             lambda target, k: draw.with_limits(draw.smooth_fronts(k, 2 * draw.most_points(k))),
             applies=lambda target: target.can_be_exact and target.twin is not None,
             share=0.25,
+            calls=agreement.ESTIMATES,
         ),
     )
 }

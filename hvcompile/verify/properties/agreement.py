@@ -10,21 +10,22 @@ from hvcompile.verify.properties.truth import ROUNDING, require
 from hvcompile.verify.targets import Target
 from hvcompile.verify.trial import Trial
 
+ESTIMATES = ("hypervolume", "contributions")
+
 
 def threads(target: Target, trial: Trial) -> None:
     """Not one bit of a result depends on the number of threads."""
-    kernel, keep = target.kernel, max(1, len(trial.points) - 3)
+    kernel, points, ref, keep = target.kernel, trial.points, trial.ref, max(1, len(trial.points) - 3)
 
     def answers(count: int) -> dict[str, Any]:
         options = trial.options | {"threads": count}
-        return {
-            "hypervolume": kernel.hypervolume(trial.points, trial.ref, **options),
-            "contributions": kernel.contributions(trial.points, trial.ref, **options),
-            "least_contributor": kernel.least_contributor(trial.points, trial.ref, details=True, **options)[
-                :2
-            ],
-            "select": kernel.select(trial.points, keep, trial.ref, **options).tolist(),
+        calls = {
+            "hypervolume": lambda: kernel.hypervolume(points, ref, **options),
+            "contributions": lambda: kernel.contributions(points, ref, **options),
+            "least_contributor": lambda: kernel.least_contributor(points, ref, details=True, **options)[:2],
+            "select": lambda: kernel.select(points, keep, ref, **options).tolist(),
         }
+        return {call: calls[call]() for call in target.having(*calls)}
 
     count = 2 + len(trial.points) % 3
     alone, together = answers(1), answers(count)
@@ -34,11 +35,12 @@ def threads(target: Target, trial: Trial) -> None:
 
 def targets(target: Target, trial: Trial) -> None:
     """C and NumPy stop at the same cells, so even their estimates and bounds agree."""
-    kernels = target.kernel, target.twin
-    totals = [kernel.hypervolume(trial.points, trial.ref, **trial.options) for kernel in kernels]
-    parts = [kernel.contributions(trial.points, trial.ref, **trial.options) for kernel in kernels]
-    slack = ROUNDING * totals[0].upper
-    for call, (ours, theirs) in (("hypervolume", totals), ("contributions", parts)):
+    slack = ROUNDING * np.abs(trial.ref - trial.points).prod(axis=1).max()  # of the largest box
+    for call in target.having(*ESTIMATES):
+        ours, theirs = (
+            getattr(kernel, call)(trial.points, trial.ref, **trial.options)
+            for kernel in (target.kernel, target.twin)
+        )
         require(ours.exact == theirs.exact, f"{call}.exact is {ours.exact} in C and {theirs.exact} in NumPy")
         for field in ("value", "lower", "upper"):
             one, other = np.ravel(getattr(ours, field)), np.ravel(getattr(theirs, field))

@@ -65,23 +65,26 @@ def selector(target: Target, trial: Trial) -> None:
 def ties(target: Target, trial: Trial) -> None:
     """Where arithmetic is exact there is one right answer: among equals, the last goes."""
     points, ref = trial.minimised(trial.points), trial.minimised(trial.ref)
-    parts = oracle.rational_contributions(points, ref)
-    last = max(row for row, part in enumerate(parts) if part == min(parts))
-    least = target.kernel.least_contributor(trial.points, trial.ref, **trial.options)
-    require(least == last, f"least_contributor gave row {least}, and the last of the least is {last}")
+    if target.having("least_contributor"):
+        parts = oracle.rational_contributions(points, ref)
+        last = max(row for row, part in enumerate(parts) if part == min(parts))
+        least = target.kernel.least_contributor(trial.points, trial.ref, **trial.options)
+        require(least == last, f"least_contributor gave row {least}, and the last of the least is {last}")
 
-    rows, order = list(range(len(points))), _precedence(trial)
-    while len(rows) > trial.keep:
-        del rows[oracle.evict(points[rows], ref, order=order[rows])]
-    kept = target.kernel.select(trial.points, trial.keep, trial.ref, **trial.options).tolist()
-    require(kept == rows, f"select kept {kept}, and the rule keeps {rows}")
+    if target.having("select"):
+        rows, order = list(range(len(points))), _precedence(trial)
+        while len(rows) > trial.keep:
+            del rows[oracle.evict(points[rows], ref, order=order[rows])]
+        kept = target.kernel.select(trial.points, trial.keep, trial.ref, **trial.options).tolist()
+        require(kept == rows, f"select kept {kept}, and the rule keeps {rows}")
 
-    steady, rows = target.kernel.Selector(trial.keep, len(ref), trial.ref, **trial.options), []
-    for row, point in enumerate(trial.points):
-        rows.append(row)
-        expected = rows.pop(oracle.evict(points[rows], ref)) if len(rows) > trial.keep else None
-        evicted = steady.push(point)
-        require(evicted == expected, f"Selector evicted {evicted} at push {row}, and the rule {expected}")
+    if target.having("selector"):
+        steady, rows = target.kernel.Selector(trial.keep, len(ref), trial.ref, **trial.options), []
+        for row, point in enumerate(trial.points):
+            rows.append(row)
+            expected = rows.pop(oracle.evict(points[rows], ref)) if len(rows) > trial.keep else None
+            evicted = steady.push(point)
+            require(evicted == expected, f"Selector evicted {evicted} at push {row}, not {expected}")
 
 
 def _must_prove(trial: Trial) -> bool:
