@@ -11,8 +11,9 @@ from pymoo.util.ref_dirs import get_reference_directions
 
 import hvcompile as hv
 from benchmarks.markdown import print_table
-from benchmarks.optimisers.runs import our_run, pymoo_sms_emoa, run_pymoo, share_of_box
+from benchmarks.optimisers.runs import objectives_kept, our_run, pymoo_sms_emoa, run_pymoo, share_of_box
 from benchmarks.optimisers.study import Record, Study
+from hvcompile import oracle
 from hvcompile.optimize import Run, get_problem
 from hvcompile.optimize.problems import NAMES
 
@@ -77,8 +78,9 @@ def audited_run(name: str, objectives: int, seed: int) -> Record:
             ids, points = np.append(ids, run.evaluations - 1), np.vstack([points, run.offspring])
             before.clear()
             if moocore.is_nondominated(points).all():
-                survivors = hv.select(points, len(points) - 1, run.selector.ref, budget=None)
-                verdicts.append(run.evicted not in ids[survivors])
+                may_go = oracle.precedence(points, None, 100) == 0
+                exact = hv.contributions(points, run.selector.ref, budget=None).value
+                verdicts.append(exact[ids == run.evicted][0] <= exact[may_go].min() * (1 + oracle.TIE))
         elif run.evaluations >= 100 and run.evaluations % 50 == 0:
             before.extend([run.selector.ids, run.selector.points])
 

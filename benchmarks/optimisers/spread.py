@@ -14,7 +14,7 @@ from pymoo.algorithms.moo.sms import SMSEMOA
 import hvcompile as hv
 from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import objectives_kept, run_pymoo, share_of_box
-from benchmarks.optimisers.study import Record, Study, Task
+from benchmarks.optimisers.study import Record, Study
 from hvcompile.adapters.pymoo import HypervolumeSurvival
 from hvcompile.face.results import Floats
 from hvcompile.optimize import Problem, get_problem
@@ -77,11 +77,11 @@ def _change(ours: list[float], theirs: list[float]) -> str:
 
 def spread(study: Study) -> None:
     seeds = range(1, max(2, study.seeds) + 1)
+    tasks = [task for host, names in PROBLEMS.items() for task in product([host], names, OBJECTIVES, seeds)]
+    sides = {"": study.records(final_front, tasks)}
+    if study.baseline is not None:
+        sides[", baseline"] = Study(study.baseline).saved(final_front, tasks)
     for host, names in PROBLEMS.items():
-        tasks = [(host, name, k, seed) for seed, name, k in product(seeds, names, OBJECTIVES)]
-        sides: dict[str, dict[Task, Record]] = {"": study.records(final_front, tasks)}
-        if study.baseline is not None:
-            sides[", baseline"] = Study(study.baseline).saved(final_front, tasks)
         whole = dict.fromkeys(sides, 0)
         rows = []
         for name, k in product(names, OBJECTIVES):
