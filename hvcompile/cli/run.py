@@ -1,6 +1,5 @@
 """`hvcompile run`: SMS-EMOA on a test problem or on the user's own function."""
 
-import contextlib
 import sys
 from typing import Any
 
@@ -8,7 +7,7 @@ import click
 
 from hvcompile.cli import options
 from hvcompile.cli.destinations import check_outputs, model_file
-from hvcompile.cli.run_output import rescue, summarise, write_tables
+from hvcompile.cli.run_output import printing_to_stderr, rescue, summarise, write_tables
 from hvcompile.cli.run_problem import Bounds, NamedFunction, as_flags, find_problem
 from hvcompile.face.engine import MAX_OBJECTIVES
 from hvcompile.optimize import sms_emoa
@@ -92,8 +91,7 @@ def command(
         raise click.UsageError("--constrained is for a function of yours that returns its own constraints.")
     has_violations = constrained or bool(constraints)
 
-    # What the user's code prints must not end up among the results.
-    with contextlib.redirect_stdout(sys.stderr):
+    with printing_to_stderr():
         objective, bounds = find_problem(problem, objectives, lower, upper, variables)
         constraint = NamedFunction(constraints) if constraints else constrained
     # The user's functions, and whatever they import, are inputs too.
@@ -102,7 +100,7 @@ def command(
     check_outputs(inputs, [output or "-", archive], [plot, settings["checkpoint"]])
 
     try:
-        with contextlib.redirect_stdout(sys.stderr):
+        with printing_to_stderr():
             result = sms_emoa(
                 objective,
                 *bounds,

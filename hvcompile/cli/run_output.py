@@ -1,12 +1,28 @@
 """What `hvcompile run` writes and says, after a whole run or a broken one."""
 
+import contextlib
 import os
+import sys
+from collections.abc import Iterator
 
 import numpy as np
 
 from hvcompile.cli.output import count, note, write_csv
 from hvcompile.files import is_stream
 from hvcompile.optimize import Result, Solutions
+
+
+@contextlib.contextmanager
+def printing_to_stderr() -> Iterator[None]:
+    """Keeps what the user's code prints out of the results, also from workers and programs that it starts."""
+    results = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(results, 1)
+        os.close(results)
 
 
 def _write(path: str | None, table: Solutions, constrained: bool) -> None:

@@ -1,4 +1,5 @@
 import io
+import subprocess
 import sys
 from pathlib import Path
 
@@ -87,6 +88,13 @@ def test_integers_and_an_asynchronous_run():
     run(f"{line} --integers x2")
     x1, x2, *_ = table(Path("all.csv").read_text()).T
     assert set(x2) == {0, 1, 2, 3} and len(set(x1)) > 100
+
+
+def test_what_workers_print_stays_out_of_the_results():
+    line = f"users_beam:cost {OWN} --evaluations 20 --batch 10"
+    command = [sys.executable, "-m", "hvcompile", "run", *line.split(), "--jobs", "2"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert done.stdout == run(line).stdout and done.stderr.count("importing") > 1
 
 
 def test_a_fault_is_located_and_the_work_is_kept():
