@@ -14,7 +14,8 @@ from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import objectives_kept, our_run, pymoo_sms_emoa, run_pymoo, share_of_box
 from benchmarks.optimisers.study import Record, Study
 from hvcompile import oracle
-from hvcompile.optimize import Run, get_problem
+from hvcompile.face.results import Floats
+from hvcompile.optimize import Problem, Run, get_problem
 from hvcompile.optimize.problems import NAMES
 
 EVALUATIONS = 20_000
@@ -23,6 +24,10 @@ NOISY_SEEDS = 10  # Runs at 3 objectives are cheap, and some problems vary much 
 
 def _spread(values: list[float]) -> str:
     return f"{np.mean(values):.4f}" + (f" ± {np.std(values, ddof=1):.4f}" if len(values) > 1 else "")
+
+
+def _kept(fronts: list[Floats], problem: Problem) -> str:
+    return f"{np.mean([objectives_kept(f, problem) for f in fronts]):.3g}"
 
 
 def three(study: Study) -> None:
@@ -59,10 +64,11 @@ def eight(study: Study) -> None:
         ours, best = np.mean([[share_of_box(f, problem, ref) for f in pair] for pair in pairs], axis=0)
         ratios.append(ours / best)
         same = sum(np.array_equal(*pair) for pair in pairs)
-        rows.append([name.upper() + "*" * moved, f"{ratios[-1]:.4f}", f"{same} of {len(own)}"])
-    rows.append(["**Mean**", f"{np.mean(ratios):.4f}", ""])
+        kept = _kept([f for f, _ in pairs], problem)
+        rows.append([name.upper() + "*" * moved, f"{ratios[-1]:.4f}", f"{same} of {len(own)}", kept])
+    rows.append(["**Mean**", f"{np.mean(ratios):.4f}", "", ""])
     print_table(
-        f"8 objectives, {study.seeds} seeds", ["Problem", "Default / exact", "Identical fronts"], rows
+        f"8 objectives, {study.seeds} seeds", ["Problem", "Default / exact", "Identical fronts", "Kept"], rows
     )
 
 
@@ -84,16 +90,22 @@ def audited_run(name: str, objectives: int, seed: int) -> Record:
         elif run.evaluations >= 100 and run.evaluations % 50 == 0:
             before.extend([run.selector.ids, run.selector.points])
 
-    hv.sms_emoa(problem, problem.lower, problem.upper, 100, EVALUATIONS // 2, seed, callback=audit)
-    return {"right": sum(verdicts), "audited": len(verdicts)}
+    result = hv.sms_emoa(problem, problem.lower, problem.upper, 100, EVALUATIONS // 2, seed, callback=audit)
+    return {"right": sum(verdicts), "audited": len(verdicts), "kept": objectives_kept(result.f, problem)}
 
 
 def ten(study: Study) -> None:
     records = study.records(audited_run, [(name, 10, 1) for name in NAMES])
     counts = {name.upper(): (record["right"], record["audited"]) for (name, *_), record in records.items()}
     counts["**All**"] = tuple(np.sum([*counts.values()], axis=0))
-    rows = [[name, audited, f"{right / audited:.1%}"] for name, (right, audited) in counts.items()]
-    print_table("10 objectives, one seed", ["Problem", "Evictions audited", "True least contributor"], rows)
+    kept = [*(record["kept"] for record in records.values()), ""]
+    rows = [
+        [name, audited, f"{right / audited:.1%}", n]
+        for (name, (right, audited)), n in zip(counts.items(), kept, strict=True)
+    ]
+    print_table(
+        "10 objectives, one seed", ["Problem", "Evictions audited", "True least contributor", "Kept"], rows
+    )
 
 
 def pymoo_nsga3(name: str, objectives: int, size: int, evaluations: int, seed: int) -> Record:
@@ -117,5 +129,11 @@ def fifteen(study: Study) -> None:
         moved = not any((f < 1.1 * problem.nadir).all(axis=1).any() for side in fronts for f in side)
         ref = hv.reference_point(*fronts[0], *fronts[1], nondominated=True) if moved else None
         shares = [[share_of_box(f, problem, ref, moocore.hv_approx) for f in side] for side in fronts]
-        rows.append([name.upper() + "*" * moved, *map(_spread, shares)])
-    print_table(f"15 objectives, {study.seeds} seeds", ["Problem", "hvcompile", "NSGA-III"], rows)
+        rows.append(
+            [name.upper() + "*" * moved, *map(_spread, shares), *(_kept(side, problem) for side in fronts)]
+        )
+    print_table(
+        f"15 objectives, {study.seeds} seeds",
+        ["Problem", "hvcompile", "NSGA-III", "Kept, hvcompile", "Kept, NSGA-III"],
+        rows,
+    )

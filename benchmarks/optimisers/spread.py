@@ -55,9 +55,9 @@ def final_front(host: str, name: str, objectives: int, seed: int) -> Record:
 def _row(problem: Problem, sides: list[list[Floats]]) -> list[str]:
     """Objectives kept and hypervolume, from each seed's front: ours, and then any of the baseline."""
     fronts = [f for side in sides for f in side]
-    # Where some run stays outside the usual box, the reference moves out to all the fronts.
+    # Where some run stays outside the usual box, the reference moves out to the runs' median nadir.
     moved = not all((f < 1.1 * problem.nadir).all(axis=1).any() for f in fronts)
-    ref = hv.reference_point(*fronts) if moved else None
+    ref = 1.1 * np.median([f.max(axis=0) for f in fronts], axis=0) if moved else None
     shares = [[share_of_box(f, problem, ref, sampled) for f in side] for side in sides]
     kept = [[objectives_kept(f, problem) for f in side] for side in sides]
     return [
