@@ -3979,7 +3979,8 @@ HVKERNEL_INLINE int hvkernel_spares_axis_points(size_t survivors, size_t k)
 }
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
- * axis of zero range has none. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
+ * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
 static void hvkernel_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, hvkernel_job *job)
 {
     const size_t k = hvkernel_axes(job->k);
@@ -4012,7 +4013,9 @@ static void hvkernel_find_axis_points(const double *columns, size_t stride, size
         }
         hvkernel_vstore(spared + i, zero);
     }
-    for (size_t j = 0; j < k; j++) {
+    int reaches_an_axis = 0;
+    for (size_t j = 0; j < k; j++) reaches_an_axis |= hvkernel_vmost(nearest[j]) >= 0.5 * (1 - 1e-12);
+    for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = hvkernel_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
         for (size_t i = 0; bar > 0 && !bits; i += HVKERNEL_LANES)
@@ -4971,5 +4974,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "passing**3"}]}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "rank + 2 *
  *     face"}]}}}
  * Model checksum: e384f77e90538632
- * File checksum: 856d340bef6acc47
+ * File checksum: 7b91b9d81274aa69
  */

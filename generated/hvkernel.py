@@ -3379,7 +3379,9 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     A reference that follows the population makes selection blind to scale, so with many objectives a narrow
     one keeps narrowing until it is lost. Selection prevents that by sparing the point that is nearest in
     angle to each axis, seen from the ideal point; among equals, the first. An axis of zero range has none.
-    It needs more survivors than axes, so that contributions still decide something.
+    Nor has a front with no point within 45 degrees of any axis, such as an inverted one, where they would
+    only take the places of better points. The rule needs more survivors than axes, so that contributions
+    still decide something.
     """
     if not (_TAKES_REFERENCE and 6 <= rows.shape[1] < survivors):
         return None
@@ -3387,6 +3389,8 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     halves -= halves.min(axis=1, keepdims=True)
     squares = np.square(halves / np.maximum(halves.max(axis=1, keepdims=True), tiny))
     cosines = squares / (squares.sum(axis=0) + tiny)
+    if cosines.max() < 0.5 * (1 - 1e-12):
+        return None
     bar, spared = cosines.max(axis=1) * (1 - 1e-12), np.zeros(len(rows))
     spared[(cosines >= bar[:, None]).argmax(axis=1)[bar > 0]] = math.inf
     return spared
@@ -3767,7 +3771,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"b57d5dcc7f39a63247b96d1451a88008-{np.__version__}"
+_NumPyEngine.identity = f"dd390cf9bfef13ecf992ef7993ff3c83-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -3796,4 +3800,4 @@ _NumPyEngine.identity = f"b57d5dcc7f39a63247b96d1451a88008-{np.__version__}"
 #     "passing**3"}]}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "rank + 2 *
 #     face"}]}}}
 # Model checksum: e384f77e90538632
-# File checksum: 5afc91d0f769c19f
+# File checksum: 001f9ae111c22c80

@@ -1609,7 +1609,8 @@ PAPER_K3_INLINE int paper_k3_spares_axis_points(size_t survivors, size_t k)
 }
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
- * axis of zero range has none. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
+ * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
 static void paper_k3_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, paper_k3_job *job)
 {
     const size_t k = paper_k3_axes(job->k);
@@ -1642,7 +1643,9 @@ static void paper_k3_find_axis_points(const double *columns, size_t stride, size
         }
         paper_k3_vstore(spared + i, zero);
     }
-    for (size_t j = 0; j < k; j++) {
+    int reaches_an_axis = 0;
+    for (size_t j = 0; j < k; j++) reaches_an_axis |= paper_k3_vmost(nearest[j]) >= 0.5 * (1 - 1e-12);
+    for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = paper_k3_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
         for (size_t i = 0; bar > 0 && !bits; i += PAPER_K3_LANES)
@@ -2451,5 +2454,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: c8b6718f4031cbb1
+ * File checksum: e1a4785892e827ee
  */

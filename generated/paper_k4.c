@@ -1676,7 +1676,8 @@ PAPER_K4_INLINE int paper_k4_spares_axis_points(size_t survivors, size_t k)
 }
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
- * axis of zero range has none. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
+ * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
 static void paper_k4_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, paper_k4_job *job)
 {
     const size_t k = paper_k4_axes(job->k);
@@ -1709,7 +1710,9 @@ static void paper_k4_find_axis_points(const double *columns, size_t stride, size
         }
         paper_k4_vstore(spared + i, zero);
     }
-    for (size_t j = 0; j < k; j++) {
+    int reaches_an_axis = 0;
+    for (size_t j = 0; j < k; j++) reaches_an_axis |= paper_k4_vmost(nearest[j]) >= 0.5 * (1 - 1e-12);
+    for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = paper_k4_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
         for (size_t i = 0; bar > 0 && !bits; i += PAPER_K4_LANES)
@@ -2516,5 +2519,5 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: e35432ee35c33679
+ * File checksum: 07b644197d3f8d7b
  */

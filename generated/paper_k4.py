@@ -2051,7 +2051,9 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     A reference that follows the population makes selection blind to scale, so with many objectives a narrow
     one keeps narrowing until it is lost. Selection prevents that by sparing the point that is nearest in
     angle to each axis, seen from the ideal point; among equals, the first. An axis of zero range has none.
-    It needs more survivors than axes, so that contributions still decide something.
+    Nor has a front with no point within 45 degrees of any axis, such as an inverted one, where they would
+    only take the places of better points. The rule needs more survivors than axes, so that contributions
+    still decide something.
     """
     if not (_TAKES_REFERENCE and 6 <= rows.shape[1] < survivors):
         return None
@@ -2059,6 +2061,8 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     halves -= halves.min(axis=1, keepdims=True)
     squares = np.square(halves / np.maximum(halves.max(axis=1, keepdims=True), tiny))
     cosines = squares / (squares.sum(axis=0) + tiny)
+    if cosines.max() < 0.5 * (1 - 1e-12):
+        return None
     bar, spared = cosines.max(axis=1) * (1 - 1e-12), np.zeros(len(rows))
     spared[(cosines >= bar[:, None]).argmax(axis=1)[bar > 0]] = math.inf
     return spared
@@ -2422,7 +2426,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"3517762f2fc873d77ae8fc037dba5c05-{np.__version__}"
+_NumPyEngine.identity = f"9e16a0e3e2be36ac8786fe98b22ff782-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2441,4 +2445,4 @@ _NumPyEngine.identity = f"3517762f2fc873d77ae8fc037dba5c05-{np.__version__}"
 #     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
 #     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
 # Model checksum: f31d31fb0955bf05
-# File checksum: 28e6ac537981a56c
+# File checksum: 73945c15d65df25a

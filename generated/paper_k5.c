@@ -1715,7 +1715,8 @@ PAPER_K5_INLINE int paper_k5_spares_axis_points(size_t survivors, size_t k)
 }
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
- * axis of zero range has none. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
+ * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
 static void paper_k5_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, paper_k5_job *job)
 {
     const size_t k = paper_k5_axes(job->k);
@@ -1748,7 +1749,9 @@ static void paper_k5_find_axis_points(const double *columns, size_t stride, size
         }
         paper_k5_vstore(spared + i, zero);
     }
-    for (size_t j = 0; j < k; j++) {
+    int reaches_an_axis = 0;
+    for (size_t j = 0; j < k; j++) reaches_an_axis |= paper_k5_vmost(nearest[j]) >= 0.5 * (1 - 1e-12);
+    for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = paper_k5_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
         for (size_t i = 0; bar > 0 && !bits; i += PAPER_K5_LANES)
@@ -2562,5 +2565,5 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: c2e429617b0775e6
+ * File checksum: bf1736030826793d
  */

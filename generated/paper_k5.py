@@ -2095,7 +2095,9 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     A reference that follows the population makes selection blind to scale, so with many objectives a narrow
     one keeps narrowing until it is lost. Selection prevents that by sparing the point that is nearest in
     angle to each axis, seen from the ideal point; among equals, the first. An axis of zero range has none.
-    It needs more survivors than axes, so that contributions still decide something.
+    Nor has a front with no point within 45 degrees of any axis, such as an inverted one, where they would
+    only take the places of better points. The rule needs more survivors than axes, so that contributions
+    still decide something.
     """
     if not (_TAKES_REFERENCE and 6 <= rows.shape[1] < survivors):
         return None
@@ -2103,6 +2105,8 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     halves -= halves.min(axis=1, keepdims=True)
     squares = np.square(halves / np.maximum(halves.max(axis=1, keepdims=True), tiny))
     cosines = squares / (squares.sum(axis=0) + tiny)
+    if cosines.max() < 0.5 * (1 - 1e-12):
+        return None
     bar, spared = cosines.max(axis=1) * (1 - 1e-12), np.zeros(len(rows))
     spared[(cosines >= bar[:, None]).argmax(axis=1)[bar > 0]] = math.inf
     return spared
@@ -2466,7 +2470,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"b8c7ffcc51df48aacd64d0e57399412e-{np.__version__}"
+_NumPyEngine.identity = f"1c3f8faf447812895d4d5e21bd691a84-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2492,4 +2496,4 @@ _NumPyEngine.identity = f"b8c7ffcc51df48aacd64d0e57399412e-{np.__version__}"
 #     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
 #     ["dtlz1", "dtlz5"]}}
 # Model checksum: 3495fc1f8eb4b10c
-# File checksum: a804637ba3b96074
+# File checksum: 29d09b3731e91633

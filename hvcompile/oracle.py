@@ -128,7 +128,7 @@ def precedence(
 
     With a given `ref`, a row that does not dominate it has 1 or more, rising with its distance from doing
     so. With an automatic one (None), from 6 objectives and for a `size` above their number, the first
-    front's point that is nearest in angle to each axis has -1.
+    front's point that is nearest in angle to each axis has -1, if any point is within 45° of an axis.
     """
     rows = np.asarray(points, dtype=float)
     excess, failed = _excess(rows, violation)
@@ -143,8 +143,9 @@ def precedence(
             result[rank == level] = np.where((front < corner).all(axis=1), 0, 1 + order)
     elif 6 <= rows.shape[1] < size and len(first := np.flatnonzero(rank == 0)):
         squares = _scaled(rows[first], rows[first].min(axis=0)) ** 2
-        for cosines in (squares / np.maximum(squares.sum(axis=1, keepdims=True), 1e-300)).T:
-            if cosines.any():
+        by_axis = (squares / np.maximum(squares.sum(axis=1, keepdims=True), 1e-300)).T
+        for cosines in by_axis:
+            if cosines.any() and by_axis.max() >= 0.5 * (1 - TIE):
                 result[first[np.argmax(cosines >= cosines.max() * (1 - TIE))]] = -1
     return result
 

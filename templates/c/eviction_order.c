@@ -37,7 +37,8 @@ HV_INLINE int hv_spares_axis_points(size_t survivors, size_t k)
 }
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
- * axis of zero range has none. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
+ * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
 static void hv_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, hv_job *job)
 {
     const size_t k = hv_axes(job->k);
@@ -70,7 +71,9 @@ static void hv_find_axis_points(const double *columns, size_t stride, size_t n, 
         }
         hv_vstore(spared + i, zero);
     }
-    for (size_t j = 0; j < k; j++) {
+    int reaches_an_axis = 0;
+    for (size_t j = 0; j < k; j++) reaches_an_axis |= hv_vmost(nearest[j]) >= 0.5 * (1 - 1e-12);
+    for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = hv_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
         for (size_t i = 0; bar > 0 && !bits; i += HV_LANES)

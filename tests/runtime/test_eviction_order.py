@@ -33,6 +33,13 @@ def test_none_is_spared_below_six_objectives_or_with_no_room_for_others(kernel, 
     assert chosen.survivors.tolist() == kernel.select(points, keep, chosen.ref, budget=None).tolist()
 
 
+def test_none_is_spared_on_an_inverted_front(kernel):
+    points = 1 - np.vstack([np.eye(6), np.random.default_rng(0).dirichlet(np.ones(6), 20)])
+    chosen = kernel.select(points, 8, budget=None, details=True)
+    assert chosen.survivors.tolist() == kernel.select(points, 8, chosen.ref, budget=None).tolist()
+    assert not oracle.precedence(points, None, 8).any()
+
+
 def test_the_least_of_the_others_goes_with_duplicates_and_a_flat_objective(kernel):
     points = np.random.default_rng(3).dirichlet(np.ones(6), 30)[[*range(30), 4, 9, 0]]
     points = np.column_stack([points, np.ones(len(points))])
