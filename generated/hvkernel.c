@@ -52,16 +52,39 @@
  *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
- *          + 1.0 * passing**3
+ *          + 1.0 * (passing * passing * (passing * passing))
  * where
  *     passing: points that lie below this one on the axis
  *
+ * Provenance:
+ *     "method": "hvcompile train"
+ *     "seed": 3
+ *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes":
+ *                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
+ *                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
+ *                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+ *                     "anchored": false, "searches": 1}
+ *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
+ *     "holdout": []
+ *     "scores": {"cost": 11, "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}
+ *
  * It takes that point's axes in rising order of:
  *     key = 0.0
- *         + 1.0 * (rank + 2 * face)
+ *         + 1.0 * face
  * where
- *     rank: share of the points that lie below this one on the axis
  *     face: share of the points that lie on the axis's lower face
+ *
+ * Provenance:
+ *     "method": "hvcompile train"
+ *     "seed": 4
+ *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes":
+ *                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
+ *                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
+ *                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+ *                     "anchored": false, "searches": 1}
+ *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
+ *     "holdout": []
+ *     "scores": {"cost": 3, "fitted": 1.0, "held_out": 1.0}
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -1283,7 +1306,7 @@ HVKERNEL_INLINE size_t hvkernel_order_axes(hvkernel_block points, const double *
 /* What the points leave of a cell is found by subtraction only if the cell is at most this many times as large. */
 enum { HVKERNEL_MOST_CANCELLATION = 64 };
 
-enum { HVKERNEL_REGISTER_POINTS = 3, HVKERNEL_CLOSED_ROWS = HVKERNEL_MOST_CLOSED + HVKERNEL_REGISTER_POINTS };
+enum { HVKERNEL_REGISTER_POINTS = 3 };
 
 /* The lanes whose subset holds this point. */
 HVKERNEL_INLINE hvkernel_mask hvkernel_lanes_with(size_t point) { return hvkernel_vmask((0xF0CCAAu >> 8 * point) & HVKERNEL_ALL_LANES); }
@@ -1323,8 +1346,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_subset_sum(const hvkernel_vec *base, doubl
 HVKERNEL_INLINE double hvkernel_closed_form(double (*sides)[HVKERNEL_AXES], size_t count, const double *whole, size_t k)
 {
     hvkernel_vec base[HVKERNEL_AXES], first, sum;
-    HVKERNEL_UNROLL
-    for (size_t row = 0; row < HVKERNEL_REGISTER_POINTS - 1; row++) memset(sides[count + row], 0, k * sizeof **sides);
+    for (size_t row = count; row < HVKERNEL_LANE_BITS; row++) memset(sides[row], 0, k * sizeof **sides);
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         base[j] = hvkernel_vsplat(whole[j]);
@@ -1334,6 +1356,10 @@ HVKERNEL_INLINE double hvkernel_closed_form(double (*sides)[HVKERNEL_AXES], size
     }
     if (count <= HVKERNEL_LANE_BITS)
         sum = hvkernel_subset_sum(base, sides, 0, k, &first);
+    else if (count == HVKERNEL_LANE_BITS + 1)
+        sum = hvkernel_subset_sum(base, sides + HVKERNEL_LANE_BITS, 1, k, &first);
+    else if (count == HVKERNEL_LANE_BITS + 2)
+        sum = hvkernel_subset_sum(base, sides + HVKERNEL_LANE_BITS, 2, k, &first);
     else
         sum = hvkernel_subset_sum(base, sides + HVKERNEL_LANE_BITS, HVKERNEL_REGISTER_POINTS, k, &first);
     if (count > HVKERNEL_LANE_BITS + HVKERNEL_REGISTER_POINTS) {
@@ -1357,7 +1383,7 @@ HVKERNEL_INLINE double hvkernel_closed_form(double (*sides)[HVKERNEL_AXES], size
 /* What up to HVKERNEL_MOST_CLOSED clipped points cover. */
 HVKERNEL_INLINE double hvkernel_covered_by_few(hvkernel_block points, const double *lo, const double *hi, size_t k)
 {
-    double sides[HVKERNEL_CLOSED_ROWS][HVKERNEL_AXES], whole[HVKERNEL_AXES];
+    double sides[HVKERNEL_MOST_CLOSED][HVKERNEL_AXES], whole[HVKERNEL_AXES];
     if (points.count == 0) return 0;
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) whole[j] = hi[j] - lo[j];
@@ -1371,41 +1397,44 @@ HVKERNEL_INLINE double hvkernel_covered_by_few(hvkernel_block points, const doub
 /* ---- An exact sweep for cells with few objectives (after Lacour, Klamroth and Fonseca 2017) ----
  *
  * The points enter in order of the last axis. On the other d axes, what they leave is a union of disjoint boxes, one
- * below each corner, or local upper bound. A newcomer replaces the corners above it, and takes a part of each box.
+ * below each local upper bound. A newcomer takes a part of the box of each bound above it, and replaces that bound.
  *
- * A corner is one word: for each axis, a field with the rank of the point that defines it there, under a guard bit.
- * Subtracting a point's ranks leaves all the guard bits just where the corner is above the point. Equal coordinates
+ * A bound is one word: for each axis, a field with the rank of the point that defines it there, under a guard bit.
+ * Subtracting a point's ranks leaves all the guard bits just where the bound is above the point. Equal coordinates
  * take their ranks in order of entry, which is as if no two were equal. */
 
-typedef struct hvkernel_corner_sweep {
-    uint64_t *corners, *born; /* HVKERNEL_MOST_CORNERS each */
-    uint32_t *places;         /* of the struck corners */
-    uint64_t *entering;       /* each point's ranks, in order of entry */
-    uint64_t *ranks_by;       /* [axis][rank]: the ranks of that point */
-    double *point_by;         /* [axis][rank][d]: its coordinates */
-    double *columns;          /* the points in order of entry */
+enum { HVKERNEL_MOST_BOUNDS = 8192 };
+
+typedef struct hvkernel_bound_sweep {
+    uint64_t *bounds;   /* HVKERNEL_MOST_BOUNDS slots; a free one has ranks of 0, and so is above no point */
+    uint32_t *vacant;   /* a stack of the free slots */
+    uint32_t *above;    /* the slots of the bounds above the newcomer */
+    uint64_t *entering; /* each point's ranks, in order of entry */
+    uint64_t *ranks_by; /* [axis][rank]: the ranks of that point */
+    double *point_by;   /* [axis][rank][d]: its coordinates */
+    double *columns;    /* the points in order of entry */
     hvkernel_item *sorted;
     unsigned char *unused;
-} hvkernel_corner_sweep;
+} hvkernel_bound_sweep;
 
 HVKERNEL_INLINE size_t hvkernel_field_bits(size_t k) { return k > 3 ? 63 / (k - 1) : 21; }
 
-static size_t hvkernel_corner_scratch(size_t n, size_t k)
+static size_t hvkernel_bound_sweep_scratch(size_t n, size_t k)
 {
     const size_t m = (n < hvkernel_most_swept(k) ? n : hvkernel_most_swept(k)) + 2;
     if (hvkernel_most_swept(k) == 0) return 0;
-    return (HVKERNEL_MOST_CORNERS + 64) * (2 * sizeof(uint64_t) + sizeof(uint32_t)) + hvkernel_aligned(m * sizeof(uint64_t)) +
+    return (HVKERNEL_MOST_BOUNDS + 64) * (sizeof(uint64_t) + 2 * sizeof(uint32_t)) + hvkernel_aligned(m * sizeof(uint64_t)) +
            hvkernel_aligned(k * m * sizeof(uint64_t)) + hvkernel_aligned(k * k * m * sizeof(double)) +
            k * hvkernel_stride(m) * sizeof(double) + hvkernel_aligned(m * sizeof(hvkernel_item)) + hvkernel_sort_scratch(m);
 }
 
-static void hvkernel_take_corner_sweep(hvkernel_corner_sweep *s, hvkernel_job *job, size_t n)
+static void hvkernel_take_bound_sweep(hvkernel_bound_sweep *s, hvkernel_job *job, size_t n)
 {
     const size_t k = hvkernel_axes(job->k), m = (n < hvkernel_most_swept(k) ? n : hvkernel_most_swept(k)) + 2;
     if (hvkernel_most_swept(k) == 0) return;
-    s->corners = (uint64_t *)hvkernel_take(job, (HVKERNEL_MOST_CORNERS + 64) * sizeof(uint64_t));
-    s->born = (uint64_t *)hvkernel_take(job, (HVKERNEL_MOST_CORNERS + 64) * sizeof(uint64_t));
-    s->places = (uint32_t *)hvkernel_take(job, (HVKERNEL_MOST_CORNERS + 64) * sizeof(uint32_t));
+    s->bounds = (uint64_t *)hvkernel_take(job, (HVKERNEL_MOST_BOUNDS + 64) * sizeof(uint64_t));
+    s->vacant = (uint32_t *)hvkernel_take(job, (HVKERNEL_MOST_BOUNDS + 64) * sizeof(uint32_t));
+    s->above = (uint32_t *)hvkernel_take(job, (HVKERNEL_MOST_BOUNDS + 64) * sizeof(uint32_t));
     s->entering = (uint64_t *)hvkernel_take(job, m * sizeof(uint64_t));
     s->ranks_by = (uint64_t *)hvkernel_take(job, k * m * sizeof(uint64_t));
     s->point_by = (double *)hvkernel_take(job, k * k * m * sizeof(double));
@@ -1414,8 +1443,8 @@ static void hvkernel_take_corner_sweep(hvkernel_corner_sweep *s, hvkernel_job *j
     s->unused = (unsigned char *)hvkernel_take(job, hvkernel_sort_scratch(m));
 }
 
-/* Fills the tables, with ranks from 1. Rank m + 1 is the cell's wall, which is at `lo` on the other axes. */
-HVKERNEL_INLINE void hvkernel_rank_cell(const hvkernel_corner_sweep *s, hvkernel_block points, const double *lo, const double *hi, size_t k)
+/* Fills the tables, with ranks from 1. Rank m + 1 is the cell's upper face, which is at `lo` on the other axes. */
+HVKERNEL_INLINE void hvkernel_fill_tables(const hvkernel_bound_sweep *s, hvkernel_block points, const double *lo, const double *hi, size_t k)
 {
     const size_t d = k - 1, m = points.count, stride = hvkernel_stride(m + 2), bits = hvkernel_field_bits(k);
     hvkernel_job sorting;
@@ -1445,51 +1474,62 @@ HVKERNEL_INLINE void hvkernel_rank_cell(const hvkernel_corner_sweep *s, hvkernel
     }
 }
 
-/* Lists the corners above a point, and returns their number. */
-HVKERNEL_INLINE size_t hvkernel_strike(const hvkernel_corner_sweep *s, size_t count, uint64_t point, uint64_t guards)
+/* Lists the slots of the bounds above a point, and returns their number. */
+HVKERNEL_INLINE size_t hvkernel_find_above(const hvkernel_bound_sweep *s, size_t slots, uint64_t point, uint64_t guards)
 {
-    size_t struck = 0;
-    for (size_t start = 0; start < count; start += 64) {
-        uint64_t above = 0;
+    uint32_t *next = s->above;
+    for (size_t start = 0; start < slots; start += 64) {
+        uint64_t found = 0;
         HVKERNEL_UNROLL
         for (size_t i = 0; i < 64; i += HVKERNEL_LANES)
-            above |= (uint64_t)hvkernel_vkeeps_bits(s->corners + start + i, point, guards) << i;
-        if (count - start < 64) above &= ((uint64_t)1 << (count - start)) - 1;
-        for (; above; above &= above - 1) s->places[struck++] = (uint32_t)(start + hvkernel_low_bit(above));
+            found |= (uint64_t)hvkernel_vkeeps_bits(s->bounds + start + i, point, guards) << i;
+        /* The first few are written whether they exist or not, since a branch on that could not be predicted. */
+        uint32_t *const end = next + hvkernel_count_bits((uint32_t)found) + hvkernel_count_bits((uint32_t)(found >> 32));
+        do {
+            HVKERNEL_UNROLL
+            for (size_t i = 0; i < 4; i++, found &= found - 1)
+                *next++ = (uint32_t)start + hvkernel_low_bit(found | (uint64_t)1 << 63);
+        } while (found);
+        next = end;
     }
-    return struck;
+    return (size_t)(next - s->above);
 }
 
-/* What the clipped points cover; negative if they make too many corners. Adds to `work`. */
-HVKERNEL_INLINE double hvkernel_sweep_corners(const hvkernel_corner_sweep *s, hvkernel_block points, const double *lo, const double *hi,
-                                  size_t *work, size_t k)
+/* What the clipped points cover; negative if they make too many bounds. Adds to `work`. */
+HVKERNEL_INLINE double hvkernel_sweep_bounds(const hvkernel_bound_sweep *s, hvkernel_block points, const double *lo, const double *hi,
+                                 size_t *work, size_t k)
 {
     const size_t d = k - 1, m = points.count, stride = hvkernel_stride(m + 2), bits = hvkernel_field_bits(k);
     const uint64_t field = ((uint64_t)1 << (bits - 1)) - 1;
-    uint64_t ones = 0, *corners = s->corners, *born = s->born;
+    uint64_t ones = 0, *bounds = s->bounds;
     for (size_t j = 0; j < d; j++) ones |= (uint64_t)1 << j * bits;
     const uint64_t guards = ones << (bits - 1);
-    hvkernel_rank_cell(s, points, lo, hi, k);
-    memset(corners, 0, 64 * sizeof *corners);
-    corners[0] = guards | ones * (m + 1);
-    size_t count = 1;
+    hvkernel_fill_tables(s, points, lo, hi, k);
+    uint32_t *vacant = s->vacant; /* the top of the stack is just before this */
+    size_t slots = 64;
+    for (uint32_t slot = 63; slot > 0; slot--) bounds[*vacant++ = slot] = guards;
+    bounds[0] = guards | ones * (m + 1);
     double volume = 0;
     for (size_t i = 0; i < m; i++) {
         const uint64_t point = s->entering[i];
-        const size_t struck = hvkernel_strike(s, count, point, guards);
-        size_t births = 0;
+        const size_t replaced = hvkernel_find_above(s, slots, point, guards);
         double area = 0, p[HVKERNEL_AXES];
         HVKERNEL_EACH_AXIS
         for (size_t j = 0; j < d; j++) p[j] = s->columns[j * stride + i];
-        for (size_t t = 0; t < struck; t++) {
-            const uint64_t corner = corners[s->places[t]];
-            uint64_t free_axes = guards; /* on which the newcomer is above all the corner's other points */
+        for (size_t t = 0; t < replaced; t++) {
+            if ((size_t)(vacant - s->vacant) < d) {
+                if (slots == HVKERNEL_MOST_BOUNDS) return -1;
+                slots += 64;
+                for (size_t back = 1; back <= 64; back++) bounds[*vacant++ = (uint32_t)(slots - back)] = guards;
+            }
+            const uint64_t bound = bounds[*vacant++ = s->above[t]];
+            uint64_t free_axes = guards; /* on which the newcomer is above all the bound's other points */
             double bottom[HVKERNEL_AXES], box = 1;
             HVKERNEL_EACH_AXIS
             for (size_t j = 0; j < d; j++) bottom[j] = p[j];
             HVKERNEL_EACH_AXIS
             for (size_t j = 0; j < d; j++) {
-                const size_t at = j * (m + 2) + (size_t)(corner >> j * bits & field);
+                const size_t at = j * (m + 2) + (size_t)(bound >> j * bits & field);
                 const double *other = s->point_by + at * d;
                 free_axes &= ((point | guards) - s->ranks_by[at]) | (field + 1) << j * bits;
                 box *= other[j] - bottom[j];
@@ -1498,17 +1538,14 @@ HVKERNEL_INLINE double hvkernel_sweep_corners(const hvkernel_corner_sweep *s, hv
             }
             area += box;
             HVKERNEL_EACH_AXIS
-            for (size_t j = 0; j < d; j++) {
-                born[births] = corner ^ ((corner ^ point) & field << j * bits);
-                births += free_axes >> (j * bits + bits - 1) & 1;
+            for (size_t j = 0; j < d; j++) { /* each free axis gives a new bound, which keeps its slot */
+                bounds[vacant[-1]] = bound ^ ((bound ^ point) & field << j * bits);
+                vacant -= free_axes >> (j * bits + bits - 1) & 1;
             }
-            if (k > 4 && count + births > HVKERNEL_MOST_CORNERS) return -1;
+            bounds[vacant[-1]] = guards;
         }
         volume += area * (hi[d] - s->columns[d * stride + i]);
-        *work += count + 64 * struck;
-        for (size_t t = 0; t < births; t++) corners[t < struck ? s->places[t] : count + t - struck] = born[t];
-        for (size_t t = struck; t > births; t--) corners[s->places[t - 1]] = corners[count - 1 - (struck - t)];
-        count += births - struck;
+        *work += slots + 64 * replaced;
     }
     return volume;
 }
@@ -1585,8 +1622,7 @@ HVKERNEL_INLINE hvkernel_bytes hvkernel_bcount_less(hvkernel_bytes counts, hvker
  * then a row of one vector, or two beyond 16 objectives. Rank 0 is the first cell's lower face, and 255 its upper. */
 
 enum {
-    HVKERNEL_FEWEST_RANKED_AXES = 7, /* with fewer, ranking the points costs more than it saves */
-    HVKERNEL_MOST_RANKED = 254,      /* points */
+    HVKERNEL_MOST_RANKED = 254, /* points */
     HVKERNEL_RANKED_CHILD_WORK = 12, /* a split costs k times (its points + this for each child) */
     HVKERNEL_TOP_RANK = 255,
     HVKERNEL_ROW = (HVKERNEL_AXES + 15) / 16 * 16,
@@ -1610,9 +1646,12 @@ typedef struct hvkernel_ranked_memory {
     hvkernel_row *points;                    /* theirs, one cell's after another's */
 } hvkernel_ranked_memory;
 
+/* The most points, out of n, in a cell that is ranked. Ranking compares every pair, which pays only where many splits
+ * follow. */
 HVKERNEL_INLINE size_t hvkernel_most_ranked(size_t n, size_t k)
 {
-    return k < HVKERNEL_FEWEST_RANKED_AXES ? 0 : n < HVKERNEL_MOST_RANKED ? n : (size_t)HVKERNEL_MOST_RANKED;
+    const size_t most = k < 7 ? 0u : k < 8 ? 64u : k < 9 ? 128u : 254u;
+    return n < most ? n : most;
 }
 
 /* A child never holds its parent's pivot. So whichever points the formula picks, m points make at most m + 1 cells in
@@ -1774,8 +1813,9 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_pivot_vformula(const hvkernel_pivot_stats 
     hvkernel_vec f[1];
     hvkernel_pivot_vfeatures(s, f);
     const hvkernel_vec passing = f[0];
+    const hvkernel_vec t0 = hvkernel_vmul(passing, passing);
     hvkernel_vec y = hvkernel_vsplat(0.0);
-    y = hvkernel_vadd(y, hvkernel_vmul(hvkernel_vmul(passing, passing), passing));
+    y = hvkernel_vadd(y, hvkernel_vmul(t0, t0));
     return y;
 }
 
@@ -1795,19 +1835,17 @@ typedef struct hvkernel_axis_order_stats {
 /* Writes the features that the formula uses. */
 HVKERNEL_INLINE void hvkernel_axis_order_vfeatures(const hvkernel_axis_order_stats *s, hvkernel_vec *out)
 {
-    out[0] = hvkernel_vmul(s->below, s->share); /* rank */
-    out[1] = s->face; /* face */
+    out[0] = s->face; /* face */
 }
 
 /* The raw value. It is NaN or infinite where the formula is undefined. */
 HVKERNEL_INLINE hvkernel_vec hvkernel_axis_order_vformula(const hvkernel_axis_order_stats *s)
 {
-    hvkernel_vec f[2];
+    hvkernel_vec f[1];
     hvkernel_axis_order_vfeatures(s, f);
-    const hvkernel_vec rank = f[0];
-    const hvkernel_vec face = f[1];
+    const hvkernel_vec face = f[0];
     hvkernel_vec y = hvkernel_vsplat(0.0);
-    y = hvkernel_vadd(y, hvkernel_vadd(hvkernel_vmul(hvkernel_vsplat(2.0), face), rank));
+    y = hvkernel_vadd(y, face);
     return y;
 }
 
@@ -1875,10 +1913,8 @@ HVKERNEL_INLINE void hvkernel_axis_order_values(const hvkernel_ranked_memory *me
 {
     hvkernel_axis_order_stats s;
     (void)memory, (void)cell, (void)view, (void)point, (void)below;
-    s.share = hvkernel_vsplat(view->share);
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j += HVKERNEL_LANES) {
-        s.below = hvkernel_vwiden(below + j);
         s.face = hvkernel_vload(view->face + j);
         hvkernel_vstore(values + j, hvkernel_axis_order_vformula(&s));
     }
@@ -2138,7 +2174,7 @@ typedef struct hvkernel_walker {
     double *clipped; /* k columns for the open cell, then its points' volumes, then their c */
     double *store, *store_end, *corners;
     hvkernel_frame *frames;
-    hvkernel_corner_sweep sweep;
+    hvkernel_bound_sweep sweep;
     hvkernel_ranked_memory ranked;
     double root_hi[HVKERNEL_AXES]; /* the first cell's upper corner after shrinking */
     hvkernel_box *deferred;        /* if set, grandchildren are listed here instead of being opened */
@@ -2153,7 +2189,7 @@ static size_t hvkernel_walker_scratch(size_t n, size_t k)
 {
     return hvkernel_aligned(sizeof(hvkernel_walker)) + ((k + 2) * hvkernel_stride(n) + hvkernel_store_length(n, k)) * sizeof(double) +
            hvkernel_aligned((n + 1) * 3 * k * sizeof(double)) + hvkernel_aligned((n + 1) * sizeof(hvkernel_frame)) +
-           hvkernel_corner_scratch(n, k) + hvkernel_ranked_scratch(n, k);
+           hvkernel_bound_sweep_scratch(n, k) + hvkernel_ranked_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -2171,7 +2207,7 @@ static void hvkernel_take_walkers(hvkernel_job *job, size_t n, hvkernel_walker *
         w->store_end = w->store + hvkernel_store_length(n, k);
         w->corners = (double *)hvkernel_take(job, (n + 1) * 3 * k * sizeof(double));
         w->frames = (hvkernel_frame *)hvkernel_take(job, (n + 1) * sizeof(hvkernel_frame));
-        hvkernel_take_corner_sweep(&w->sweep, job, n);
+        hvkernel_take_bound_sweep(&w->sweep, job, n);
         hvkernel_take_ranked_memory(&w->ranked, job, n);
         w->deferred = NULL;
         w->unchecked = worker == 0 ? job->unchecked : 0;
@@ -2246,6 +2282,24 @@ HVKERNEL_OUTLINE int hvkernel_stop(hvkernel_walker *w, const hvkernel_pass *pass
 
 /* ---- The exact walk in rank space. Coordinates are looked up only to measure a box ---- */
 
+/* Whether to go on in rank space with a cell that must be split. Where any cells will do, ranking is skipped if few
+ * splits would follow: in the first cell of a pass that may soon give up, and where the points lie off the lower face
+ * on three axes or fewer on average. */
+HVKERNEL_INLINE int hvkernel_worth_ranking(const hvkernel_pass *pass, hvkernel_block points, const double *lo, size_t depth, size_t k)
+{
+    if (pass->threshold > 0 || points.count > hvkernel_most_ranked(points.count, k)) return 0;
+    if (!pass->any_cells) return 1;
+    if (depth == 0 && pass->enough < HUGE_VAL) return 0;
+    size_t off_face = 0;
+    for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
+        const unsigned real = hvkernel_lanes_within(i, points.count);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            off_face += hvkernel_count_lanes(hvkernel_vbits(hvkernel_vless(hvkernel_vsplat(lo[j]), hvkernel_column(points, j, i))) & real);
+    }
+    return off_face > 3 * points.count;
+}
+
 /* Adds a cell of few points to the tally in closed form, and returns 1 unless too many digits would cancel.
  *
  * What the points leave is a difference, whose rounding error is in proportion to the cell's volume. Such errors add
@@ -2253,7 +2307,7 @@ HVKERNEL_OUTLINE int hvkernel_stop(hvkernel_walker *w, const hvkernel_pass *pass
 HVKERNEL_INLINE int hvkernel_close_ranked(const hvkernel_ranked_memory *memory, const hvkernel_pass *pass, const hvkernel_ranked_cell *cell,
                               double *squares, hvkernel_tally *tally, size_t k)
 {
-    double sides[HVKERNEL_CLOSED_ROWS][HVKERNEL_AXES], whole[HVKERNEL_AXES], hi[HVKERNEL_AXES], volume = 1;
+    double sides[HVKERNEL_MOST_CLOSED][HVKERNEL_AXES], whole[HVKERNEL_AXES], hi[HVKERNEL_AXES], volume = 1;
     hvkernel_coordinates(memory, cell->hi, hi, k);
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) volume *= whole[j] = hi[j] - memory->values[j][cell->lo[j]];
@@ -2356,7 +2410,7 @@ HVKERNEL_OUTLINE int hvkernel_solve(hvkernel_walker *w, hvkernel_block points, c
 {
     const size_t k = hvkernel_axes(w->job->k);
     size_t work = 0;
-    const double volume = hvkernel_sweep_corners(&w->sweep, points, corners, corners + k, &work, k);
+    const double volume = hvkernel_sweep_bounds(&w->sweep, points, corners, corners + k, &work, k);
     hvkernel_charge(w, tally, work);
     if (volume >= 0) tally->sure += volume;
     return volume >= 0;
@@ -2392,7 +2446,7 @@ HVKERNEL_INLINE int hvkernel_open(hvkernel_walker *w, const hvkernel_pass *pass,
     }
     if (pass->any_cells && !pass->uncovered && points.count <= hvkernel_most_swept(k) && hvkernel_solve(w, points, corners, tally))
         return 0;
-    if (pass->threshold == 0 && k >= HVKERNEL_FEWEST_RANKED_AXES && points.count <= HVKERNEL_MOST_RANKED) {
+    if (hvkernel_worth_ranking(pass, points, lo, frame->depth, k)) {
         hvkernel_walk_ranks(w, pass, points, lo, hi, tally);
         return 0;
     }
@@ -4970,9 +5024,21 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored": true, "searches": 4},
  *     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}],
  *     "holdout": [], "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out":
- *     0.0357364715233085}}, "formulas": {"pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr":
- *     "passing**3"}]}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "rank + 2 *
- *     face"}]}}}
- * Model checksum: e384f77e90538632
- * File checksum: 7b91b9d81274aa69
+ *     0.0357364715233085}}, "formulas": {"pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
+ *     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
+ *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
+ *     "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}}}, "axis_order": {"bias": 0.0,
+ *     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+ *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
+ *     "fitted": 1.0, "held_out": 1.0}}}}}
+ * Model checksum: e54471a1120dbefe
+ * File checksum: 2c295d1d34e06be9
  */

@@ -77,16 +77,39 @@
  *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
- *          + 1.0 * passing**3
+ *          + 1.0 * (passing * passing * (passing * passing))
  * where
  *     passing: points that lie below this one on the axis
  *
+ * Provenance:
+ *     "method": "hvcompile train"
+ *     "seed": 3
+ *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes":
+ *                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
+ *                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
+ *                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+ *                     "anchored": false, "searches": 1}
+ *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
+ *     "holdout": []
+ *     "scores": {"cost": 11, "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}
+ *
  * It takes that point's axes in rising order of:
  *     key = 0.0
- *         + 1.0 * (rank + 2 * face)
+ *         + 1.0 * face
  * where
- *     rank: share of the points that lie below this one on the axis
  *     face: share of the points that lie on the axis's lower face
+ *
+ * Provenance:
+ *     "method": "hvcompile train"
+ *     "seed": 4
+ *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes":
+ *                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
+ *                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
+ *                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+ *                     "anchored": false, "searches": 1}
+ *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
+ *     "holdout": []
+ *     "scores": {"cost": 3, "fitted": 1.0, "held_out": 1.0}
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -288,9 +311,21 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
  *     "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored": true, "searches": 4},
  *     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}],
  *     "holdout": [], "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out":
- *     0.0357364715233085}}, "formulas": {"pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr":
- *     "passing**3"}]}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "rank + 2 *
- *     face"}]}}}
- * Model checksum: e384f77e90538632
- * File checksum: 7c0b64a2b22b386c
+ *     0.0357364715233085}}, "formulas": {"pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
+ *     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
+ *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
+ *     "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}}}, "axis_order": {"bias": 0.0,
+ *     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+ *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
+ *     "fitted": 1.0, "held_out": 1.0}}}}}
+ * Model checksum: e54471a1120dbefe
+ * File checksum: 8e57f97135764695
  */

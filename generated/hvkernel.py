@@ -63,16 +63,39 @@ This file needs only NumPy. Usage:
 #
 # An exact search splits a cell at the point whose costs on the axes have the least sum, with:
 #     cost = 0.0
-#          + 1.0 * passing**3
+#          + 1.0 * (passing * passing * (passing * passing))
 # where
 #     passing: points that lie below this one on the axis
 #
+# Provenance:
+#     "method": "hvcompile train"
+#     "seed": 3
+#     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes":
+#                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
+#                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
+#                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+#                     "anchored": false, "searches": 1}
+#     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
+#     "holdout": []
+#     "scores": {"cost": 11, "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}
+#
 # It takes that point's axes in rising order of:
 #     key = 0.0
-#         + 1.0 * (rank + 2 * face)
+#         + 1.0 * face
 # where
-#     rank: share of the points that lie below this one on the axis
 #     face: share of the points that lie on the axis's lower face
+#
+# Provenance:
+#     "method": "hvcompile train"
+#     "seed": 4
+#     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes":
+#                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
+#                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
+#                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+#                     "anchored": false, "searches": 1}
+#     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
+#     "holdout": []
+#     "scores": {"cost": 3, "fitted": 1.0, "held_out": 1.0}
 #
 # Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
 # or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -1798,8 +1821,9 @@ def _pivot_model(
     passing: Any,
 ) -> Any:
     """The raw value of the `pivot` formula. It is NaN or infinite where that is undefined."""
+    t0 = passing * passing
     y = np.full(shape, 0.0)
-    y += passing * passing * passing
+    y += t0 * t0
     return y
 
 
@@ -1813,12 +1837,11 @@ def _pivot_formula(s: Any, shape: Any) -> Any:
 
 def _axis_order_model(
     shape: Any,
-    rank: Any,
     face: Any,
 ) -> Any:
     """The raw value of the `axis_order` formula. It is NaN or infinite where that is undefined."""
     y = np.full(shape, 0.0)
-    y += 2.0 * face + rank
+    y += face
     return y
 
 
@@ -1826,7 +1849,6 @@ def _axis_order_formula(s: Any, shape: Any) -> Any:
     """The same from the extractor's accumulators, as an array of this shape."""
     return _axis_order_model(
         shape,
-        s.below * s.share,  # rank
         s.face,  # face
     )
 
@@ -2069,8 +2091,8 @@ def _union(boxes: Floats) -> Floats:
 #
 # Any answer gives the exact volume, and only the time depends on it. Each looks at one point on one axis.
 
-_FEWEST_RANKED_AXES = 7  # They apply from so many objectives,
-_MOST_RANKED = 254  # and up to so many points.
+# They apply to cells of up to so many points, by the number of objectives. The last holds for any more.
+_MOST_RANKED = (0, 0, 0, 0, 0, 0, 0, 64, 128, 254)
 _RANKED_CHILD_WORK = 12  # Such a split costs k times (its points + this for each child).
 
 
@@ -2121,7 +2143,7 @@ def _choose_pivots(opened: _Open) -> tuple[Floats, Floats]:
 
 def _steer(opened: _Open, exact: Mask) -> tuple[_Open, Mask, Floats]:
     """The cells with the formulas' pivots where those apply, which cells those are, and their axes' keys."""
-    ranked = exact & (opened.cells.counts <= _MOST_RANKED) & (len(opened.pivot) >= _FEWEST_RANKED_AXES)
+    ranked = exact & (opened.cells.counts <= _MOST_RANKED[: len(opened.pivot) + 1][-1])
     if not ranked.any():
         return opened, ranked, opened.pivot[:, :0]
     pivot = opened.pivot.copy()
@@ -3771,7 +3793,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"dd390cf9bfef13ecf992ef7993ff3c83-{np.__version__}"
+_NumPyEngine.identity = f"ad438c56823b036af1fd63f5c6e9ddb5-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -3796,8 +3818,20 @@ _NumPyEngine.identity = f"dd390cf9bfef13ecf992ef7993ff3c83-{np.__version__}"
 #     "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored": true, "searches": 4},
 #     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}],
 #     "holdout": [], "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out":
-#     0.0357364715233085}}, "formulas": {"pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr":
-#     "passing**3"}]}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "rank + 2 *
-#     face"}]}}}
-# Model checksum: e384f77e90538632
-# File checksum: 001f9ae111c22c80
+#     0.0357364715233085}}, "formulas": {"pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
+#     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
+#     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
+#     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+#     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+#     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+#     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
+#     "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}}}, "axis_order": {"bias": 0.0,
+#     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+#     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
+#     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+#     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+#     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+#     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
+#     "fitted": 1.0, "held_out": 1.0}}}}}
+# Model checksum: e54471a1120dbefe
+# File checksum: 4d7d86092ab02b9d

@@ -12,6 +12,7 @@ from hvcompile.search.dataset import Dataset, load_dataset
 from hvcompile.search.fronts import Draw
 from hvcompile.search.labelling import make_dataset
 from hvcompile.search.training import train
+from recipes.split_formulas import with_split_formulas
 
 SEED = 1
 # 8 and 10 objectives, and 100, 300 and 500 points, are left for the benchmarks to judge by.
@@ -53,14 +54,15 @@ def default_model(dataset: Dataset, jobs: int = 1, scheduler: str | None = None)
 @click.option("--jobs", default=1, help="Processes to use; -1 is one per core.")
 @click.option("--scheduler", help="Run on this Dask cluster.")
 def main(output: str, dataset: str | None, jobs: int, scheduler: str | None) -> None:
-    """Label cells of synthetic fronts, and evolve the default model on them."""
+    """Label cells of synthetic fronts, evolve the estimate on them, and then evolve where to split."""
     if dataset is not None and Path(dataset).exists():
         cells = load_dataset(dataset)
     else:
         cells = default_dataset(jobs, scheduler)
         if dataset is not None:
             cells.save(dataset)
-    default_model(replace(cells, name="shapes"), jobs, scheduler).save(output)
+    model = default_model(replace(cells, name="shapes"), jobs, scheduler)
+    with_split_formulas(model, jobs=jobs, scheduler=scheduler, progress=True).save(output)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import hvcompile as hv
+from hvcompile.kinds.cover.constants import FEWEST_RANKED_AXES, MOST_RANKED
 from hvcompile.kinds.cover.split_training import PIVOT
 from hvcompile.kinds.cover.work import Candidate
 from hvcompile.model import OPERATORS, Formula, load_model
@@ -44,12 +45,13 @@ def test_random_formulas_leave_results_exact(name):
 
 
 def test_the_deepest_search_fits():
-    """Each pivot is behind all the other points, so each split drops only one of 254."""
-    chain = np.zeros((255, K))
-    chain[1:, :2] = np.linspace(0.1, 0.9, 254)[:, None]
+    """Each pivot is behind all the other points, so each split drops only one of as many as are ranked."""
+    most = MOST_RANKED[K - FEWEST_RANKED_AXES]
+    chain = np.zeros((most + 1, K))
+    chain[1:, :2] = np.linspace(0.1, 0.9, most)[:, None]
     chain[1:, 2:] = -1
     counts = candidate("pivot", "-rank").count(chain, 1, measure=True)
-    assert counts.splits >= 254 - 8
+    assert counts.splits >= most - 8
     assert counts.volume == pytest.approx((1.1**2 - 1) * 1.1 ** (K - 2), rel=1e-12)
 
 

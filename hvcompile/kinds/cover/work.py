@@ -12,8 +12,8 @@ from hvcompile.face.results import Floats
 from hvcompile.kinds.cover import AXIS_ORDER, PIVOT
 from hvcompile.kinds.cover.constants import MOST_OPERANDS
 from hvcompile.kinds.cover.split_features import COSTS, OF_ALL_POINTS
-from hvcompile.model import OPERATORS, Call, Formula, Model, Tree, cost, parse
-from hvcompile.model.tree import variables
+from hvcompile.model import OPERATORS, Call, Formula, Model, Tree, parse
+from hvcompile.model.tree import variables, walk
 from hvcompile.runtime import build
 from hvcompile.runtime.engine import CEngine
 
@@ -97,13 +97,24 @@ def _step(token: Tree, features: tuple[str, ...]) -> int:
     return features.index(token) if isinstance(token, str) else len(features)
 
 
+def _cost(call: Call) -> int:
+    """Of the call alone, as it is compiled: a small whole power becomes products."""
+    exponent = call.args[-1]
+    if call.operator == "pow" and isinstance(exponent, float) and exponent in range(1, 17):
+        return int(exponent).bit_length() + int(exponent).bit_count() - 2
+    return OPERATORS[call.operator].cost
+
+
 def _additions(pivot: Formula, axis_order: Formula) -> tuple[int, int]:
     """What the formulas cost on one axis, for each point of a cell that is split, and once for the cell."""
 
     def price(formula: Formula) -> tuple[int, set[str]]:
         known = formula.feature_set
         features = [parse(known.features[name].expr, known.accumulators) for name in formula.used_features]
-        return sum(map(cost, [_as_tree(formula), *features])), set().union(*map(variables, features))
+        calls = {
+            node for tree in [_as_tree(formula), *features] for node in walk(tree) if isinstance(node, Call)
+        }
+        return sum(map(_cost, calls)), set().union(*map(variables, features))
 
     (for_pivot, pivot_needs), (for_order, order_needs) = price(pivot), price(axis_order)
     each = pivot_needs | (order_needs & OF_ALL_POINTS)

@@ -6,7 +6,7 @@
 /* What the points leave of a cell is found by subtraction only if the cell is at most this many times as large. */
 enum { HV_MOST_CANCELLATION = {{ MOST_CANCELLATION }} };
 
-enum { HV_REGISTER_POINTS = 3, HV_CLOSED_ROWS = HV_MOST_CLOSED + HV_REGISTER_POINTS };
+enum { HV_REGISTER_POINTS = 3 };
 
 /* The lanes whose subset holds this point. */
 HV_INLINE hv_mask hv_lanes_with(size_t point) { return hv_vmask((0xF0CCAAu >> 8 * point) & HV_ALL_LANES); }
@@ -46,8 +46,7 @@ HV_INLINE hv_vec hv_subset_sum(const hv_vec *base, double (*sides)[HV_AXES], con
 HV_INLINE double hv_closed_form(double (*sides)[HV_AXES], size_t count, const double *whole, size_t k)
 {
     hv_vec base[HV_AXES], first, sum;
-    HV_UNROLL
-    for (size_t row = 0; row < HV_REGISTER_POINTS - 1; row++) memset(sides[count + row], 0, k * sizeof **sides);
+    for (size_t row = count; row < HV_LANE_BITS; row++) memset(sides[row], 0, k * sizeof **sides);
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         base[j] = hv_vsplat(whole[j]);
@@ -57,6 +56,10 @@ HV_INLINE double hv_closed_form(double (*sides)[HV_AXES], size_t count, const do
     }
     if (count <= HV_LANE_BITS)
         sum = hv_subset_sum(base, sides, 0, k, &first);
+    else if (count == HV_LANE_BITS + 1)
+        sum = hv_subset_sum(base, sides + HV_LANE_BITS, 1, k, &first);
+    else if (count == HV_LANE_BITS + 2)
+        sum = hv_subset_sum(base, sides + HV_LANE_BITS, 2, k, &first);
     else
         sum = hv_subset_sum(base, sides + HV_LANE_BITS, HV_REGISTER_POINTS, k, &first);
     if (count > HV_LANE_BITS + HV_REGISTER_POINTS) {
@@ -80,7 +83,7 @@ HV_INLINE double hv_closed_form(double (*sides)[HV_AXES], size_t count, const do
 /* What up to HV_MOST_CLOSED clipped points cover. */
 HV_INLINE double hv_covered_by_few(hv_block points, const double *lo, const double *hi, size_t k)
 {
-    double sides[HV_CLOSED_ROWS][HV_AXES], whole[HV_AXES];
+    double sides[HV_MOST_CLOSED][HV_AXES], whole[HV_AXES];
     if (points.count == 0) return 0;
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) whole[j] = hi[j] - lo[j];

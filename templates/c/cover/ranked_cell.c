@@ -6,8 +6,7 @@
  * then a row of one vector, or two beyond 16 objectives. Rank 0 is the first cell's lower face, and 255 its upper. */
 
 enum {
-    HV_FEWEST_RANKED_AXES = {{ FEWEST_RANKED_AXES }}, /* with fewer, ranking the points costs more than it saves */
-    HV_MOST_RANKED = {{ MOST_RANKED }},      /* points */
+    HV_MOST_RANKED = {{ MOST_RANKED[-1] }}, /* points */
     HV_RANKED_CHILD_WORK = {{ RANKED_CHILD_WORK }}, /* a split costs k times (its points + this for each child) */
     HV_TOP_RANK = 255,
     HV_ROW = (HV_AXES + 15) / 16 * 16,
@@ -34,9 +33,12 @@ typedef struct hv_ranked_memory {
 {% endif %}
 } hv_ranked_memory;
 
+/* The most points, out of n, in a cell that is ranked. Ranking compares every pair, which pays only where many splits
+ * follow. */
 HV_INLINE size_t hv_most_ranked(size_t n, size_t k)
 {
-    return k < HV_FEWEST_RANKED_AXES ? 0 : n < HV_MOST_RANKED ? n : (size_t)HV_MOST_RANKED;
+    const size_t most = {% for most in MOST_RANKED %}k < {{ FEWEST_RANKED_AXES + loop.index0 }} ? {{ 0 if loop.first else loop.previtem }}u : {% endfor %}{{ MOST_RANKED[-1] }}u;
+    return n < most ? n : most;
 }
 
 /* A child never holds its parent's pivot. So whichever points the formula picks, m points make at most m + 1 cells in

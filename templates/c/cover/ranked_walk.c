@@ -1,5 +1,23 @@
 /* ---- The exact walk in rank space. Coordinates are looked up only to measure a box ---- */
 
+/* Whether to go on in rank space with a cell that must be split. Where any cells will do, ranking is skipped if few
+ * splits would follow: in the first cell of a pass that may soon give up, and where the points lie off the lower face
+ * on three axes or fewer on average. */
+HV_INLINE int hv_worth_ranking(const hv_pass *pass, hv_block points, const double *lo, size_t depth, size_t k)
+{
+    if (pass->threshold > 0 || points.count > hv_most_ranked(points.count, k)) return 0;
+    if (!pass->any_cells) return 1;
+    if (depth == 0 && pass->enough < HUGE_VAL) return 0;
+    size_t off_face = 0;
+    for (size_t i = 0; i < points.count; i += HV_LANES) {
+        const unsigned real = hv_lanes_within(i, points.count);
+        HV_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            off_face += hv_count_lanes(hv_vbits(hv_vless(hv_vsplat(lo[j]), hv_column(points, j, i))) & real);
+    }
+    return off_face > 3 * points.count;
+}
+
 /* Adds a cell of few points to the tally in closed form, and returns 1 unless too many digits would cancel.
  *
  * What the points leave is a difference, whose rounding error is in proportion to the cell's volume. Such errors add
@@ -7,7 +25,7 @@
 HV_INLINE int hv_close_ranked(const hv_ranked_memory *memory, const hv_pass *pass, const hv_ranked_cell *cell,
                               double *squares, hv_tally *tally, size_t k)
 {
-    double sides[HV_CLOSED_ROWS][HV_AXES], whole[HV_AXES], hi[HV_AXES], volume = 1;
+    double sides[HV_MOST_CLOSED][HV_AXES], whole[HV_AXES], hi[HV_AXES], volume = 1;
     hv_coordinates(memory, cell->hi, hi, k);
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) volume *= whole[j] = hi[j] - memory->values[j][cell->lo[j]];

@@ -40,7 +40,7 @@ typedef struct hv_walker {
     double *clipped; /* k columns for the open cell, then its points' volumes, then their c */
     double *store, *store_end, *corners;
     hv_frame *frames;
-    hv_corner_sweep sweep;
+    hv_bound_sweep sweep;
     hv_ranked_memory ranked;
     double root_hi[HV_AXES]; /* the first cell's upper corner after shrinking */
     hv_box *deferred;        /* if set, grandchildren are listed here instead of being opened */
@@ -55,7 +55,7 @@ static size_t hv_walker_scratch(size_t n, size_t k)
 {
     return hv_aligned(sizeof(hv_walker)) + ((k + 2) * hv_stride(n) + hv_store_length(n, k)) * sizeof(double) +
            hv_aligned((n + 1) * 3 * k * sizeof(double)) + hv_aligned((n + 1) * sizeof(hv_frame)) +
-           hv_corner_scratch(n, k) + hv_ranked_scratch(n, k);
+           hv_bound_sweep_scratch(n, k) + hv_ranked_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -73,7 +73,7 @@ static void hv_take_walkers(hv_job *job, size_t n, hv_walker **walkers)
         w->store_end = w->store + hv_store_length(n, k);
         w->corners = (double *)hv_take(job, (n + 1) * 3 * k * sizeof(double));
         w->frames = (hv_frame *)hv_take(job, (n + 1) * sizeof(hv_frame));
-        hv_take_corner_sweep(&w->sweep, job, n);
+        hv_take_bound_sweep(&w->sweep, job, n);
         hv_take_ranked_memory(&w->ranked, job, n);
         w->deferred = NULL;
         w->unchecked = worker == 0 ? job->unchecked : 0;
@@ -123,7 +123,7 @@ HV_OUTLINE int hv_solve(hv_walker *w, hv_block points, const double *corners, hv
 {
     const size_t k = hv_axes(w->job->k);
     size_t work = 0;
-    const double volume = hv_sweep_corners(&w->sweep, points, corners, corners + k, &work, k);
+    const double volume = hv_sweep_bounds(&w->sweep, points, corners, corners + k, &work, k);
     hv_charge(w, tally, work);
     if (volume >= 0) tally->sure += volume;
     return volume >= 0;
@@ -159,7 +159,7 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
     }
     if (pass->any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally))
         return 0;
-    if (pass->threshold == 0 && k >= HV_FEWEST_RANKED_AXES && points.count <= HV_MOST_RANKED) {
+    if (hv_worth_ranking(pass, points, lo, frame->depth, k)) {
         hv_walk_ranks(w, pass, points, lo, hi, tally);
         return 0;
     }
