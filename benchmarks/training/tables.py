@@ -2,6 +2,7 @@
 
     python -m benchmarks.training.tables 6 DATASETS
     python -m benchmarks.training.tables 11 DATASETS
+    python -m benchmarks.training.tables seeds DATASETS    # Table 6's pairs, with default settings
 
 DATASETS holds the authors' dtlzP_kK.npz. A model sees only its own two tables, and is chosen on the last
 fifth of each. A run that is stopped goes on from its checkpoints.
@@ -25,6 +26,7 @@ from hvcompile.search.training import Training, run
 PROBLEMS = range(1, 8)
 PAIRS = {3: (4, 6), 4: (5, 6), 5: (1, 5)}  # the paper's, by number of objectives
 SEED = 1
+SEEDS = (1, 2, 3, 4, 822)
 SEARCHES = 5  # for each model of Table 6; Table 11 has one to a pair
 
 
@@ -37,12 +39,12 @@ class Study:
         return load_dataset(self.data / f"dtlz{problem}_k{k}.npz")
 
     def models(
-        self, tasks: Sequence[tuple[int, tuple[int, int]]], label: str, **settings: Any
+        self, tasks: Sequence[tuple[int, tuple[int, int]]], label: str, seed: int = SEED, **settings: Any
     ) -> list[Model]:
         trainings = [
             Training(
                 [self.table(problem, k) for problem in pair],
-                SEED,
+                seed,
                 checkpoint=self.work / f"{label}_k{k}_{pair[0]}_{pair[1]}.json",
                 resume=True,
                 **settings,
@@ -70,8 +72,8 @@ def table_6(study: Study) -> None:
     tasks = list(PAIRS.items())
     rivals = {
         "published": [load_model(f"paper_k{k}") for k in PAIRS],
-        "ours": study.models(tasks, "plain", searches=SEARCHES),
-        "ours, symmetric": study.models(tasks, "symmetric", searches=SEARCHES, symmetric=True),
+        "ours": study.models(tasks, "plain", searches=SEARCHES, screen=False),
+        "ours, symmetric": study.models(tasks, "symmetric", searches=SEARCHES, symmetric=True, screen=False),
     }
     header(["k", "Model", *(f"DTLZ{p}" for p in PROBLEMS), "Training", "Unseen", "Clamped"])
     for index, (k, pair) in enumerate(tasks):
@@ -85,7 +87,7 @@ def table_6(study: Study) -> None:
 
 def table_11(study: Study) -> None:
     pairs = list(combinations(PROBLEMS, 2))
-    models = study.models([(3, pair) for pair in pairs], "pair", symmetric=True)
+    models = study.models([(3, pair) for pair in pairs], "pair", symmetric=True, screen=False)
     rows = {pair: study.scores(model, 3) for pair, model in zip(pairs, models, strict=True)}
     header(["Pair", *(f"DTLZ{p}" for p in PROBLEMS)])
     for pair, scores in rows.items():
@@ -99,14 +101,24 @@ def table_11(study: Study) -> None:
         line([name, *(f"{average(column):.3f}" for column in errors)])
 
 
+def seeds(study: Study) -> None:
+    def unseen(model: Model, k: int) -> float:
+        return mean(each.rmse for p, each in study.scores(model, k).items() if p not in PAIRS[k])
+
+    header(["k", *(f"Seed {seed}" for seed in SEEDS), "Median", "Published"])
+    for k, pair in PAIRS.items():
+        errors = [unseen(study.models([(k, pair)], f"seed{seed}", seed)[0], k) for seed in SEEDS]
+        line([k, *(f"{x:.3f}" for x in (*errors, median(errors), unseen(load_model(f"paper_k{k}"), k)))])
+
+
 @click.command(help=__doc__)
-@click.argument("table", type=click.Choice(["6", "11"]))
+@click.argument("table", type=click.Choice(["6", "11", "seeds"]))
 @click.argument("datasets", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", type=click.Path(path_type=Path), default="build/tables", help="Where checkpoints go.")
 @click.option("--jobs", default=1, help="Processes to use; -1 is one per core.")
 @click.option("--scheduler", help="Run on this Dask cluster.")
 def main(table: str, datasets: Path, work: Path, jobs: int, scheduler: str | None) -> None:
-    (table_6 if table == "6" else table_11)(Study(datasets, work, jobs, scheduler))
+    {"6": table_6, "11": table_11, "seeds": seeds}[table](Study(datasets, work, jobs, scheduler))
 
 
 if __name__ == "__main__":

@@ -94,6 +94,11 @@ def _list(training: Training, front: ModelFront, chosen: int) -> None:
     default=None,
     help="Evolve a correction to the rays, and not the whole formula (cover).  [default: on]",
 )
+@click.option(
+    "--screen/--no-screen",
+    default=None,
+    help="Favour formulas that stay sane on fronts unlike the data (moments).  [default: on]",
+)
 @_setting("searches", int, "Independent searches, with seeds of their own, to choose among.")
 @_setting("population", int, "Formulas in a generation.")
 @_setting("generations", int, "Length of a search.")

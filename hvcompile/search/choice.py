@@ -39,9 +39,12 @@ def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> 
     def front_of(formulas: Iterable[Weighted]) -> list[Candidate]:
         scored = [(scorer.cost(f[0]), judge.error(*f), *f) for f in formulas]
         front: list[Candidate] = []
+        least = math.inf  # of the errors with their risks
         for cost, error, genome, fit in sorted(scored):
-            if error < (front[-1].held_out - scorer.resolution if front else math.inf):
+            risky = error * scorer.risks([genome], [fit])[0]
+            if error < (front[-1].held_out - scorer.resolution if front else math.inf) and risky < least:
                 front.append(Candidate(cost, error, scorer.error(genome, fit), genome, fit))
+                least = risky
         return front
 
     fronts = [front_of(_formulas(evolution, state)) for state in states]

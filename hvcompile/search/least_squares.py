@@ -56,12 +56,13 @@ class Scorer(Fitness):
         self._spike = max(SPIKE, 50 / len(self._target))
         self._column = lru_cache(max(16, CACHE_BYTES // (8 * sample.rows)))(self._evaluate)
         self._centred = lru_cache(max(32, CACHE_BYTES // (8 * len(self._target))))(self._centre)
+        self._screened = lru_cache(1 << 11)(lambda gene: sample.on_screen(self._column(gene)).copy())
         self._summary = lru_cache(1 << 16)(self._summarise)
         self._product = lru_cache(1 << 17)(self._correlate)
 
     def close(self) -> None:
         """Frees the columns now: the caches refer back to this object."""
-        for cache in (self._column, self._centred, self._summary, self._product):
+        for cache in (self._column, self._centred, self._screened, self._summary, self._product):
             cache.cache_clear()
 
     def admit(self, children: Sequence[Child]) -> list[Genome]:
@@ -93,6 +94,18 @@ class Scorer(Fitness):
                 genomes, defined, errors, biases, weights.tolist(), strict=True
             )
         ]
+
+    def risks(self, genomes: Sequence[Genome], fits: Sequence[Fit]) -> list[float]:
+        if not self.sample.screened:
+            return super().risks(genomes, fits)
+        results = np.empty((len(genomes), self.sample.screened))
+        with np.errstate(all="ignore"):
+            for row, genome, fit in zip(results, genomes, fits, strict=True):
+                row[:] = fit.bias
+                for gene, weight in zip(genome, fit.weights, strict=False):  # an undefined fit has none
+                    if weight:
+                        row += weight * self._screened(gene)
+            return np.nan_to_num(self.sample.risk(results), nan=math.inf, posinf=math.inf).tolist()
 
     def formula(self, genome: Genome, fit: Fit) -> Formula:
         return Formula(self.features, *self.sample.terms(fit.bias, zip(fit.weights, genome, strict=True)))

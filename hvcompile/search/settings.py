@@ -42,6 +42,7 @@ class Settings:
     features: tuple[str, ...] = ()  # all
     symmetric: bool = False
     anchored: bool = False
+    screen: bool = False
     searches: int = 1
 
     @property
@@ -70,10 +71,11 @@ def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
         features=_choose("feature", given.get("features", settings.features or usable), usable),
         symmetric=bool(settings.symmetric),
         anchored=bool(settings.anchored),
+        screen=bool(settings.screen),
     )
     if settings.elites >= settings.population:
         raise ValueError(f"an elite of {settings.elite} leaves no room for children")
-    for switch in ("symmetric", "anchored"):
+    for switch in ("symmetric", "anchored", "screen"):
         if getattr(settings, switch) and switch not in dataset.task.switches:
             raise ValueError(
                 f"{switch} does not apply to a {dataset.kind} model's {dataset.role.name} formula"

@@ -61,6 +61,11 @@ class Training:
         if self.checkpoint is not None and self.checkpoint.exists():
             saved = load_checkpoint(self.checkpoint)
             if resume:
+                # A search goes on without the switches that its release did not have.
+                added = [key for key in self.task.switches if key not in saved.settings]
+                self.settings = make_settings(
+                    self.rows, settings | {key: settings.get(key) or False for key in added}
+                )
                 if conflict := saved.conflict(self._digest, seed, self.settings):
                     raise ValueError(f"cannot resume: {self.checkpoint} {conflict}")
                 self.seed, self.states = saved.seed, saved.states
@@ -128,7 +133,7 @@ def run(
         for training, search, state in _steps_here(trainings) if alone else _steps_on(workers, trainings):
             training.record(search, state)
             least = min(state.error for state in training.states)
-            bar.set_postfix_str(f"{training.task.measure} {least:.4g}", refresh=False)
+            bar.set_postfix_str(f"best score {least:.4g}", refresh=False)
             bar.update(done() - bar.n)
 
 

@@ -1,16 +1,22 @@
 import random
+from itertools import permutations
 
 import numpy as np
 import pytest
 
 import hvcompile as hv
 from hvcompile.features import feature_set
+from hvcompile.kinds.moments import plain
+from hvcompile.kinds.moments.screen import make_screen
 from hvcompile.model import Call, evaluate, parse
+from hvcompile.optimize.shapes import draw_front
 from hvcompile.search import fitness, least_squares, train_front
 from hvcompile.search.cost import Pricer
 from hvcompile.search.dataset import hold_out
 from hvcompile.search.evolution import Evolution, State
+from hvcompile.search.fronts import Given
 from hvcompile.search.genes import Child, to_expr
+from hvcompile.search.labelling import make_dataset
 from hvcompile.search.least_squares import Scorer
 from hvcompile.search.sample import Sample
 from hvcompile.search.scores import score
@@ -34,7 +40,7 @@ def test_a_planted_formula_is_recovered(table):
     def planted(x):
         return 0.5 + 2 * x["mean_1"] * x["std_2"] - 0.7 * np.log(x["kurt_1"]) + x["q1_2"] / x["q3_1"]
 
-    model = hv.train(table(planted), seed=1, generations=30)
+    model = hv.train(table(planted), seed=1, generations=30, screen=False)  # it is no hypervolume
     assert score(model, table(planted, seed=9)).rmse < 1e-6
     assert model.used_features == ("mean_1", "std_2", "q1_2", "q3_1", "kurt_1")
     assert len(model.terms) == 3
@@ -77,6 +83,25 @@ def test_noise_and_poles_get_no_weight(table):
     noise, pole = "sub sub add std_1 std_2 std_1 std_2", "div 1.0 mean_1"
     (fit,) = Scorer(Sample(data), 3).fit([(noise, pole, "q1_1")])
     assert fit.weights[:2] == (0, 0) and fit.weights[2] != 0
+
+
+def test_the_screen_prefers_a_formula_that_stays_sane_on_other_fronts(table):
+    data = table(lambda x: 0.2 + 0.5 * x["std_1"])
+    # Here the two genes agree, but a real front's kurtosis can be in the hundreds.
+    data.features[:, data.names.index("kurt_1")] = data.select(["std_1"])[:, 0] ** 0.25
+    tame, wild = ("std_1",), ("mul mul kurt_1 kurt_1 mul kurt_1 kurt_1",)
+    for screen in (False, True):
+        with Evolution(data, make_settings(data, {"screen": screen})) as evolution:
+            scores = evolution.score([tame, wild], {})
+        assert (scores[wild] > 100 * scores[tame]) == screen
+
+
+def test_reordered_fronts_on_the_screen_have_the_features_of_reordered_points():
+    front = draw_front("convex", 20, 3, 0) ** [1, 2, 3]
+    screen = make_screen(make_dataset([Given("one", [front])], "moments", 0), 3)
+    expected = np.array([plain.features(front[:, order]) for order in permutations(range(3))])
+    close = np.isclose(screen.features[screen.low == screen.high, None], expected).all(axis=2)
+    assert close.any(axis=1).all() and close.any(axis=0).all()
 
 
 def test_a_full_genome_gives_up_its_least_useful_gene(table):
@@ -200,6 +225,8 @@ def test_unusable_data_is_refused(table):
 
 def test_the_mean_of_several_searches_competes(table):
     data = table(lambda x: sum(np.sin(3 * x[f"{name}_1"]) for name in ("mean", "q1", "q3", "std")) ** 2)
-    model = train_front(data, 1, searches=4, genes=2, depth=3, population=10, generations=3).models[-1]
+    model = train_front(
+        data, 1, searches=4, genes=2, depth=3, population=10, generations=3, screen=False
+    ).models[-1]
     assert len(model.terms) > 2
     assert score(model, hold_out(data)[1]).rmse == pytest.approx(model.provenance["scores"]["held_out"])

@@ -6,6 +6,7 @@ import numpy as np
 
 import hvcompile as hv
 from hvcompile.face.engine import MARGIN
+from hvcompile.kinds.moments.screen import make_screen
 from hvcompile.model import Model
 from hvcompile.search.dataset import Array, Dataset
 from hvcompile.search.genes import Gene, to_expr
@@ -15,25 +16,45 @@ from hvcompile.search.settings import Settings
 from hvcompile.search.task import Regression
 
 
-class SymmetricSample(Sample):
-    """Each gene is averaged over the cyclic shifts of the objectives."""
+class FrontSample(Sample):
+    """A symmetric formula averages each gene over the cyclic shifts of the objectives.
 
-    def __init__(self, dataset: Dataset) -> None:
+    A screened one is also computed on the fronts of `Screen`, whose rows follow those that are fitted.
+    """
+
+    def __init__(self, dataset: Dataset, symmetric: bool, screen: bool) -> None:
         super().__init__(dataset)
-        k = self.copies = dataset.objectives or 1
+        k = dataset.objectives or 1
+        if screen and k > 1:
+            self._screen = make_screen(dataset, k)
+            extra = dict(zip(self.features.names, self._screen.features.T, strict=True))
+            self.columns = {name: np.append(values, extra[name]) for name, values in self.columns.items()}
+            self.screened = len(self._screen.features)
+        self.copies = k if symmetric else 1
         parts = [name.rpartition("_") for name in dataset.names]
         self._renamings = [
             {f"{stem}_{j}": f"{stem}_{(int(j) - 1 + shift) % k + 1}" for stem, _, j in parts}
-            for shift in range(k)
+            for shift in range(self.copies)
         ]
         self.columns = {
             name: np.concatenate([self.columns[renamed[name]] for renamed in self._renamings])
             for name in dataset.names
         }
-        self.rows *= k
+        self.rows = (self.rows + self.screened) * self.copies
 
     def combine(self, values: Array) -> Array:
-        return values.reshape(self.copies, -1).mean(axis=0)
+        return self._average(values, slice(len(self.target)))
+
+    def on_screen(self, values: Array) -> Array:
+        return self._average(values, slice(len(self.target), None))
+
+    def risk(self, results: Array) -> Array:
+        """The root of the RMS miss, so that it counts for half as much as the fitted error."""
+        miss = results - np.clip(results, self._screen.low, self._screen.high)
+        return (1e-12 + (miss * miss).mean(axis=1)) ** 0.25
+
+    def _average(self, values: Array, rows: slice) -> Array:
+        return values[rows] if self.copies == 1 else values.reshape(self.copies, -1)[:, rows].mean(axis=0)
 
     def terms(
         self, bias: float, genes: Iterable[tuple[float, Gene]]
@@ -46,8 +67,8 @@ class SymmetricSample(Sample):
 
 
 class Hypervolume(Regression):
-    settings = Settings()
-    switches = ("symmetric",)
+    settings = Settings(screen=True)
+    switches = ("symmetric", "screen")
     columns = ("hv",)
     row_noun = result_noun = "front"
     quantity = "hypervolume"
@@ -63,7 +84,7 @@ class Hypervolume(Regression):
         return dataset.columns["hv"]
 
     def sample(self, dataset: Dataset, settings: Settings) -> Sample:
-        return SymmetricSample(dataset) if settings.symmetric else Sample(dataset)
+        return FrontSample(dataset, settings.symmetric, settings.screen)
 
 
 HYPERVOLUME = Hypervolume()
