@@ -9,19 +9,7 @@ from hvcompile.codegen.lower import Program, lower_features, lower_formula
 from hvcompile.codegen.names import check_name
 from hvcompile.codegen.printers import CPrinter, NumPyPrinter, Printed, VectorPrinter
 from hvcompile.face.engine import MARGIN, MAX_OBJECTIVES
-from hvcompile.model import Model
-
-# The files of templates/c/formula/functions/ that each operator needs, callees first.
-_PARTS = {
-    "sin": ["circle"],
-    "cos": ["circle"],
-    "tan": ["circle"],
-    "asin": ["arc"],
-    "acos": ["arc"],
-    "exp": ["exp"],
-    "log": ["log"],
-    "pow": ["exp", "log", "pow"],
-}
+from hvcompile.model import OPERATORS, Model
 
 
 @dataclass
@@ -57,7 +45,6 @@ def build_context(
     formulas = {role.name: _formula(model, role.name, name, role.name == trained) for role in kind.roles}
     main = formulas[kind.role().name]
     operators = {each for f in formulas.values() for each in f.formula.operators | f.features.operators}
-    transcendental = [operator for operator in _PARTS if operator in operators]
     context = {key: value for key, value in vars(kind.constants).items() if key.isupper()} | {
         "MARGIN": MARGIN,
         "name": name,
@@ -72,8 +59,7 @@ def build_context(
         "feature_names": main.feature_names,
         "uses": main.uses,
         "operators": operators,
-        "transcendental": transcendental,
-        "function_parts": list(dict.fromkeys(part for each in transcendental for part in _PARTS[each])),
+        "libm": [each for each in OPERATORS.values() if each.name in operators and not each.exact],
         "only": None,
         "description": banner.describe(model, objectives),
         "example": banner.example(objectives),

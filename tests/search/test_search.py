@@ -93,7 +93,7 @@ def test_the_screen_prefers_a_formula_that_stays_sane_on_other_fronts(table):
     for screen in (False, True):
         with Evolution(data, make_settings(data, {"screen": screen})) as evolution:
             scores = evolution.score([tame, wild], {})
-        assert (scores[wild] > 100 * scores[tame]) == screen
+        assert (scores[wild] > 10 * scores[tame]) == screen
 
 
 def test_reordered_fronts_on_the_screen_have_the_features_of_reordered_points():
