@@ -11,12 +11,14 @@ from hvcompile.cli import options
 from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.evaluate_plot import Panel, plot_panels
 from hvcompile.cli.output import count, note
-from hvcompile.cli.training_io import print_table, read_datasets, read_fronts
-from hvcompile.kinds.cover.cells import MIDPOINT
+from hvcompile.cli.training_io import print_table, read_datasets, read_fronts, split_paths
 from hvcompile.model import Model, load_model
-from hvcompile.search.comparison import QUESTIONS, compare
+from hvcompile.search.comparison import QUESTIONS, SELECTION, Trials, compare, exact_anyway
+from hvcompile.search.dataset import Dataset
 from hvcompile.search.fronts import MIN_POINTS, Given, normalise
 from hvcompile.search.scores import score
+from hvcompile.search.task import Simulation
+from hvcompile.search.verdict import by_budget, overall, verdict
 
 
 def _percent(share: float) -> str:
@@ -29,9 +31,13 @@ def _percent(share: float) -> str:
     )
 
 
-def _on_datasets(model: Model, paths: Sequence[str]) -> list[Panel]:
+def _error(question: str, error: float) -> str:
+    return f"{error:.1f}" if question == SELECTION else _percent(error)
+
+
+def _on_datasets(model: Model, datasets: Sequence[Dataset]) -> list[Panel]:
     rows, panels = [], []
-    for dataset in read_datasets(paths):
+    for dataset in datasets:
         scores = score(model, dataset)
         pearson = "-" if math.isnan(scores.pearson) else f"{scores.pearson:.4f}"
         counts = [f"{len(dataset):,}", f"{scores.undefined:,}"]
@@ -39,6 +45,22 @@ def _on_datasets(model: Model, paths: Sequence[str]) -> list[Panel]:
         panels.append(Panel(dataset.name, scores.quantity, {"": (scores.true, scores.predicted)}))
     print_table(["dataset", "rows", "undefined", "RMSE", "Pearson", "relative error"], rows)
     return panels
+
+
+def _print_trials(trials: Trials) -> None:
+    questions = (*QUESTIONS, SELECTION)
+    rows = []
+    for question in questions:
+        errors = [by_budget(each[question]) for each in trials.values()]
+        rows += [[question, f"{b:.3g}", *(_error(question, e[b]) for e in errors)] for b in errors[0]]
+    print_table(["question", "budget", *trials], rows)
+    note("\nGeometric means over the budgets:")
+    means = {question: overall(trials, question) for question in questions}
+    rows = []
+    for name, each in trials.items():
+        seconds = np.mean([trial.seconds for found in each.values() for trial in found])
+        rows.append([name, *(_error(q, means[q][name]) for q in questions), f"{1000 * seconds:.3g}"])
+    print_table(["model", *questions, "ms a call"], rows)
 
 
 def _on_fronts(model: Model, sources: Sequence[Given], budget: float | None, exact: bool) -> list[Panel]:
@@ -51,27 +73,18 @@ def _on_fronts(model: Model, sources: Sequence[Given], budget: float | None, exa
         fronts += map(normalise, source.fronts(np.random.default_rng(0)))
     if not fronts:
         raise ValueError(f"no front has {MIN_POINTS} or more non-dominated points")
+    default = load_model("default")
+    rivals = {"default": default} | default.kind.role().task.baselines()
     label = model.source or model.name
-    rivals = {label: model, "default": load_model("default"), "midpoint": MIDPOINT}
-    trials = compare(rivals, fronts, budget, exact)
+    label = f"./{label}" if label in rivals and model != rivals[label] else label
+    trials = compare({label: model} | rivals, fronts, budget, exact)
 
-    rows = []
-    for name, by_question in trials.items():
-        cells = [name]
-        for question in QUESTIONS:
-            errors = [trial.error for trial in by_question[question]]
-            seconds = sum(trial.seconds for trial in by_question[question]) / len(fronts)
-            cells += [_percent(float(np.mean(errors))), _percent(max(errors)), f"{1000 * seconds:.3g}"]
-        rows.append(cells)
-    note(f"Relative error on {count(len(fronts), 'front')}, at equal budget:")
-    print_table(["model", "hypervolume", "worst", "ms", "contributions", "worst", "ms"], rows)
-    if not any(trial.error for question in QUESTIONS for trial in trials["midpoint"][question]):
-        note("The cover models were exact on these fronts, so their formulas played no part.")
-    if unsure := sum(not trial.certain for question in QUESTIONS for trial in trials[label][question]):
-        note(
-            f"{unsure} of the {2 * len(fronts)} true results are the default's estimates at a far larger "
-            "budget. --exact waits for exact ones."
-        )
+    note(f"Relative errors, and the evicted point's true rank, on {count(len(fronts), 'front')}:")
+    _print_trials(trials)
+    if not all(trial.certain for found in trials[label].values() for trial in found):
+        note("Some truths are the default's estimates at a far larger budget. --exact waits for exact ones.")
+    if label != "default":
+        click.echo("Verdict: " + " ".join(verdict(trials, label, "default", exact_anyway(fronts))))
 
     def values(name: str, question: str) -> tuple[Any, Any]:
         each = trials[name][question]
@@ -89,8 +102,8 @@ def _on_fronts(model: Model, sources: Sequence[Given], budget: float | None, exa
     "--budget",
     type=click.FloatRange(1, 1e15),
     metavar="N",
-    help="For fronts: the work for a hypervolume, of which each contribution gets a tenth. By default, too "
-    "little for the exact result.",
+    help="For fronts: the work for a hypervolume, of which each contribution and eviction gets a tenth. "
+    "By default 1e5, 1e6, 1e7 and 1e8 in turn.",
 )
 @click.option("--exact", is_flag=True, help="For fronts: wait for the exact truth, however long it takes.")
 @options.plot
@@ -101,12 +114,18 @@ def command(
     """Score a model on datasets (.npz), or on files of fronts.
 
     On a dataset it prints RMSE, Pearson's correlation and the mean relative error. On fronts it compares the
-    model's hypervolumes and contributions with those of the default model and the plain midpoint.
+    model's hypervolumes, contributions and evictions with the default's at several budgets, and says which
+    model is the better.
     """
     check_outputs([*files, model_file(model)], ["-"], [plot])
     loaded = load_model(model)
-    tables = [path for path in files if path.lower().endswith(".npz")]
-    sources = read_fronts([path for path in files if path not in tables], 0, reading)
+    paths, others = split_paths(files)
+    sources, tables = read_fronts(others, 0, reading), []
+    for dataset in read_datasets(paths):
+        if isinstance(task := dataset.task, Simulation):
+            sources += [Given(dataset.name, [front]) for front in task.fronts(dataset)]
+        else:
+            tables.append(dataset)
     panels = _on_datasets(loaded, tables) if tables else []
     if sources:
         panels += _on_fronts(loaded, sources, budget, exact)

@@ -77,6 +77,10 @@ class Task(ABC):
         """Known good ones, for the first generation."""
         return ()
 
+    def baselines(self) -> dict[str, Model]:
+        """Simple models, by name, that `evaluate` shows beside the one that it scores."""
+        return {}
+
     def choose(self, front: ModelFront, held: Dataset) -> ModelFront:
         """Has the last word on the finalists, and may judge them in ways too slow for the search."""
         return front

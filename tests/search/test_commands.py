@@ -10,7 +10,9 @@ from hvcompile.model import Model, load_model
 from hvcompile.optimize.shapes import draw_front
 from hvcompile.runtime.vendored import load_c
 from hvcompile.search import load_dataset
+from hvcompile.search.comparison import Trial
 from hvcompile.search.scores import score
+from hvcompile.search.verdict import verdict
 
 
 def rows(result):
@@ -126,3 +128,35 @@ def test_mistakes_are_named_and_write_nothing(cli, table, line, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in cli(line, 2).stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_the_verdict_names_the_loser_and_fronts_that_are_exact_anyway(cli):
+    for seed in range(3):
+        np.savetxt(f"f{seed}.txt", draw_front("concave", 60, 8, seed))
+    np.savetxt("easy.txt", draw_front("concave", 30, 3, 0))
+    MIDPOINT.save("m.json")
+    told = cli("evaluate m.json f0.txt f1.txt f2.txt").stdout
+    assert "m.json does not beat the default: it loses at hypervolume" in told
+    assert sum(line.startswith("hypervolume") for line in told.splitlines()) > 1
+    assert "No estimate was needed" in cli("evaluate m.json easy.txt").stdout
+    result = cli("evaluate paper_k3 easy.txt")
+    assert "exact anyway" in result.stdout and "paper_k3 does not beat" in result.stdout
+    assert float(rows(result)["paper_k3"][2]) > float(rows(result)["default"][2]) == 1
+
+
+@pytest.mark.parametrize(
+    ("ours", "seconds", "words"),
+    [
+        ([1, 2, 1, 1], 1, "m beats the default at hypervolume, and loses at nothing."),
+        ([1, 2, 1, 1], 3, "But it takes 3.0 times as long"),
+        ([9, 8, 9, 9], 1, "it loses at hypervolume"),
+        ([1, 9, 0.01, 12], 1, "no more than chance"),
+        ([3.9, 3.9, 3.9, 3.9], 1, "no more than chance or 10%"),
+    ],
+)
+def test_a_verdict_needs_a_clear_and_steady_gap(ours, seconds, words):
+    def trials(errors, seconds):
+        return {"hypervolume": [Trial(1e5, None, None, error, False, True, seconds) for error in errors]}
+
+    told = verdict({"m": trials(ours, seconds), "default": trials([4] * 4, 1)}, "m", "default", False)
+    assert words in " ".join(told)

@@ -7,7 +7,7 @@ import numpy as np
 from hvcompile.kinds.cover.cells import MIDPOINT, label_cells
 from hvcompile.kinds.cover.constants import FORMULA_LIMIT
 from hvcompile.kinds.cover.features import CLAMPED, GATE, PROBE
-from hvcompile.model import Model
+from hvcompile.model import Model, load_model
 from hvcompile.search.dataset import Array, Dataset
 from hvcompile.search.fronts import Plan
 from hvcompile.search.genes import Gene
@@ -125,6 +125,9 @@ class Covered(Regression):
             raise ValueError("has a cell whose gap, share or chance is not positive")
         if not dataset.columns["span"].all():
             raise ValueError("has a result whose span is 0")
+
+    def baselines(self) -> dict[str, Model]:
+        return {"midpoint": load_model("default").with_formula(None, MIDPOINT.formula())}
 
     def summary(self, dataset: Dataset) -> str:
         exact = dataset.columns["exact"].mean()
