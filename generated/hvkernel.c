@@ -1771,22 +1771,7 @@ HVKERNEL_INLINE int hvkernel_cut_slabs(hvkernel_ranked_cell *cell, size_t k)
  * Any answer gives the exact volume, and only the time depends on it. Both formulas look at one point on one axis,
  * with the axes in the lanes of a vector. */
 
-/* ---- What the formula needs of a vector, beyond arithmetic ----
- *
- * hvkernel_vshift_up and hvkernel_vshift_down move the bits of each double by 52 places, the width of its fraction. */
-
-#if !defined(HVKERNEL_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
-#elif !defined(HVKERNEL_SCALAR) && defined(__AVX2__)
-#elif !defined(HVKERNEL_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
-#elif !defined(HVKERNEL_SCALAR) && defined(__aarch64__)
-#else
-#define HVKERNEL_ONE_LANE
-#endif
-
-/* ---- The formula's functions on whole vectors ----
- *
- * Each is within a few units in the last place of libm, and hands it the arguments that are out of the
- * ordinary, so that both are defined in the same places. No lane's result depends on another lane. */
+/* ---- What the formula needs of a vector, beyond arithmetic ---- */
 
 /* What the features of the `pivot` formula are made from, for a different case in each lane. */
 typedef struct hvkernel_pivot_stats {
@@ -5040,5 +5025,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: e54471a1120dbefe
- * File checksum: 2c295d1d34e06be9
+ * File checksum: b1cae484503c5acc
  */

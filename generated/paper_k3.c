@@ -673,39 +673,20 @@ static int paper_k3_set_hypervolume(paper_k3_set *set, paper_k3_job *job, paper_
 static int paper_k3_set_contributions(paper_k3_set *set, paper_k3_job *job, double *value, double *lower, double *upper, int *exact);
 static int paper_k3_set_least(paper_k3_set *set, paper_k3_job *job, paper_k3_choice *out);
 
-/* ---- What the formula needs of a vector, beyond arithmetic ----
- *
- * paper_k3_vshift_up and paper_k3_vshift_down move the bits of each double by 52 places, the width of its fraction. */
+/* ---- What the formula needs of a vector, beyond arithmetic ---- */
 
 #if !defined(PAPER_K3_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm512_sqrt_pd(a); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vbit_or(paper_k3_vec a, paper_k3_vec b) { return _mm512_or_pd(a, b); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_up(paper_k3_vec a) { return _mm512_castsi512_pd(_mm512_slli_epi64(_mm512_castpd_si512(a), 52)); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_down(paper_k3_vec a) { return _mm512_castsi512_pd(_mm512_srli_epi64(_mm512_castpd_si512(a), 52)); }
 #elif !defined(PAPER_K3_SCALAR) && defined(__AVX2__)
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm256_sqrt_pd(a); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vbit_or(paper_k3_vec a, paper_k3_vec b) { return _mm256_or_pd(a, b); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_up(paper_k3_vec a) { return _mm256_castsi256_pd(_mm256_slli_epi64(_mm256_castpd_si256(a), 52)); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_down(paper_k3_vec a) { return _mm256_castsi256_pd(_mm256_srli_epi64(_mm256_castpd_si256(a), 52)); }
 #elif !defined(PAPER_K3_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm_sqrt_pd(a); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vbit_or(paper_k3_vec a, paper_k3_vec b) { return _mm_or_pd(a, b); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_up(paper_k3_vec a) { return _mm_castsi128_pd(_mm_slli_epi64(_mm_castpd_si128(a), 52)); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_down(paper_k3_vec a) { return _mm_castsi128_pd(_mm_srli_epi64(_mm_castpd_si128(a), 52)); }
 #elif !defined(PAPER_K3_SCALAR) && defined(__aarch64__)
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return vsqrtq_f64(a); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vbit_or(paper_k3_vec a, paper_k3_vec b)
-{
-    return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b)));
-}
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_up(paper_k3_vec a) { return vreinterpretq_f64_u64(vshlq_n_u64(vreinterpretq_u64_f64(a), 52)); }
-PAPER_K3_INLINE paper_k3_vec paper_k3_vshift_down(paper_k3_vec a) { return vreinterpretq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 #else
-#define PAPER_K3_ONE_LANE
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return sqrt(a); }
 #endif
 
-PAPER_K3_INLINE paper_k3_vec paper_k3_vneg(paper_k3_vec a) { return paper_k3_vmul(paper_k3_vsplat(-1), a); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vabs(paper_k3_vec a) { return paper_k3_vmax(a, paper_k3_vsub(paper_k3_vsplat(0), a)); }
 
 PAPER_K3_INLINE double paper_k3_first_lane(paper_k3_vec a)
@@ -715,54 +696,14 @@ PAPER_K3_INLINE double paper_k3_first_lane(paper_k3_vec a)
     return lanes[0];
 }
 
-/* ---- The formula's functions on whole vectors ----
- *
- * Each is within a few units in the last place of libm, and hands it the arguments that are out of the
- * ordinary, so that both are defined in the same places. No lane's result depends on another lane. */
-
-#ifdef PAPER_K3_ONE_LANE
-PAPER_K3_INLINE paper_k3_vec paper_k3_vlog(paper_k3_vec x) { return log(x); }
-#else
-/* The sum of c[i] z^i for count >= 2, as two chains that the processor can run side by side. */
-PAPER_K3_INLINE paper_k3_vec paper_k3_vpolynomial(paper_k3_vec z, const double *c, int count)
+/* libm's log in each lane. */
+PAPER_K3_INLINE paper_k3_vec paper_k3_vlog(paper_k3_vec x)
 {
-    const paper_k3_vec square = paper_k3_vmul(z, z);
-    paper_k3_vec chain[2] = {paper_k3_vsplat(c[count - 1]), paper_k3_vsplat(c[count - 2])};
-    PAPER_K3_UNROLL
-    for (int i = 2; i < count; i++) chain[i % 2] = paper_k3_vadd(paper_k3_vmul(chain[i % 2], square), paper_k3_vsplat(c[count - 1 - i]));
-    return paper_k3_vadd(chain[1 - count % 2], paper_k3_vmul(chain[count % 2], z));
+    double xs[PAPER_K3_LANES];
+    paper_k3_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K3_LANES; lane++) xs[lane] = log(xs[lane]);
+    return paper_k3_vload(xs);
 }
-
-/* 2^q, for whole q from -1022 to 1023. */
-PAPER_K3_INLINE paper_k3_vec paper_k3_vpower_of_two(paper_k3_vec q) { return paper_k3_vshift_up(paper_k3_vadd(q, paper_k3_vsplat(4503599627370496.0 + 1023))); }
-
-/* Replaces the lanes of `result` that are not `served` with function(x). */
-PAPER_K3_OUTLINE paper_k3_vec paper_k3_vleave_to(double (*function)(double), paper_k3_vec x, unsigned served, paper_k3_vec result)
-{
-    double in[PAPER_K3_LANES], out[PAPER_K3_LANES];
-    paper_k3_vstore(in, x);
-    paper_k3_vstore(out, result);
-    for (int lane = 0; lane < PAPER_K3_LANES; lane++)
-        if (!(served >> lane & 1)) out[lane] = function(in[lane]);
-    return paper_k3_vload(out);
-}
-
-/* log(x) as q log(2) + 2 atanh((m - 1) / (m + 1)), where x = 2^q m and m is within a factor sqrt(2) of 1. */
-static paper_k3_vec paper_k3_vlog(paper_k3_vec x)
-{
-    static const double c[] = {1 / 3.0,  1 / 5.0,  1 / 7.0,  1 / 9.0,  1 / 11.0,
-                               1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
-    const unsigned served = paper_k3_vbits(paper_k3_vboth(paper_k3_vless(paper_k3_vsplat(1e-300), x), paper_k3_vless(x, paper_k3_vsplat(1e300))));
-    const paper_k3_vec exponent_bits = paper_k3_vshift_down(paper_k3_vmul(x, paper_k3_vsplat(1.4142135623730951)));
-    const paper_k3_vec q =
-        paper_k3_vsub(paper_k3_vbit_or(exponent_bits, paper_k3_vsplat(4503599627370496.0)), paper_k3_vsplat(4503599627370496.0 + 1023));
-    const paper_k3_vec m = paper_k3_vmul(x, paper_k3_vpower_of_two(paper_k3_vneg(q)));
-    const paper_k3_vec s = paper_k3_vdiv(paper_k3_vsub(m, paper_k3_vsplat(1)), paper_k3_vadd(m, paper_k3_vsplat(1))), z = paper_k3_vmul(s, s);
-    const paper_k3_vec half = paper_k3_vadd(s, paper_k3_vmul(paper_k3_vmul(s, z), paper_k3_vpolynomial(z, c, 10)));
-    const paper_k3_vec result = paper_k3_vadd(paper_k3_vmul(q, paper_k3_vsplat(0.6931471805599453)), paper_k3_vadd(half, half));
-    return served == PAPER_K3_ALL_LANES ? result : paper_k3_vleave_to(log, x, served, result);
-}
-#endif
 
 /* ---- The features and the formula again, for a different set of points in each lane ---- */
 
@@ -2454,5 +2395,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: e1a4785892e827ee
+ * File checksum: d86b63b4159c4079
  */

@@ -663,39 +663,20 @@ static int paper_k4_set_hypervolume(paper_k4_set *set, paper_k4_job *job, paper_
 static int paper_k4_set_contributions(paper_k4_set *set, paper_k4_job *job, double *value, double *lower, double *upper, int *exact);
 static int paper_k4_set_least(paper_k4_set *set, paper_k4_job *job, paper_k4_choice *out);
 
-/* ---- What the formula needs of a vector, beyond arithmetic ----
- *
- * paper_k4_vshift_up and paper_k4_vshift_down move the bits of each double by 52 places, the width of its fraction. */
+/* ---- What the formula needs of a vector, beyond arithmetic ---- */
 
 #if !defined(PAPER_K4_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm512_sqrt_pd(a); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vbit_or(paper_k4_vec a, paper_k4_vec b) { return _mm512_or_pd(a, b); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_up(paper_k4_vec a) { return _mm512_castsi512_pd(_mm512_slli_epi64(_mm512_castpd_si512(a), 52)); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_down(paper_k4_vec a) { return _mm512_castsi512_pd(_mm512_srli_epi64(_mm512_castpd_si512(a), 52)); }
 #elif !defined(PAPER_K4_SCALAR) && defined(__AVX2__)
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm256_sqrt_pd(a); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vbit_or(paper_k4_vec a, paper_k4_vec b) { return _mm256_or_pd(a, b); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_up(paper_k4_vec a) { return _mm256_castsi256_pd(_mm256_slli_epi64(_mm256_castpd_si256(a), 52)); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_down(paper_k4_vec a) { return _mm256_castsi256_pd(_mm256_srli_epi64(_mm256_castpd_si256(a), 52)); }
 #elif !defined(PAPER_K4_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm_sqrt_pd(a); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vbit_or(paper_k4_vec a, paper_k4_vec b) { return _mm_or_pd(a, b); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_up(paper_k4_vec a) { return _mm_castsi128_pd(_mm_slli_epi64(_mm_castpd_si128(a), 52)); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_down(paper_k4_vec a) { return _mm_castsi128_pd(_mm_srli_epi64(_mm_castpd_si128(a), 52)); }
 #elif !defined(PAPER_K4_SCALAR) && defined(__aarch64__)
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return vsqrtq_f64(a); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vbit_or(paper_k4_vec a, paper_k4_vec b)
-{
-    return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b)));
-}
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_up(paper_k4_vec a) { return vreinterpretq_f64_u64(vshlq_n_u64(vreinterpretq_u64_f64(a), 52)); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vshift_down(paper_k4_vec a) { return vreinterpretq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 #else
-#define PAPER_K4_ONE_LANE
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return sqrt(a); }
 #endif
 
-PAPER_K4_INLINE paper_k4_vec paper_k4_vneg(paper_k4_vec a) { return paper_k4_vmul(paper_k4_vsplat(-1), a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vabs(paper_k4_vec a) { return paper_k4_vmax(a, paper_k4_vsub(paper_k4_vsplat(0), a)); }
 
 PAPER_K4_INLINE double paper_k4_first_lane(paper_k4_vec a)
@@ -705,144 +686,51 @@ PAPER_K4_INLINE double paper_k4_first_lane(paper_k4_vec a)
     return lanes[0];
 }
 
-/* ---- The formula's functions on whole vectors ----
- *
- * Each is within a few units in the last place of libm, and hands it the arguments that are out of the
- * ordinary, so that both are defined in the same places. No lane's result depends on another lane. */
-
-#ifdef PAPER_K4_ONE_LANE
-PAPER_K4_INLINE paper_k4_vec paper_k4_vsin(paper_k4_vec x) { return sin(x); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vcos(paper_k4_vec x) { return cos(x); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vtan(paper_k4_vec x) { return tan(x); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vexp(paper_k4_vec x) { return exp(x); }
-PAPER_K4_INLINE paper_k4_vec paper_k4_vpow(paper_k4_vec x, paper_k4_vec y) { return pow(x, y); }
-#else
-/* The sum of c[i] z^i for count >= 2, as two chains that the processor can run side by side. */
-PAPER_K4_INLINE paper_k4_vec paper_k4_vpolynomial(paper_k4_vec z, const double *c, int count)
+/* libm's pow in each lane. */
+PAPER_K4_INLINE paper_k4_vec paper_k4_vpow(paper_k4_vec x, paper_k4_vec y)
 {
-    const paper_k4_vec square = paper_k4_vmul(z, z);
-    paper_k4_vec chain[2] = {paper_k4_vsplat(c[count - 1]), paper_k4_vsplat(c[count - 2])};
-    PAPER_K4_UNROLL
-    for (int i = 2; i < count; i++) chain[i % 2] = paper_k4_vadd(paper_k4_vmul(chain[i % 2], square), paper_k4_vsplat(c[count - 1 - i]));
-    return paper_k4_vadd(chain[1 - count % 2], paper_k4_vmul(chain[count % 2], z));
-}
-
-/* To the nearest whole number, for |x| < 2^51: adding 1.5 * 2^52 leaves no room for a fraction. */
-PAPER_K4_INLINE paper_k4_vec paper_k4_vround(paper_k4_vec x)
-{
-    return paper_k4_vsub(paper_k4_vadd(x, paper_k4_vsplat(6755399441055744.0)), paper_k4_vsplat(6755399441055744.0));
-}
-
-/* 2^q, for whole q from -1022 to 1023. */
-PAPER_K4_INLINE paper_k4_vec paper_k4_vpower_of_two(paper_k4_vec q) { return paper_k4_vshift_up(paper_k4_vadd(q, paper_k4_vsplat(4503599627370496.0 + 1023))); }
-
-/* Replaces the lanes of `result` that are not `served` with function(x). */
-PAPER_K4_OUTLINE paper_k4_vec paper_k4_vleave_to(double (*function)(double), paper_k4_vec x, unsigned served, paper_k4_vec result)
-{
-    double in[PAPER_K4_LANES], out[PAPER_K4_LANES];
-    paper_k4_vstore(in, x);
-    paper_k4_vstore(out, result);
-    for (int lane = 0; lane < PAPER_K4_LANES; lane++)
-        if (!(served >> lane & 1)) out[lane] = function(in[lane]);
-    return paper_k4_vload(out);
-}
-
-/* An angle as `turns` right angles and a rest within pi/4, of which it holds the sine and cosine. */
-typedef struct paper_k4_angle {
-    paper_k4_vec turns, sine, cosine;
-    unsigned served;
-} paper_k4_angle;
-
-PAPER_K4_INLINE paper_k4_angle paper_k4_vangle(paper_k4_vec x)
-{
-    static const double sine[] = {-1 / 6.0,        1 / 120.0,        -1 / 5040.0,          1 / 362880.0,
-                                  -1 / 39916800.0, 1 / 6227020800.0, -1 / 1307674368000.0, 1 / 355687428096000.0};
-    static const double cosine[] = {-1 / 2.0,       1 / 24.0,        -1 / 720.0,         1 / 40320.0,
-                                    -1 / 3628800.0, 1 / 479001600.0, -1 / 87178291200.0, 1 / 20922789888000.0};
-    paper_k4_angle a;
-    a.served = paper_k4_vbits(paper_k4_vless(paper_k4_vabs(x), paper_k4_vsplat(1e5)));
-    a.turns = paper_k4_vround(paper_k4_vmul(x, paper_k4_vsplat(0.6366197723675814)));
-    /* pi/2 in three pieces, the first two short enough for their products to be exact (Cody and Waite). */
-    paper_k4_vec rest = paper_k4_vsub(x, paper_k4_vmul(a.turns, paper_k4_vsplat(1.5707963267341256)));
-    rest = paper_k4_vsub(rest, paper_k4_vmul(a.turns, paper_k4_vsplat(6.077100506303966e-11)));
-    rest = paper_k4_vsub(rest, paper_k4_vmul(a.turns, paper_k4_vsplat(2.0222662487959506e-21)));
-    const paper_k4_vec z = paper_k4_vmul(rest, rest);
-    a.sine = paper_k4_vmul(rest, paper_k4_vadd(paper_k4_vsplat(1), paper_k4_vmul(z, paper_k4_vpolynomial(z, sine, 8))));
-    a.cosine = paper_k4_vadd(paper_k4_vsplat(1), paper_k4_vmul(z, paper_k4_vpolynomial(z, cosine, 8)));
-    return a;
-}
-
-/* The floor of half a whole number, and whether that number is odd. */
-PAPER_K4_INLINE paper_k4_vec paper_k4_vhalve(paper_k4_vec q) { return paper_k4_vround(paper_k4_vsub(paper_k4_vmul(q, paper_k4_vsplat(0.5)), paper_k4_vsplat(0.25))); }
-PAPER_K4_INLINE paper_k4_mask paper_k4_vodd(paper_k4_vec q) { return paper_k4_vless(paper_k4_vmul(paper_k4_vhalve(q), paper_k4_vsplat(2)), q); }
-
-/* The sine of x plus `more` right angles. */
-PAPER_K4_INLINE paper_k4_vec paper_k4_vsine(double (*function)(double), paper_k4_vec x, double more)
-{
-    const paper_k4_angle a = paper_k4_vangle(x);
-    const paper_k4_vec turns = paper_k4_vadd(a.turns, paper_k4_vsplat(more)), size = paper_k4_vchoose(paper_k4_vodd(turns), a.cosine, a.sine);
-    const paper_k4_vec result = paper_k4_vchoose(paper_k4_vodd(paper_k4_vhalve(turns)), paper_k4_vneg(size), size);
-    return a.served == PAPER_K4_ALL_LANES ? result : paper_k4_vleave_to(function, x, a.served, result);
-}
-
-static paper_k4_vec paper_k4_vsin(paper_k4_vec x) { return paper_k4_vsine(sin, x, 0); }
-
-static paper_k4_vec paper_k4_vcos(paper_k4_vec x) { return paper_k4_vsine(cos, x, 1); }
-
-static paper_k4_vec paper_k4_vtan(paper_k4_vec x)
-{
-    const paper_k4_angle a = paper_k4_vangle(x);
-    const paper_k4_mask odd = paper_k4_vodd(a.turns);
-    const paper_k4_vec result = paper_k4_vdiv(paper_k4_vchoose(odd, paper_k4_vneg(a.cosine), a.sine), paper_k4_vchoose(odd, a.sine, a.cosine));
-    return a.served == PAPER_K4_ALL_LANES ? result : paper_k4_vleave_to(tan, x, a.served, result);
-}
-
-/* exp(x) as 2^q exp(rest), with log(2) in two pieces of which the first multiplies exactly. */
-static paper_k4_vec paper_k4_vexp(paper_k4_vec x)
-{
-    static const double c[] = {
-        1,           1 / 2.0,      1 / 6.0,       1 / 24.0,       1 / 120.0,       1 / 720.0,       1 / 5040.0,
-        1 / 40320.0, 1 / 362880.0, 1 / 3628800.0, 1 / 39916800.0, 1 / 479001600.0, 1 / 6227020800.0};
-    const unsigned served = paper_k4_vbits(paper_k4_vless(paper_k4_vabs(x), paper_k4_vsplat(700)));
-    const paper_k4_vec q = paper_k4_vround(paper_k4_vmul(x, paper_k4_vsplat(1.4426950408889634)));
-    paper_k4_vec rest = paper_k4_vsub(x, paper_k4_vmul(q, paper_k4_vsplat(0.6931471805592082)));
-    rest = paper_k4_vsub(rest, paper_k4_vmul(q, paper_k4_vsplat(7.371002565167799e-13)));
-    const paper_k4_vec result =
-        paper_k4_vmul(paper_k4_vadd(paper_k4_vsplat(1), paper_k4_vmul(rest, paper_k4_vpolynomial(rest, c, 13))), paper_k4_vpower_of_two(q));
-    return served == PAPER_K4_ALL_LANES ? result : paper_k4_vleave_to(exp, x, served, result);
-}
-
-/* log(x) as q log(2) + 2 atanh((m - 1) / (m + 1)), where x = 2^q m and m is within a factor sqrt(2) of 1. */
-static paper_k4_vec paper_k4_vlog(paper_k4_vec x)
-{
-    static const double c[] = {1 / 3.0,  1 / 5.0,  1 / 7.0,  1 / 9.0,  1 / 11.0,
-                               1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
-    const unsigned served = paper_k4_vbits(paper_k4_vboth(paper_k4_vless(paper_k4_vsplat(1e-300), x), paper_k4_vless(x, paper_k4_vsplat(1e300))));
-    const paper_k4_vec exponent_bits = paper_k4_vshift_down(paper_k4_vmul(x, paper_k4_vsplat(1.4142135623730951)));
-    const paper_k4_vec q =
-        paper_k4_vsub(paper_k4_vbit_or(exponent_bits, paper_k4_vsplat(4503599627370496.0)), paper_k4_vsplat(4503599627370496.0 + 1023));
-    const paper_k4_vec m = paper_k4_vmul(x, paper_k4_vpower_of_two(paper_k4_vneg(q)));
-    const paper_k4_vec s = paper_k4_vdiv(paper_k4_vsub(m, paper_k4_vsplat(1)), paper_k4_vadd(m, paper_k4_vsplat(1))), z = paper_k4_vmul(s, s);
-    const paper_k4_vec half = paper_k4_vadd(s, paper_k4_vmul(paper_k4_vmul(s, z), paper_k4_vpolynomial(z, c, 10)));
-    const paper_k4_vec result = paper_k4_vadd(paper_k4_vmul(q, paper_k4_vsplat(0.6931471805599453)), paper_k4_vadd(half, half));
-    return served == PAPER_K4_ALL_LANES ? result : paper_k4_vleave_to(log, x, served, result);
-}
-
-/* exp(y log(x)) loses digits in proportion to the exponent, so it serves only while that is small. */
-static paper_k4_vec paper_k4_vpow(paper_k4_vec x, paper_k4_vec y)
-{
-    const paper_k4_vec exponent = paper_k4_vmul(y, paper_k4_vlog(x)), result = paper_k4_vexp(exponent);
-    const unsigned served = paper_k4_vbits(paper_k4_vless(paper_k4_vabs(exponent), paper_k4_vsplat(4)));
-    if (served == PAPER_K4_ALL_LANES) return result;
-    double xs[PAPER_K4_LANES], ys[PAPER_K4_LANES], out[PAPER_K4_LANES];
+    double xs[PAPER_K4_LANES], ys[PAPER_K4_LANES];
     paper_k4_vstore(xs, x);
     paper_k4_vstore(ys, y);
-    paper_k4_vstore(out, result);
-    for (int lane = 0; lane < PAPER_K4_LANES; lane++)
-        if (!(served >> lane & 1)) out[lane] = pow(xs[lane], ys[lane]);
-    return paper_k4_vload(out);
+    for (int lane = 0; lane < PAPER_K4_LANES; lane++) xs[lane] = pow(xs[lane], ys[lane]);
+    return paper_k4_vload(xs);
 }
-#endif
+
+/* libm's sin in each lane. */
+PAPER_K4_INLINE paper_k4_vec paper_k4_vsin(paper_k4_vec x)
+{
+    double xs[PAPER_K4_LANES];
+    paper_k4_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K4_LANES; lane++) xs[lane] = sin(xs[lane]);
+    return paper_k4_vload(xs);
+}
+
+/* libm's cos in each lane. */
+PAPER_K4_INLINE paper_k4_vec paper_k4_vcos(paper_k4_vec x)
+{
+    double xs[PAPER_K4_LANES];
+    paper_k4_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K4_LANES; lane++) xs[lane] = cos(xs[lane]);
+    return paper_k4_vload(xs);
+}
+
+/* libm's tan in each lane. */
+PAPER_K4_INLINE paper_k4_vec paper_k4_vtan(paper_k4_vec x)
+{
+    double xs[PAPER_K4_LANES];
+    paper_k4_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K4_LANES; lane++) xs[lane] = tan(xs[lane]);
+    return paper_k4_vload(xs);
+}
+
+/* libm's exp in each lane. */
+PAPER_K4_INLINE paper_k4_vec paper_k4_vexp(paper_k4_vec x)
+{
+    double xs[PAPER_K4_LANES];
+    paper_k4_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K4_LANES; lane++) xs[lane] = exp(xs[lane]);
+    return paper_k4_vload(xs);
+}
 
 /* ---- The features and the formula again, for a different set of points in each lane ---- */
 
@@ -2519,5 +2407,5 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 07b644197d3f8d7b
+ * File checksum: 840e5efb48d2ce03
  */

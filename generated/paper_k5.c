@@ -690,39 +690,20 @@ static int paper_k5_set_hypervolume(paper_k5_set *set, paper_k5_job *job, paper_
 static int paper_k5_set_contributions(paper_k5_set *set, paper_k5_job *job, double *value, double *lower, double *upper, int *exact);
 static int paper_k5_set_least(paper_k5_set *set, paper_k5_job *job, paper_k5_choice *out);
 
-/* ---- What the formula needs of a vector, beyond arithmetic ----
- *
- * paper_k5_vshift_up and paper_k5_vshift_down move the bits of each double by 52 places, the width of its fraction. */
+/* ---- What the formula needs of a vector, beyond arithmetic ---- */
 
 #if !defined(PAPER_K5_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm512_sqrt_pd(a); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vbit_or(paper_k5_vec a, paper_k5_vec b) { return _mm512_or_pd(a, b); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_up(paper_k5_vec a) { return _mm512_castsi512_pd(_mm512_slli_epi64(_mm512_castpd_si512(a), 52)); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_down(paper_k5_vec a) { return _mm512_castsi512_pd(_mm512_srli_epi64(_mm512_castpd_si512(a), 52)); }
 #elif !defined(PAPER_K5_SCALAR) && defined(__AVX2__)
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm256_sqrt_pd(a); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vbit_or(paper_k5_vec a, paper_k5_vec b) { return _mm256_or_pd(a, b); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_up(paper_k5_vec a) { return _mm256_castsi256_pd(_mm256_slli_epi64(_mm256_castpd_si256(a), 52)); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_down(paper_k5_vec a) { return _mm256_castsi256_pd(_mm256_srli_epi64(_mm256_castpd_si256(a), 52)); }
 #elif !defined(PAPER_K5_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm_sqrt_pd(a); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vbit_or(paper_k5_vec a, paper_k5_vec b) { return _mm_or_pd(a, b); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_up(paper_k5_vec a) { return _mm_castsi128_pd(_mm_slli_epi64(_mm_castpd_si128(a), 52)); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_down(paper_k5_vec a) { return _mm_castsi128_pd(_mm_srli_epi64(_mm_castpd_si128(a), 52)); }
 #elif !defined(PAPER_K5_SCALAR) && defined(__aarch64__)
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return vsqrtq_f64(a); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vbit_or(paper_k5_vec a, paper_k5_vec b)
-{
-    return vreinterpretq_f64_u64(vorrq_u64(vreinterpretq_u64_f64(a), vreinterpretq_u64_f64(b)));
-}
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_up(paper_k5_vec a) { return vreinterpretq_f64_u64(vshlq_n_u64(vreinterpretq_u64_f64(a), 52)); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vshift_down(paper_k5_vec a) { return vreinterpretq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 52)); }
 #else
-#define PAPER_K5_ONE_LANE
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return sqrt(a); }
 #endif
 
-PAPER_K5_INLINE paper_k5_vec paper_k5_vneg(paper_k5_vec a) { return paper_k5_vmul(paper_k5_vsplat(-1), a); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vabs(paper_k5_vec a) { return paper_k5_vmax(a, paper_k5_vsub(paper_k5_vsplat(0), a)); }
 
 PAPER_K5_INLINE double paper_k5_first_lane(paper_k5_vec a)
@@ -732,138 +713,50 @@ PAPER_K5_INLINE double paper_k5_first_lane(paper_k5_vec a)
     return lanes[0];
 }
 
-/* ---- The formula's functions on whole vectors ----
- *
- * Each is within a few units in the last place of libm, and hands it the arguments that are out of the
- * ordinary, so that both are defined in the same places. No lane's result depends on another lane. */
-
-#ifdef PAPER_K5_ONE_LANE
-PAPER_K5_INLINE paper_k5_vec paper_k5_vsin(paper_k5_vec x) { return sin(x); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vcos(paper_k5_vec x) { return cos(x); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vtan(paper_k5_vec x) { return tan(x); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vasin(paper_k5_vec x) { return asin(x); }
-PAPER_K5_INLINE paper_k5_vec paper_k5_vlog(paper_k5_vec x) { return log(x); }
-#else
-/* The sum of c[i] z^i for count >= 2, as two chains that the processor can run side by side. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_vpolynomial(paper_k5_vec z, const double *c, int count)
+/* libm's sin in each lane. */
+PAPER_K5_INLINE paper_k5_vec paper_k5_vsin(paper_k5_vec x)
 {
-    const paper_k5_vec square = paper_k5_vmul(z, z);
-    paper_k5_vec chain[2] = {paper_k5_vsplat(c[count - 1]), paper_k5_vsplat(c[count - 2])};
-    PAPER_K5_UNROLL
-    for (int i = 2; i < count; i++) chain[i % 2] = paper_k5_vadd(paper_k5_vmul(chain[i % 2], square), paper_k5_vsplat(c[count - 1 - i]));
-    return paper_k5_vadd(chain[1 - count % 2], paper_k5_vmul(chain[count % 2], z));
+    double xs[PAPER_K5_LANES];
+    paper_k5_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K5_LANES; lane++) xs[lane] = sin(xs[lane]);
+    return paper_k5_vload(xs);
 }
 
-/* To the nearest whole number, for |x| < 2^51: adding 1.5 * 2^52 leaves no room for a fraction. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_vround(paper_k5_vec x)
+/* libm's cos in each lane. */
+PAPER_K5_INLINE paper_k5_vec paper_k5_vcos(paper_k5_vec x)
 {
-    return paper_k5_vsub(paper_k5_vadd(x, paper_k5_vsplat(6755399441055744.0)), paper_k5_vsplat(6755399441055744.0));
+    double xs[PAPER_K5_LANES];
+    paper_k5_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K5_LANES; lane++) xs[lane] = cos(xs[lane]);
+    return paper_k5_vload(xs);
 }
 
-/* 2^q, for whole q from -1022 to 1023. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_vpower_of_two(paper_k5_vec q) { return paper_k5_vshift_up(paper_k5_vadd(q, paper_k5_vsplat(4503599627370496.0 + 1023))); }
-
-/* Replaces the lanes of `result` that are not `served` with function(x). */
-PAPER_K5_OUTLINE paper_k5_vec paper_k5_vleave_to(double (*function)(double), paper_k5_vec x, unsigned served, paper_k5_vec result)
+/* libm's tan in each lane. */
+PAPER_K5_INLINE paper_k5_vec paper_k5_vtan(paper_k5_vec x)
 {
-    double in[PAPER_K5_LANES], out[PAPER_K5_LANES];
-    paper_k5_vstore(in, x);
-    paper_k5_vstore(out, result);
-    for (int lane = 0; lane < PAPER_K5_LANES; lane++)
-        if (!(served >> lane & 1)) out[lane] = function(in[lane]);
-    return paper_k5_vload(out);
+    double xs[PAPER_K5_LANES];
+    paper_k5_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K5_LANES; lane++) xs[lane] = tan(xs[lane]);
+    return paper_k5_vload(xs);
 }
 
-/* An angle as `turns` right angles and a rest within pi/4, of which it holds the sine and cosine. */
-typedef struct paper_k5_angle {
-    paper_k5_vec turns, sine, cosine;
-    unsigned served;
-} paper_k5_angle;
-
-PAPER_K5_INLINE paper_k5_angle paper_k5_vangle(paper_k5_vec x)
+/* libm's asin in each lane. */
+PAPER_K5_INLINE paper_k5_vec paper_k5_vasin(paper_k5_vec x)
 {
-    static const double sine[] = {-1 / 6.0,        1 / 120.0,        -1 / 5040.0,          1 / 362880.0,
-                                  -1 / 39916800.0, 1 / 6227020800.0, -1 / 1307674368000.0, 1 / 355687428096000.0};
-    static const double cosine[] = {-1 / 2.0,       1 / 24.0,        -1 / 720.0,         1 / 40320.0,
-                                    -1 / 3628800.0, 1 / 479001600.0, -1 / 87178291200.0, 1 / 20922789888000.0};
-    paper_k5_angle a;
-    a.served = paper_k5_vbits(paper_k5_vless(paper_k5_vabs(x), paper_k5_vsplat(1e5)));
-    a.turns = paper_k5_vround(paper_k5_vmul(x, paper_k5_vsplat(0.6366197723675814)));
-    /* pi/2 in three pieces, the first two short enough for their products to be exact (Cody and Waite). */
-    paper_k5_vec rest = paper_k5_vsub(x, paper_k5_vmul(a.turns, paper_k5_vsplat(1.5707963267341256)));
-    rest = paper_k5_vsub(rest, paper_k5_vmul(a.turns, paper_k5_vsplat(6.077100506303966e-11)));
-    rest = paper_k5_vsub(rest, paper_k5_vmul(a.turns, paper_k5_vsplat(2.0222662487959506e-21)));
-    const paper_k5_vec z = paper_k5_vmul(rest, rest);
-    a.sine = paper_k5_vmul(rest, paper_k5_vadd(paper_k5_vsplat(1), paper_k5_vmul(z, paper_k5_vpolynomial(z, sine, 8))));
-    a.cosine = paper_k5_vadd(paper_k5_vsplat(1), paper_k5_vmul(z, paper_k5_vpolynomial(z, cosine, 8)));
-    return a;
+    double xs[PAPER_K5_LANES];
+    paper_k5_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K5_LANES; lane++) xs[lane] = asin(xs[lane]);
+    return paper_k5_vload(xs);
 }
 
-/* The floor of half a whole number, and whether that number is odd. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_vhalve(paper_k5_vec q) { return paper_k5_vround(paper_k5_vsub(paper_k5_vmul(q, paper_k5_vsplat(0.5)), paper_k5_vsplat(0.25))); }
-PAPER_K5_INLINE paper_k5_mask paper_k5_vodd(paper_k5_vec q) { return paper_k5_vless(paper_k5_vmul(paper_k5_vhalve(q), paper_k5_vsplat(2)), q); }
-
-/* The sine of x plus `more` right angles. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_vsine(double (*function)(double), paper_k5_vec x, double more)
+/* libm's log in each lane. */
+PAPER_K5_INLINE paper_k5_vec paper_k5_vlog(paper_k5_vec x)
 {
-    const paper_k5_angle a = paper_k5_vangle(x);
-    const paper_k5_vec turns = paper_k5_vadd(a.turns, paper_k5_vsplat(more)), size = paper_k5_vchoose(paper_k5_vodd(turns), a.cosine, a.sine);
-    const paper_k5_vec result = paper_k5_vchoose(paper_k5_vodd(paper_k5_vhalve(turns)), paper_k5_vneg(size), size);
-    return a.served == PAPER_K5_ALL_LANES ? result : paper_k5_vleave_to(function, x, a.served, result);
+    double xs[PAPER_K5_LANES];
+    paper_k5_vstore(xs, x);
+    for (int lane = 0; lane < PAPER_K5_LANES; lane++) xs[lane] = log(xs[lane]);
+    return paper_k5_vload(xs);
 }
-
-static paper_k5_vec paper_k5_vsin(paper_k5_vec x) { return paper_k5_vsine(sin, x, 0); }
-
-static paper_k5_vec paper_k5_vcos(paper_k5_vec x) { return paper_k5_vsine(cos, x, 1); }
-
-static paper_k5_vec paper_k5_vtan(paper_k5_vec x)
-{
-    const paper_k5_angle a = paper_k5_vangle(x);
-    const paper_k5_mask odd = paper_k5_vodd(a.turns);
-    const paper_k5_vec result = paper_k5_vdiv(paper_k5_vchoose(odd, paper_k5_vneg(a.cosine), a.sine), paper_k5_vchoose(odd, a.sine, a.cosine));
-    return a.served == PAPER_K5_ALL_LANES ? result : paper_k5_vleave_to(tan, x, a.served, result);
-}
-
-/* asin(x) where |x| <= 1/2. The `far_lanes` beyond get acos(|x|) / 2, which is NaN beyond 1. */
-PAPER_K5_INLINE paper_k5_vec paper_k5_varc(paper_k5_vec x, paper_k5_mask *far_lanes)
-{
-    /* A Chebyshev fit of (asin(s) / s - 1) / z, for z = s^2 from 0 to 1/4. */
-    static const double c[] = {0.16666666666666669, 0.07499999999998433,  0.04464285714635543,  0.030381944138531247,
-                               0.02237217294214989, 0.017352392720869973, 0.013971212973552933, 0.011479177415184906,
-                               0.01032281435018578, 0.005457506718640358, 0.01740087944269402,  -0.014851887071247204,
-                               0.028757851367421566};
-    paper_k5_vec s = x, z = paper_k5_vmul(x, x);
-    *far_lanes = paper_k5_vless(paper_k5_vsplat(0.5), paper_k5_vabs(x));
-    if (paper_k5_vbits(*far_lanes)) {
-        z = paper_k5_vchoose(*far_lanes, paper_k5_vmul(paper_k5_vsub(paper_k5_vsplat(1), paper_k5_vabs(x)), paper_k5_vsplat(0.5)), z);
-        s = paper_k5_vchoose(*far_lanes, paper_k5_vsqrt(z), x);
-    }
-    return paper_k5_vadd(s, paper_k5_vmul(paper_k5_vmul(s, z), paper_k5_vpolynomial(z, c, 13)));
-}
-
-static paper_k5_vec paper_k5_vasin(paper_k5_vec x)
-{
-    paper_k5_mask far_lanes;
-    const paper_k5_vec arc = paper_k5_varc(x, &far_lanes), size = paper_k5_vsub(paper_k5_vsplat(1.5707963267948966), paper_k5_vadd(arc, arc));
-    return paper_k5_vchoose(far_lanes, paper_k5_vchoose(paper_k5_vless(x, paper_k5_vsplat(0)), paper_k5_vneg(size), size), arc);
-}
-
-/* log(x) as q log(2) + 2 atanh((m - 1) / (m + 1)), where x = 2^q m and m is within a factor sqrt(2) of 1. */
-static paper_k5_vec paper_k5_vlog(paper_k5_vec x)
-{
-    static const double c[] = {1 / 3.0,  1 / 5.0,  1 / 7.0,  1 / 9.0,  1 / 11.0,
-                               1 / 13.0, 1 / 15.0, 1 / 17.0, 1 / 19.0, 1 / 21.0};
-    const unsigned served = paper_k5_vbits(paper_k5_vboth(paper_k5_vless(paper_k5_vsplat(1e-300), x), paper_k5_vless(x, paper_k5_vsplat(1e300))));
-    const paper_k5_vec exponent_bits = paper_k5_vshift_down(paper_k5_vmul(x, paper_k5_vsplat(1.4142135623730951)));
-    const paper_k5_vec q =
-        paper_k5_vsub(paper_k5_vbit_or(exponent_bits, paper_k5_vsplat(4503599627370496.0)), paper_k5_vsplat(4503599627370496.0 + 1023));
-    const paper_k5_vec m = paper_k5_vmul(x, paper_k5_vpower_of_two(paper_k5_vneg(q)));
-    const paper_k5_vec s = paper_k5_vdiv(paper_k5_vsub(m, paper_k5_vsplat(1)), paper_k5_vadd(m, paper_k5_vsplat(1))), z = paper_k5_vmul(s, s);
-    const paper_k5_vec half = paper_k5_vadd(s, paper_k5_vmul(paper_k5_vmul(s, z), paper_k5_vpolynomial(z, c, 10)));
-    const paper_k5_vec result = paper_k5_vadd(paper_k5_vmul(q, paper_k5_vsplat(0.6931471805599453)), paper_k5_vadd(half, half));
-    return served == PAPER_K5_ALL_LANES ? result : paper_k5_vleave_to(log, x, served, result);
-}
-#endif
 
 /* ---- The features and the formula again, for a different set of points in each lane ---- */
 
@@ -2565,5 +2458,5 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: bf1736030826793d
+ * File checksum: 5e9b89d782b2b85f
  */

@@ -27,14 +27,14 @@ class Checkpoint(NamedTuple):
 
     def conflict(self, data: str, seed: int | None, settings: Settings) -> str | None:
         """Why it cannot go on as this run. Only the number of generations may differ, and not go back."""
-        if data != self.data:
-            return "was made from other data"
         if seed not in (None, self.seed):
             return f"has seed {self.seed}, not {seed}"
         saved, given = json.loads(json.dumps([asdict(Settings()) | self.settings, asdict(settings)]))
         for key, value in given.items():
             if key != "generations" and value != saved[key]:
                 return f"has {key} {saved[key]}, not {value}"
+        if data != self.data:
+            return "was made from other data"
         reached = max(state.generation for state in self.states)
         return f"is already at generation {reached}" if reached > settings.generations else None
 

@@ -51,26 +51,26 @@ class Training:
         check_name(name)
         self.tables, self.held_tables = _load(datasets, formula), _load(holdout, formula)
         self.rows, self.held = _split(self.tables, self.held_tables)
-        self.settings = make_settings(self.rows, settings)
         self.task = self.rows.task
-        self.model = replace(base_model(get_kind(self.rows.kind), self.rows.objectives, model), name=name)
         self.checkpoint = None if checkpoint is None else Path(checkpoint)
+        saved = load_checkpoint(self.checkpoint) if self.checkpoint and self.checkpoint.exists() else None
+        if saved and resume:  # A search goes on without the switches that its release did not have.
+            settings |= {
+                key: bool(settings.get(key)) for key in self.task.switches if key not in saved.settings
+            }
+        self.settings = make_settings(self.rows, settings)
+        if self.settings.screen:
+            self.rows = replace(self.rows, held=self.held)
+        self.model = replace(base_model(get_kind(self.rows.kind), self.rows.objectives, model), name=name)
         self._digest = self.task.digest(self.rows, self.model)
         self.seed = secrets.randbelow(1 << 32) if seed is None else int(seed)
         self.states = [State.start(self.seed, search) for search in range(self.settings.searches)]
-        if self.checkpoint is not None and self.checkpoint.exists():
-            saved = load_checkpoint(self.checkpoint)
-            if resume:
-                # A search goes on without the switches that its release did not have.
-                added = [key for key in self.task.switches if key not in saved.settings]
-                self.settings = make_settings(
-                    self.rows, settings | {key: settings.get(key) or False for key in added}
-                )
-                if conflict := saved.conflict(self._digest, seed, self.settings):
-                    raise ValueError(f"cannot resume: {self.checkpoint} {conflict}")
-                self.seed, self.states = saved.seed, saved.states
-            elif not saved.finished:
-                raise ValueError(f"{self.checkpoint} holds an unfinished search; resume it, or remove it")
+        if saved and resume:
+            if conflict := saved.conflict(self._digest, seed, self.settings):
+                raise ValueError(f"cannot resume: {self.checkpoint} {conflict}")
+            self.seed, self.states = saved.seed, saved.states
+        elif saved and not saved.finished:
+            raise ValueError(f"{self.checkpoint} holds an unfinished search; resume it, or remove it")
 
     @property
     def unfinished(self) -> list[int]:

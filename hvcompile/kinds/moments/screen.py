@@ -1,7 +1,8 @@
 """Fronts unlike those in training, on which a formula must stay sane to be chosen.
 
 None needs a new label. The hypervolume of a synthetic front lies within simple bounds, and that of a training
-front does not change when its objectives are put in another order.
+front does not change when its objectives are put in another order. The held-out fronts are here too, since
+the end of a run can be unlike all that went before.
 """
 
 from functools import cache
@@ -16,7 +17,7 @@ from hvcompile.optimize.shapes import TRAINING_SHAPES, draw_front
 from hvcompile.search.dataset import Array, Dataset
 from hvcompile.search.fronts import MIN_POINTS, normalise
 
-FRONTS = 1000  # of each sort
+SYNTHETIC, DRAWN = 1000, 500  # fronts
 MOST_POINTS = 300
 
 
@@ -29,23 +30,27 @@ class Screen(NamedTuple):
 
 
 def make_screen(dataset: Dataset, k: int) -> Screen:
-    return Screen(*map(np.concatenate, zip(_synthetic(k), _reordered(dataset, k), strict=True)))
+    parts = [_synthetic(k), _drawn(dataset, k, reorder=True)]
+    if dataset.held is not None:
+        parts += [_drawn(dataset.held, k, reorder) for reorder in (True, False)]
+    return Screen(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _reordered(dataset: Dataset, k: int) -> Screen:
+def _drawn(dataset: Dataset, k: int, reorder: bool) -> Screen:
     rng = np.random.default_rng(0)
-    rows = rng.integers(len(dataset), size=FRONTS)
-    orders = rng.permuted(np.tile(np.arange(k), (FRONTS, 1)), axis=1)
-    table = dataset.select(dataset.feature_set.names)[rows].reshape(FRONTS, -1, k)
-    features = np.take_along_axis(table, orders[:, None], axis=2).reshape(FRONTS, -1)
-    return Screen(features, dataset.label[rows], dataset.label[rows])
+    rows = rng.integers(len(dataset), size=DRAWN)
+    table = dataset.select(dataset.feature_set.names)[rows].reshape(DRAWN, -1, k)
+    if reorder:
+        orders = rng.permuted(np.tile(np.arange(k), (DRAWN, 1)), axis=1)
+        table = np.take_along_axis(table, orders[:, None], axis=2)
+    return Screen(table.reshape(DRAWN, -1), dataset.label[rows], dataset.label[rows])
 
 
 @cache
 def _synthetic(k: int) -> Screen:
     rng, corner = np.random.default_rng(k), 1 + MARGIN
     rows: list[tuple[Array, float, float]] = []
-    while len(rows) < FRONTS:
+    while len(rows) < SYNTHETIC:
         front = _draw(k, rng)
         if len(front) >= MIN_POINTS and np.ptp(front, axis=0).all():
             boxes = (corner - normalise(front)).prod(axis=1)
