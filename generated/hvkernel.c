@@ -50,6 +50,18 @@
  *     "holdout": []
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
+ * Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
+ *     u = 0.0
+ *       + 1.0 * (0.19 + 0.21 * log_walls - 0.2 * log_points + 1.37 * log_outer + 0.08 * log_unbitten +
+ *                     3.12 * log_axis_unbitten + 7.7 * bite)
+ * where
+ *     log_points: logarithm of the number of points
+ *     log_outer: logarithm of the upper bound
+ *     log_walls: sum of the walls' logarithms
+ *     bite: largest bite
+ *     log_unbitten: logarithm of what independent bites would leave
+ *     log_axis_unbitten: the same for only the largest bite on each axis
+ *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
  *          + 1.0 * (passing * passing * (passing * passing))
@@ -500,7 +512,7 @@ typedef struct hvkernel_job {
     size_t k;
     size_t threads;
     double tolerance;
-    double budget;    /* 0 is automatic, HUGE_VAL is none */
+    double budget;    /* 0 is automatic, HVKERNEL_FAST_BUDGET is small, and HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
     double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
@@ -943,6 +955,54 @@ static inline double hvkernel_formula(const hvkernel_stats *s)
     return hvkernel_model(f);
 }
 
+/* The raw value for one row of features. It is NaN or infinite where the formula is undefined. */
+static inline double hvkernel_uncovered_model(const double *f)
+{
+    const double log_points = f[1];
+    const double log_outer = f[2];
+    const double log_walls = f[4];
+    const double bite = f[8];
+    const double log_unbitten = f[9];
+    const double log_axis_unbitten = f[10];
+    double y = 0.0;
+    y += 1.37 * log_outer + (0.21 * log_walls + 0.19 - 0.2 * log_points) + 0.08 * log_unbitten + 3.12 * log_axis_unbitten + 7.7 * bite;
+    return y;
+}
+
+/* What the features of the `uncovered` formula are made from. */
+typedef struct hvkernel_uncovered_stats {
+    double count; /* points in the cell */
+    double objectives; /* number of objectives */
+    double outer; /* share of the cell that the point which covers most leaves: an upper bound */
+    double inner; /* share of the cell in a box that no point enters: a lower bound */
+    double walls; /* product of the walls */
+    double nearest_wall; /* least wall */
+    double wall_sum; /* sum of the walls */
+    double bites; /* sum of the bites */
+    double largest_bite; /* largest bite */
+    double unbitten; /* product of 1 - bite over the points */
+    double axis_unbitten; /* the same over the largest bite on each axis */
+    double rays; /* unbiased estimate of the uncovered share, from eight rays */
+} hvkernel_uncovered_stats;
+
+/* Writes the features that the formula uses. */
+static inline void hvkernel_uncovered_features(const hvkernel_uncovered_stats *s, double *out)
+{
+    out[1] = log(hvkernel_op_max(s->count, 1e-300)); /* log_points */
+    out[2] = log(hvkernel_op_max(s->outer, 1e-300)); /* log_outer */
+    out[4] = log(hvkernel_op_max(s->walls, 1e-300)); /* log_walls */
+    out[8] = s->largest_bite; /* bite */
+    out[9] = log(hvkernel_op_max(s->unbitten, 1e-300)); /* log_unbitten */
+    out[10] = log(hvkernel_op_max(s->axis_unbitten, 1e-300)); /* log_axis_unbitten */
+}
+
+static inline double hvkernel_uncovered_formula(const hvkernel_uncovered_stats *s)
+{
+    double f[12] = {0};
+    hvkernel_uncovered_features(s, f);
+    return hvkernel_uncovered_model(f);
+}
+
 /* ---- Threads, if compiled with -DHVKERNEL_THREADS -pthread. Tasks are numbered, and what one computes never depends
  * on who runs it. Worker 0 is the caller's own thread ---- */
 
@@ -1064,34 +1124,41 @@ static void hvkernel_run_tasks(hvkernel_job *job, size_t count, double work, hvk
     for (size_t index = 0; index < count && !job->cancelled; index++) task(context, 0, index);
 }
 
-/* ---- The constants that decide which cells are reached. The NumPy target has the same ones ---- */
+/* ---- The constants and rules that decide how work is spent. The NumPy target is made from the same ones ---- */
 
 enum {
     HVKERNEL_CLOSED = 8, /* cells of up to this many points are solved in closed form */
     HVKERNEL_MOST_CLOSED = 10,
     HVKERNEL_MOST_CORNERS = 8192,
-    HVKERNEL_CELL_WORK = 32 /* opening a cell costs k times (the points to look at + this) */
+    HVKERNEL_CELL_WORK = 32, /* opening a cell costs k times (the points to look at + this) */
+    HVKERNEL_ROUND_POINTS = 4 /* the most points that get a pass before the contenders are listed again */
 };
+
+/* Contributions within this relative distance of the least are equal, and the last of them goes. */
+static const double hvkernel_tie = 1e-12;
 
 /* Where no budget applies, an exact result is the same whatever cells are reached, so they suit the machine. */
 HVKERNEL_INLINE size_t hvkernel_fastest_closed(size_t k) { return HVKERNEL_LANE_BITS + (k <= 11 ? 6 : 7); }
 HVKERNEL_INLINE size_t hvkernel_most_swept(size_t k) { return k == 4 ? 2000 : k == 5 ? 1100 : k == 6 ? 320 : 0; }
 
-/* Whether an exact result for n points is known to be cheap. */
-HVKERNEL_INLINE int hvkernel_cheap(size_t n, size_t k)
+/* Whether an exact result for n points or, in selection, for the job's survivors, is known to be cheap. */
+HVKERNEL_INLINE int hvkernel_cheap(const hvkernel_job *job, size_t n, size_t k)
 {
-    return k <= 4 || n <= (k == 5 ? 5000u : k == 6 ? 1000u : k == 7 ? 300u : k == 8 ? 100u : 0u);
+    if (k <= 4) return 1;
+    if (job->selecting) return job->survivors <= (k == 5 ? 2000u : k == 6 ? 300u : 0u);
+    return n <= (k == 5 ? 5000u : k == 6 ? 1000u : k == 7 ? 300u : k == 8 ? 100u : 0u);
 }
 
 /* The cap on a call's work or, in selection, an eviction's. `unknown` points have never been looked at. */
 static double hvkernel_cap(const hvkernel_job *job, size_t n, size_t unknown)
 {
     const size_t k = hvkernel_axes(job->k);
+    const int fast = job->budget == HVKERNEL_FAST_BUDGET;
     if (k <= 3) return HUGE_VAL;
     if (job->budget > 0) return job->budget;
-    if (!job->selecting) return hvkernel_cheap(n, k) ? HUGE_VAL : 4e9;
-    const int cheap = k == 4 || job->survivors <= (k == 5 ? 2000u : k == 6 ? 300u : 0u);
-    return cheap ? HUGE_VAL : 2e7 * (1 + (double)unknown / 100);
+    if (hvkernel_cheap(job, n, k) && (!fast || k <= 5)) return HUGE_VAL;
+    if (!job->selecting) return fast ? 10000000.0 : 4000000000.0;
+    return (fast ? 300000.0 : 20000000.0) * (1 + (double)unknown / 100);
 }
 
 /* With no cap and few objectives, going straight to the exact result is the fastest way to any tolerance. */
@@ -1101,6 +1168,78 @@ HVKERNEL_INLINE int hvkernel_direct(const hvkernel_job *job, double cap) { retur
 HVKERNEL_INLINE double hvkernel_likely_work(size_t questions, size_t n, size_t k)
 {
     return (double)questions * (double)n * (double)((uint64_t)1 << k);
+}
+
+/* The work of opening a cell among n points. */
+HVKERNEL_INLINE double hvkernel_scan_work(double n, double k)
+{
+    return k * (n + 32.0);
+}
+
+/* A generous guess at the work of one sample. */
+HVKERNEL_INLINE double hvkernel_sample_work(double n, double k)
+{
+    return 4.0 * k * (n + 32.0);
+}
+
+/* The samples that one pass gets for so many times that work. Many samples share cells. */
+HVKERNEL_INLINE double hvkernel_samples_within(double units)
+{
+    return units * sqrt(sqrt(sqrt(units)));
+}
+
+/* The threshold of the next pass about a point, after one that left this gap between its bounds. */
+HVKERNEL_INLINE double hvkernel_next_threshold(double threshold, double gap)
+{
+    return hvkernel_op_min(threshold, gap) / 8.0;
+}
+
+/* The same, if a neighbour comes or goes in the meantime. */
+HVKERNEL_INLINE double hvkernel_retry_threshold(double threshold)
+{
+    return 1.25 * threshold;
+}
+
+/* The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`. */
+HVKERNEL_INLINE double hvkernel_pass_variance(double noise, double samples)
+{
+    return hvkernel_op_min(0.5 * noise + 0.1 / (samples * samples), 0.5);
+}
+
+/* How many samples about halve the error of an estimate with this relative variance. */
+HVKERNEL_INLINE double hvkernel_samples_wanted(double variance)
+{
+    return 4.0 + 5.0 / sqrt(variance * sqrt(variance));
+}
+
+/* The factor by which such an estimate may well be off: about 2 * width standard deviations. */
+HVKERNEL_INLINE double hvkernel_likely_factor(double variance, double width)
+{
+    return (1.0 + width * sqrt(variance)) * (1.0 + width * sqrt(variance));
+}
+
+/* A search that can afford more samples takes more points for contenders. */
+HVKERNEL_INLINE double hvkernel_likely_width(double samples)
+{
+    return hvkernel_op_min(hvkernel_op_max(sqrt(sqrt(samples)) / 3.0, 1.0), 2.5);
+}
+
+/* An estimate that leans upwards, so that a noisy one is not the least by luck. */
+HVKERNEL_INLINE double hvkernel_cautious_value(double value, double variance)
+{
+    return value * (1.0 + 0.5 * sqrt(variance));
+}
+
+/* The relative variance after a neighbour that seems to take this share has come or gone. */
+HVKERNEL_INLINE double hvkernel_drifted_variance(double variance, double share)
+{
+    return hvkernel_op_min(variance + share * (0.05 + 4.0 * share), 1.0);
+}
+
+/* An old estimate's variance, raised if a fresh one is off by a `ratio` that they cannot explain. */
+HVKERNEL_INLINE double hvkernel_prior_variance(double variance, double ratio, double fresh)
+{
+    return hvkernel_op_max(variance, (ratio - 1.0) * (1.0 - 1.0 / ratio) / 4.0 - fresh);
 }
 
 /* ---- A cell is a box [lo, hi] and the points that reach into it. A point p covers [p, hi] ----
@@ -1997,73 +2136,73 @@ HVKERNEL_INLINE void hvkernel_bound_cell(hvkernel_block points, const double *hi
     s->high = hvkernel_greater(s->low, hvkernel_lesser(s->total, parts[0] - s->pivot));
 }
 
-/* ---- Probes: a few rays from the cell's upper corner, and how far each runs within each point's box ----
+/* ---- A few rays from the cell's upper corner, and how far each runs within each point's box ----
  *
  * They give the formula estimates that are right on average, so that the cells' errors cancel. The volume of a thin
  * cone grows as the k-th power of its length (Deng and Zhang 2019). The rays are a fixed function of the cell's place
  * in the tree. */
 
-enum { HVKERNEL_PROBES = 8 };
+enum { HVKERNEL_RAYS = 8 };
 
-/* HVKERNEL_PROBES numbers in (0, 1) for one use within one cell: a lattice drawn by SplitMix64 (Steele et al. 2014). */
+/* HVKERNEL_RAYS numbers in (0, 1) for one use within one cell: a lattice drawn by SplitMix64 (Steele et al. 2014). */
 HVKERNEL_INLINE void hvkernel_draw(uint64_t seed, size_t use, double *numbers)
 {
     uint64_t z = seed + 0x9E3779B97F4A7C15u * (use + 1);
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9u;
     z = (z ^ z >> 27) * 0x94D049BB133111EBu;
     z ^= z >> 31;
-    for (uint32_t probe = 0; probe < HVKERNEL_PROBES; probe++)
-        numbers[probe] = ((int32_t)(((uint32_t)z + probe * (uint32_t)(z >> 32)) >> 1) + 0.5) * (1.0 / 2147483648.0);
+    for (uint32_t ray = 0; ray < HVKERNEL_RAYS; ray++)
+        numbers[ray] = ((int32_t)(((uint32_t)z + ray * (uint32_t)(z >> 32)) >> 1) + 0.5) * (1.0 / 2147483648.0);
 }
 
 /* Chooses each ray's box by evenly spaced marks along the points' c, which add up to `total`, and then along the hull's
  * `weight`. Writes the boxes' lower corners by axis. */
 HVKERNEL_INLINE void hvkernel_choose_boxes(hvkernel_block points, const double *extra, const double *hull, double total, double weight,
-                               uint64_t seed, double at[][HVKERNEL_PROBES], size_t k)
+                               uint64_t seed, double at[][HVKERNEL_RAYS], size_t k)
 {
-    double marks[HVKERNEL_PROBES], chosen[HVKERNEL_PROBES];
+    double marks[HVKERNEL_RAYS], chosen[HVKERNEL_RAYS];
     hvkernel_draw(seed, k + 1, marks);
     const double offset = marks[0];
-    for (int probe = 0; probe < HVKERNEL_PROBES; probe++) marks[probe] = (probe + offset) * ((total + weight) / HVKERNEL_PROBES);
-    for (size_t probe = 0; probe < HVKERNEL_PROBES; probe += HVKERNEL_LANES) {
+    for (int ray = 0; ray < HVKERNEL_RAYS; ray++) marks[ray] = (ray + offset) * ((total + weight) / HVKERNEL_RAYS);
+    for (size_t ray = 0; ray < HVKERNEL_RAYS; ray += HVKERNEL_LANES) {
         hvkernel_vec passed = hvkernel_vsplat(0);
         double sum = 0;
         for (size_t i = 0; i < points.count; i++)
-            passed = hvkernel_vcount(passed, hvkernel_vat_most(hvkernel_vsplat(sum += extra[i]), hvkernel_vload(marks + probe)));
-        hvkernel_vstore(chosen + probe, passed);
+            passed = hvkernel_vcount(passed, hvkernel_vat_most(hvkernel_vsplat(sum += extra[i]), hvkernel_vload(marks + ray)));
+        hvkernel_vstore(chosen + ray, passed);
     }
-    for (size_t probe = 0; probe < HVKERNEL_PROBES; probe++) {
-        const size_t row = (size_t)(int32_t)chosen[probe], stride = row < points.count ? points.stride : 1;
+    for (size_t ray = 0; ray < HVKERNEL_RAYS; ray++) {
+        const size_t row = (size_t)(int32_t)chosen[ray], stride = row < points.count ? points.stride : 1;
         const double *corner = row < points.count ? points.columns + row : hull;
         HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) at[j][probe] = corner[j * stride];
+        for (size_t j = 0; j < k; j++) at[j][ray] = corner[j * stride];
     }
 }
 
-/* Aims the rays from `probe` on through a uniform location in their box less the pivot's: one draw picks the first
+/* Aims the rays from `ray` on through a uniform location in their box less the pivot's: one draw picks the first
  * axis on which it lies outside. Writes the inverse of its distance from hi on each axis. */
-HVKERNEL_INLINE void hvkernel_aim(double at[][HVKERNEL_PROBES], double numbers[][HVKERNEL_PROBES], size_t probe, const double *hi,
+HVKERNEL_INLINE void hvkernel_aim(double at[][HVKERNEL_RAYS], double numbers[][HVKERNEL_RAYS], size_t ray, const double *hi,
                       const double *pivot, hvkernel_vec *per_length, size_t k)
 {
     const hvkernel_vec one = hvkernel_vsplat(1);
     hvkernel_vec within[HVKERNEL_AXES], so_far = one;
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
-        const hvkernel_vec corner = hvkernel_vload(at[j] + probe), top = hvkernel_vsplat(hi[j]);
+        const hvkernel_vec corner = hvkernel_vload(at[j] + ray), top = hvkernel_vsplat(hi[j]);
         within[j] = so_far =
             hvkernel_vmul(so_far, hvkernel_vdiv(hvkernel_vsub(top, hvkernel_vmax(corner, hvkernel_vsplat(pivot[j]))), hvkernel_vsub(top, corner)));
     }
-    const hvkernel_vec cut = hvkernel_vadd(so_far, hvkernel_vmul(hvkernel_vsub(one, so_far), hvkernel_vload(numbers[k] + probe)));
+    const hvkernel_vec cut = hvkernel_vadd(so_far, hvkernel_vmul(hvkernel_vsub(one, so_far), hvkernel_vload(numbers[k] + ray)));
     hvkernel_mask was_inside = hvkernel_vmask(HVKERNEL_ALL_LANES);
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
-        const hvkernel_vec corner = hvkernel_vload(at[j] + probe), wall = hvkernel_vmax(corner, hvkernel_vsplat(pivot[j])),
+        const hvkernel_vec corner = hvkernel_vload(at[j] + ray), wall = hvkernel_vmax(corner, hvkernel_vsplat(pivot[j])),
                      top = hvkernel_vsplat(hi[j]);
         const hvkernel_mask inside = hvkernel_vless(cut, within[j]);
         const hvkernel_vec from = hvkernel_vchoose(inside, wall, corner),
                      to = hvkernel_vchoose(hvkernel_vunless(was_inside, inside), wall, top);
         per_length[j] =
-            hvkernel_vdiv(one, hvkernel_vadd(hvkernel_vsub(top, to), hvkernel_vmul(hvkernel_vsub(to, from), hvkernel_vload(numbers[j] + probe))));
+            hvkernel_vdiv(one, hvkernel_vadd(hvkernel_vsub(top, to), hvkernel_vmul(hvkernel_vsub(to, from), hvkernel_vload(numbers[j] + ray))));
         was_inside = inside;
     }
 }
@@ -2084,11 +2223,11 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_cone(const double *sides, size_t stride, c
 /* An estimate of what the other points add to the pivot. Rays aim at their boxes in proportion to c (Karp and Luby
  * 1983) and, the more those overlap, at the hull; each counts by how likely it was (Veach and Guibas 1995).
  * `columns` are the points' own, and are overwritten. */
-HVKERNEL_INLINE double hvkernel_probe(hvkernel_block points, double *columns, const double *hi, const double *pivot, const double *hull,
-                          const double *extra, const hvkernel_stats *s, uint64_t seed, size_t k)
+HVKERNEL_INLINE double hvkernel_cast_rays(hvkernel_block points, double *columns, const double *hi, const double *pivot,
+                              const double *hull, const double *extra, const hvkernel_stats *s, uint64_t seed, size_t k)
 {
     const double crowding = s->total / hvkernel_greater(s->hull - s->pivot, s->high), odds = hvkernel_lesser(crowding / 2, 15);
-    double at[HVKERNEL_AXES][HVKERNEL_PROBES], numbers[HVKERNEL_AXES + 1][HVKERNEL_PROBES], pivot_sides[HVKERNEL_AXES], hull_sides[HVKERNEL_AXES];
+    double at[HVKERNEL_AXES][HVKERNEL_RAYS], numbers[HVKERNEL_AXES + 1][HVKERNEL_RAYS], pivot_sides[HVKERNEL_AXES], hull_sides[HVKERNEL_AXES];
     hvkernel_choose_boxes(points, extra, hull, s->total, odds * s->total, seed, at, k);
     for (size_t j = 0; j <= k; j++) hvkernel_draw(seed, j, numbers[j]);
     for (size_t j = 0; j < k; j++) {
@@ -2102,8 +2241,8 @@ HVKERNEL_INLINE double hvkernel_probe(hvkernel_block points, double *columns, co
     }
     const hvkernel_vec zero = hvkernel_vsplat(0);
     hvkernel_vec shares = zero, per_length[HVKERNEL_AXES];
-    for (size_t probe = 0; probe < HVKERNEL_PROBES; probe += HVKERNEL_LANES) {
-        hvkernel_aim(at, numbers, probe, hi, pivot, per_length, k);
+    for (size_t ray = 0; ray < HVKERNEL_RAYS; ray += HVKERNEL_LANES) {
+        hvkernel_aim(at, numbers, ray, hi, pivot, per_length, k);
         const hvkernel_vec taken = hvkernel_cone(pivot_sides, 1, per_length, k);
         hvkernel_vec most = zero,
                sum = hvkernel_vmul(hvkernel_vsub(hvkernel_cone(hull_sides, 1, per_length, k), taken), hvkernel_vsplat(odds * crowding));
@@ -2114,7 +2253,7 @@ HVKERNEL_INLINE double hvkernel_probe(hvkernel_block points, double *columns, co
         }
         shares = hvkernel_vadd(shares, hvkernel_vdiv(most, sum));
     }
-    return s->total * (1 + odds) * hvkernel_vsum(shares) / HVKERNEL_PROBES;
+    return s->total * (1 + odds) * hvkernel_vsum(shares) / HVKERNEL_RAYS;
 }
 
 /* ---- One pass: split cells around their pivots until each is solved or its bounds are close enough ----
@@ -2228,7 +2367,7 @@ HVKERNEL_OUTLINE double hvkernel_ask_model(hvkernel_walker *w, hvkernel_block po
     s->cell = hvkernel_volume(corners, hi, k);
     s->active = s->sampled = 0;
     for (size_t j = 0; j < k; j++) s->active += hull[j] < pivot[j];
-    s->sampled = hvkernel_probe(points, w->clipped, hi, pivot, hull, w->clipped + (k + 1) * w->stride, s, seed, k);
+    s->sampled = hvkernel_cast_rays(points, w->clipped, hi, pivot, hull, w->clipped + (k + 1) * w->stride, s, seed, k);
     const double t = hvkernel_formula(s);
     return t == t ? hvkernel_clamp(t, -1000, 1000) : 0.5;
 }
@@ -2668,6 +2807,12 @@ HVKERNEL_INLINE double hvkernel_least_slicing(size_t n, size_t k) { return (doub
 
 /* ---- Meeting a budget or a tolerance: whole passes at falling thresholds, of which the last that fits counts ---- */
 
+HVKERNEL_INLINE hvkernel_estimate hvkernel_exactly(double value)
+{
+    const hvkernel_estimate e = {value, value, value, 1};
+    return e;
+}
+
 HVKERNEL_INLINE int hvkernel_close_enough(const hvkernel_tally *tally, double tolerance)
 {
     const hvkernel_estimate e = hvkernel_total(tally);
@@ -2675,12 +2820,12 @@ HVKERNEL_INLINE int hvkernel_close_enough(const hvkernel_tally *tally, double to
 }
 
 /* By how many halvings to lower the threshold next, or 0 to stop. `growth` is the doublings of work that the last
- * ones cost each. Passes grow about eightfold, and the last aims at three quarters of the `room` that is left. */
+ * ones cost each. `room` is the budget that is left, in passes like the last one. */
 static double hvkernel_next_step(double step, double growth, double room, double tolerance)
 {
     double doublings = log2(0.75 * room);
     if (doublings < 0.5) return 0;
-    if (doublings > 4.5) doublings = hvkernel_lesser(doublings - 3, 3);
+    if (doublings > 4.5) doublings = hvkernel_lesser(doublings - 3, 3); /* leave room for the last pass */
     if (tolerance > 0) doublings = hvkernel_lesser(doublings, 2);
     return hvkernel_greater(floor(4 * hvkernel_lesser(doublings / hvkernel_greater(growth, 0.125), 2 * step)) / 4, 0.25);
 }
@@ -2691,25 +2836,25 @@ HVKERNEL_INLINE int hvkernel_goes_exact(const hvkernel_job *job, double cap)
     return hvkernel_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0);
 }
 
-/* The first pass stops at the root, and always runs. Under the automatic budget an exact pass may then have a
- * quarter of it. Writes the threshold of the pass that it returns. */
+/* The first pass stops at the root, and always runs. Under the automatic budget an exact hypervolume may then have a
+ * share of it. Writes the threshold of the pass that it returns. */
 static hvkernel_tally hvkernel_answer(const hvkernel_question *q, double cap, double *threshold)
 {
     const hvkernel_job *job = q->walker->job;
     const size_t n = q->points.count, k = hvkernel_axes(job->k);
     const double tolerance = job->tolerance;
     hvkernel_tally best = hvkernel_run_pass(q, *threshold = HUGE_VAL, HUGE_VAL, 0);
-    double left = cap - best.work, next = (best.high - best.low) / 4, step = 2;
+    double left = cap - best.work, step = 2, next = (best.high - best.low) * exp2(-step);
     if (!best.stopped || left <= 0) return best;
-    if (job->budget == 0 && tolerance == 0) {
-        const int slices = !q->uncovered && hvkernel_least_slicing(n, k) <= cap / 16;
-        const hvkernel_tally exact =
-            slices ? hvkernel_slice(q, 0, cap / 4, 0) : hvkernel_run_pass(q, 0, cap / 4, hvkernel_likely_work(n, n, k));
-        if (exact.work <= cap / 4) {
+    if (job->budget == 0 && tolerance == 0 && !q->uncovered) {
+        const double share = 0.25 * cap;
+        const hvkernel_tally exact = hvkernel_least_slicing(n, k) <= share / 4 ? hvkernel_slice(q, 0, share, 0)
+                                                                   : hvkernel_run_pass(q, 0, share, hvkernel_likely_work(n, n, k));
+        if (exact.work <= share) {
             *threshold = 0;
             return exact;
         }
-        left -= cap / 4;
+        left -= share;
     }
     while (step > 0 && left > 0 && !hvkernel_close_enough(&best, tolerance) && !q->walker->cancelled) {
         const hvkernel_tally trial = hvkernel_run_pass(q, next, left, 4 * best.work);
@@ -2721,6 +2866,421 @@ static hvkernel_tally hvkernel_answer(const hvkernel_question *q, double cap, do
         next *= exp2(-step);
     }
     return best;
+}
+
+/* ---- Neighbour features: how the points of a cell wall in the part of it that they leave uncovered ----
+ *
+ * Scale the cell to the unit cube, so that its points are at u. Each point faces the axis on which its u is largest,
+ * and an axis's wall is the least sum of u among the points that face it, and at most 1. */
+
+/* Fills in the statistics of the walls, and writes to `per_wall` the inverse of the distance over which the uncovered
+ * part thins out on each axis. Returns the volume of a box at lo that no point enters. */
+HVKERNEL_OUTLINE double hvkernel_find_walls(hvkernel_block points, const double *lo, const double *hi, double *per_wall,
+                                hvkernel_uncovered_stats *s, size_t objectives)
+{
+    const size_t k = hvkernel_axes(objectives);
+    hvkernel_vec wall[HVKERNEL_AXES], inner[HVKERNEL_AXES];
+    double per_side[HVKERNEL_AXES], volume = 1;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) {
+        wall[j] = inner[j] = hvkernel_vsplat(1);
+        per_side[j] = 1 / hvkernel_greater(hi[j] - lo[j], DBL_MIN);
+    }
+    for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
+        hvkernel_vec u[HVKERNEL_AXES], largest = hvkernel_vsplat(0), sum = largest;
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            u[j] = hvkernel_vmul(hvkernel_vsub(hvkernel_column(points, j, i), hvkernel_vsplat(lo[j])), hvkernel_vsplat(per_side[j]));
+            largest = hvkernel_vmax(largest, u[j]);
+            sum = hvkernel_vadd(sum, u[j]);
+        }
+        largest = hvkernel_vchoose(hvkernel_vmask(hvkernel_lanes_within(i, points.count)), largest, hvkernel_vsplat(HUGE_VAL));
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const hvkernel_mask faces = hvkernel_vat_most(largest, u[j]);
+            wall[j] = hvkernel_vchoose(faces, hvkernel_vmin(wall[j], sum), wall[j]);
+            inner[j] = hvkernel_vchoose(faces, hvkernel_vmin(inner[j], largest), inner[j]);
+        }
+    }
+    s->inner = s->walls = s->nearest_wall = 1;
+    s->wall_sum = 0;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) {
+        const double distance = hvkernel_vleast(wall[j]), side = hvkernel_vleast(inner[j]);
+        s->inner *= side;
+        s->walls *= distance;
+        s->nearest_wall = hvkernel_lesser(s->nearest_wall, distance);
+        s->wall_sum += distance;
+        per_wall[j] = 1 / hvkernel_greater(0.5 * distance * (hi[j] - lo[j]), DBL_MIN);
+        volume *= side * (hi[j] - lo[j]);
+    }
+    return volume;
+}
+
+/* Fills in the statistics of the bites. A point's bite is the share that it would cover of a region which thins out
+ * towards the walls. `volumes` holds what each point covers of the cell. */
+HVKERNEL_INLINE void hvkernel_measure_bites(hvkernel_block points, const double *lo, const double *volumes, double cell,
+                                const double *per_wall, hvkernel_uncovered_stats *s, size_t k)
+{
+    const hvkernel_vec zero = hvkernel_vsplat(0), one = hvkernel_vsplat(1);
+    hvkernel_vec largest[HVKERNEL_AXES], sum = zero, left = one;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) largest[j] = zero;
+    for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
+        hvkernel_vec beyond[HVKERNEL_AXES], farthest = zero, thinning = hvkernel_vsplat(hvkernel_greater(cell, DBL_MIN));
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            beyond[j] = hvkernel_vmul(hvkernel_vsub(hvkernel_column(points, j, i), hvkernel_vsplat(lo[j])), hvkernel_vsplat(per_wall[j]));
+            farthest = hvkernel_vmax(farthest, beyond[j]);
+            thinning = hvkernel_vmul(thinning, hvkernel_vadd(one, beyond[j]));
+        }
+        const hvkernel_vec bite = hvkernel_vdiv(hvkernel_vload(volumes + i), thinning);
+        sum = hvkernel_vadd(sum, bite);
+        left = hvkernel_vmul(left, hvkernel_vsub(one, bite));
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            largest[j] = hvkernel_vmax(largest[j], hvkernel_vchoose(hvkernel_vat_most(farthest, beyond[j]), bite, zero));
+    }
+    double lanes[HVKERNEL_LANES];
+    hvkernel_vstore(lanes, left);
+    s->bites = hvkernel_vsum(sum);
+    s->largest_bite = 0;
+    s->unbitten = s->axis_unbitten = 1;
+    for (size_t lane = 0; lane < HVKERNEL_LANES; lane++) s->unbitten *= lanes[lane];
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) {
+        const double bite = hvkernel_vmost(largest[j]);
+        s->largest_bite = hvkernel_greater(s->largest_bite, bite);
+        s->axis_unbitten *= 1 - bite;
+    }
+}
+
+/* The model's estimate of what the points leave of the open cell, kept between the volume of the inner box, which it
+ * writes, and the share `outer` that the pivot leaves. The walker's copy of the points may be overwritten. */
+HVKERNEL_OUTLINE double hvkernel_estimate_uncovered(hvkernel_walker *w, hvkernel_block points, const double *corners, double outer,
+                                        uint64_t seed, double *inner)
+{
+    const size_t k = hvkernel_axes(w->job->k);
+    const double *lo = corners, *hi = corners + k, cell = hvkernel_volume(lo, hi, k);
+    double per_wall[HVKERNEL_AXES];
+    hvkernel_uncovered_stats s;
+    memset(&s, 0, sizeof s);
+    s.count = (double)points.count;
+    s.objectives = (double)k;
+    s.outer = outer;
+    *inner = hvkernel_find_walls(points, lo, hi, per_wall, &s, k);
+    hvkernel_measure_bites(points, lo, w->clipped + k * w->stride, cell, per_wall, &s, k);
+    (void)seed; /* this formula asks for no rays */
+    const double estimate = cell * hvkernel_lesser(outer, exp(hvkernel_uncovered_formula(&s)));
+    return hvkernel_greater(estimate, *inner); /* which is also the answer to a NaN */
+}
+
+/* ---- A sampled pass: an estimate of what the points leave of a box, from a few paths down the tree of its cells ----
+ *
+ * A cell has a quota of samples, which its children share, mostly in proportion to their volumes. The samples are
+ * evenly spaced marks along the quotas, and a child is opened if a mark falls on it. One whose quota is below 1 then
+ * stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum is right on average,
+ * and with enough samples every cell is opened and it is exact.
+ *
+ * A small pass does not follow its paths to their ends. The model estimates each cell that has about one sample. */
+
+typedef struct hvkernel_sampled {
+    hvkernel_estimate estimate;
+    double variance; /* relative to the square of the value */
+    double work;
+    double per_wall[HVKERNEL_AXES]; /* of the whole box, as hvkernel_find_walls() gives it */
+} hvkernel_sampled;
+
+/* How a cell that is being split deals out its samples. */
+typedef struct hvkernel_quota {
+    double per_share; /* a child gets these for its share of the cell... */
+    double per_root;  /* ...and these for that share's fourth root, since a thin child may hold most of the result */
+    double rest;      /* the share of the cell that lies beyond the pivot on the axes so far */
+    double dealt;     /* the quotas of the children so far */
+    double offset;    /* where the first mark lies, from 0 to 1 */
+    double weight;    /* how many cells this one stands for */
+} hvkernel_quota;
+
+typedef struct hvkernel_sampler {
+    hvkernel_walker *walker;
+    double stop_quota;
+    hvkernel_tally tally; /* `value` adds up the weighted leaves, `low` their lower bounds and `noise` their variances */
+    hvkernel_sampled *out;
+} hvkernel_sampler;
+
+/* Spreads consecutive numbers evenly over 32 bits, by the golden ratio. */
+HVKERNEL_INLINE uint32_t hvkernel_scatter(uint32_t number) { return (number + 1) * 0x9E3779B9u; }
+
+HVKERNEL_INLINE void hvkernel_add_leaf(hvkernel_tally *tally, double weight, double value, double low, double variance)
+{
+    tally->value += weight * value;
+    tally->low += low;
+    tally->noise += weight * value * (weight * value) * (1 - 1 / weight + variance);
+}
+
+/* Opens the cell whose lower corner is in `corners`, and whose points are among the frame's. Returns 1 if it must be
+ * split, with the frame and the quota ready for that. */
+HVKERNEL_OUTLINE int hvkernel_sample_cell(hvkernel_sampler *s, hvkernel_frame *frame, double *corners, const double *outer, double samples,
+                              hvkernel_quota *quota)
+{
+    hvkernel_walker *w = s->walker;
+    const size_t k = hvkernel_axes(w->job->k);
+    double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
+    hvkernel_charge(w, &s->tally, k * (frame->count + HVKERNEL_CELL_WORK));
+    if (hvkernel_shrink(frame->points, lo, outer, hi, k) == HVKERNEL_ALL_COVERED) {
+        memcpy(hi, lo, k * sizeof *hi);
+        return 0;
+    }
+    const hvkernel_block points = {w->clipped, w->stride, hvkernel_clip(frame->points, lo, hi, w->clipped, w->stride, k), SIZE_MAX};
+    const double volume = hvkernel_volume(lo, hi, k);
+    if (frame->depth == 0) {
+        hvkernel_uncovered_stats unused;
+        s->out->estimate.lower = hvkernel_find_walls(points, lo, hi, s->out->per_wall, &unused, k);
+    }
+    if (points.count <= HVKERNEL_CLOSED) {
+        const double left = volume - hvkernel_covered_by_few(points, lo, hi, k);
+        s->tally.work += (double)(int64_t)(k << points.count >> 2);
+        if (volume <= HVKERNEL_MOST_CANCELLATION * left) {
+            hvkernel_add_leaf(&s->tally, quota->weight, left, left, 0);
+            return 0;
+        }
+    }
+    const size_t row = hvkernel_find_pivot(points, hi, w->clipped + k * w->stride, k);
+    double shares[HVKERNEL_AXES], share = 0, rest = 1; /* of the cell: each child's, their sum, and what the pivot covers */
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) {
+        pivot[j] = points.columns[j * points.stride + row];
+        const double below = (pivot[j] - lo[j]) / (hi[j] - lo[j]);
+        share += shares[j] = rest * below;
+        rest *= 1 - below;
+    }
+    if (frame->depth == 0) s->out->estimate.upper = volume * share;
+    if ((samples < s->stop_quota && points.count > HVKERNEL_CLOSED) || frame->depth == 127) {
+        double inner;
+        const double value = hvkernel_estimate_uncovered(w, points, corners, share, frame->seed, &inner);
+        hvkernel_add_leaf(&s->tally, quota->weight, value, inner, 0.3);
+        hvkernel_charge(w, &s->tally, k * (points.count + HVKERNEL_CELL_WORK));
+        s->tally.stopped++;
+        return 0;
+    }
+    double roots = 0;
+    for (size_t j = 0; j < k; j++) shares[j] = sqrt(sqrt(shares[j]));
+    for (size_t j = 0; j < k; j++) roots += shares[j];
+    quota->per_share = (1 - 0.35) * samples / hvkernel_greater(share, 1e-290);
+    quota->per_root = 0.35 * samples / hvkernel_greater(roots, 1e-290);
+    quota->rest = 1;
+    quota->dealt = 0;
+    frame->next = 0;
+    frame->count = (uint32_t)points.count;
+    hvkernel_keep_points(w, points, frame, k);
+    return 1;
+}
+
+/* Moves on to the cell's next child that a mark falls on, which lies below the pivot on its own axis and beyond it on
+ * the earlier ones. Writes its box and its quota, and returns its number of samples, or 0 if there is none left. */
+HVKERNEL_INLINE double hvkernel_next_sampled_child(hvkernel_sampler *s, hvkernel_frame *frame, double *corners, double *outer, hvkernel_quota *quota,
+                                       size_t k)
+{
+    const double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
+    while (frame->next < k) {
+        const size_t axis = frame->next++;
+        if (pivot[axis] == lo[axis]) continue;
+        const double below = (pivot[axis] - lo[axis]) / (hi[axis] - lo[axis]), share = quota->rest * below;
+        const double samples = quota->per_share * share + quota->per_root * sqrt(sqrt(share));
+        const double ahead = quota->offset - quota->dealt, mark = ahead - floor(ahead), chance = hvkernel_lesser(samples, 1);
+        quota->rest *= 1 - below;
+        quota->dealt += samples;
+        if (!(mark < samples)) {
+            s->tally.stopped++;
+            continue;
+        }
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            corners[3 * k + j] = j < axis ? pivot[j] : lo[j];
+            outer[j] = j == axis ? pivot[j] : hi[j];
+        }
+        frame[1] = *frame;
+        frame[1].seed = frame->seed * 0x5851F42D4C957F2Du + axis + 1;
+        frame[1].depth++;
+        quota[1].offset = mark / chance;
+        quota[1].weight = quota->weight / chance;
+        return samples / chance;
+    }
+    return 0;
+}
+
+/* Passes with different `draw` numbers have different marks. Writes the box's upper corner, after shrinking, to the
+ * walker's `root_hi`. The bounds hold whatever the model says. */
+HVKERNEL_OUTLINE void hvkernel_sample(const hvkernel_question *q, double samples, uint32_t draw, hvkernel_sampled *out)
+{
+    hvkernel_walker *w = q->walker;
+    const size_t k = hvkernel_axes(w->job->k);
+    hvkernel_sampler s = {w, samples <= 48 ? 1.45 : 0, hvkernel_no_tally(), out};
+    hvkernel_quota quotas[127 + 1], *quota = quotas;
+    hvkernel_frame *frame = w->frames;
+    double *corners = w->corners, outer[HVKERNEL_AXES];
+    memset(out, 0, sizeof *out);
+    memset(frame, 0, sizeof *frame);
+    frame->points = q->points;
+    frame->store = w->store;
+    frame->count = (uint32_t)q->box.among;
+    quota->offset = (hvkernel_scatter(draw) + 0.5) / 4294967296.0;
+    quota->weight = 1;
+    memcpy(corners, q->box.lo, k * sizeof *corners);
+    memcpy(outer, q->box.hi, k * sizeof *outer);
+    int split = hvkernel_sample_cell(&s, frame, corners, outer, samples, quota);
+    while (!w->cancelled) {
+        const double share = split ? hvkernel_next_sampled_child(&s, frame, corners, outer, quota, k) : 0;
+        if (share == 0 && frame == w->frames) break;
+        const ptrdiff_t step = share > 0 ? 1 : -1; /* down to the child, or back up to the parent */
+        frame += step;
+        quota += step;
+        corners += step * 3 * (ptrdiff_t)k;
+        split = share == 0 || hvkernel_sample_cell(&s, frame, corners, outer, share, quota);
+    }
+    memcpy(w->root_hi, w->corners + k, k * sizeof *corners);
+    hvkernel_estimate *e = &out->estimate;
+    e->exact = s.tally.stopped == 0;
+    e->lower = e->exact ? s.tally.low : hvkernel_greater(e->lower, s.tally.low);
+    e->upper = e->exact ? e->lower : hvkernel_greater(e->upper, nextafter(e->lower, HUGE_VAL));
+    e->value = hvkernel_clamp(s.tally.value, e->lower, e->upper);
+    const double square = s.tally.value * s.tally.value;
+    out->variance = e->exact ? 0 : hvkernel_pass_variance(square > 0 ? s.tally.noise / square : 1, samples);
+    out->work = 2 * s.tally.work;
+}
+
+/* ---- Many questions about uncovered volumes, which share one cap on work ----
+ *
+ * A first sampled pass about each always runs, and settles the easy ones. The others are solved exactly if a pilot
+ * shows that this fits the cap. Otherwise they share what is left equally, for bounds and for a larger sampled pass. */
+
+typedef struct hvkernel_batch {
+    /* Writes question i on this worker's walker. Returns 0 if its answer is 0. */
+    int (*pose)(const void *context, size_t worker, size_t i, hvkernel_question *q);
+    const void *context;
+    double *value, *lower, *upper; /* an answer is exact if its bounds are equal */
+    uint64_t first, end;           /* the present stage is for the questions that hvkernel_scatter() puts in this range */
+    double cap, work;              /* of the stage: for each question or, if it tries for exact results, for all */
+} hvkernel_batch;
+
+HVKERNEL_INLINE int hvkernel_in_stage(const hvkernel_batch *b, size_t i)
+{
+    return b->first <= hvkernel_scatter((uint32_t)i) && hvkernel_scatter((uint32_t)i) < b->end;
+}
+
+HVKERNEL_INLINE int hvkernel_unsettled(const hvkernel_batch *b, size_t i) { return b->lower[i] < b->upper[i] && hvkernel_in_stage(b, i); }
+
+/* Makes the stage the given range, and counts its unsettled questions among the first m. */
+static double hvkernel_start_stage(hvkernel_batch *b, size_t m, uint64_t first, uint64_t end)
+{
+    size_t count = 0;
+    b->first = first;
+    b->end = end;
+    for (size_t i = 0; i < m; i++) count += (size_t)hvkernel_unsettled(b, i);
+    return (double)count;
+}
+
+HVKERNEL_INLINE void hvkernel_record(const hvkernel_batch *b, size_t i, hvkernel_estimate e)
+{
+    b->value[i] = e.value;
+    b->lower[i] = e.lower;
+    b->upper[i] = e.upper;
+}
+
+/* A new estimate, within the old bounds if it is not exact. */
+HVKERNEL_INLINE hvkernel_estimate hvkernel_tightened(hvkernel_estimate e, double lower, double upper)
+{
+    if (e.exact) return e;
+    e.lower = hvkernel_greater(e.lower, lower);
+    e.upper = hvkernel_greater(hvkernel_lesser(e.upper, upper), nextafter(e.lower, HUGE_VAL));
+    e.value = hvkernel_clamp(e.value, e.lower, e.upper);
+    return e;
+}
+
+static void hvkernel_sample_first(void *context, size_t worker, size_t i)
+{
+    const hvkernel_batch *b = (const hvkernel_batch *)context;
+    hvkernel_question q;
+    hvkernel_sampled found;
+    if (!hvkernel_in_stage(b, i)) return;
+    found.estimate = hvkernel_exactly(0);
+    if (b->pose(b->context, worker, i, &q)) hvkernel_sample(&q, 4, (uint32_t)i, &found);
+    hvkernel_record(b, i, found.estimate);
+}
+
+static void hvkernel_solve_in_batch(void *context, size_t worker, size_t i)
+{
+    hvkernel_batch *b = (hvkernel_batch *)context;
+    hvkernel_question q;
+    const hvkernel_pass exact = {1, 1, 0, 0, b->cap, HUGE_VAL};
+    if (hvkernel_unsettled(b, i) && b->pose(b->context, worker, i, &q))
+        hvkernel_record(b, i, hvkernel_exactly(hvkernel_walk_part(q.walker, exact, HUGE_VAL, q.points, &q.box, &b->work).sure));
+}
+
+/* Solves the stage's questions if their work adds up to at most `cap`, and says whether it did. Which ones a failed
+ * attempt has solved depends on the threads, so they all get their first answers back. */
+static int hvkernel_solve_stage(hvkernel_batch *b, size_t m, double cap, double likely, hvkernel_job *job)
+{
+    b->cap = cap;
+    b->work = 0;
+    hvkernel_run_tasks(job, m, likely, hvkernel_solve_in_batch, b);
+    if (b->work > cap) hvkernel_run_tasks(job, m, likely, hvkernel_sample_first, b);
+    return b->work <= cap;
+}
+
+/* A large cap pays for narrower bounds, and one with a tolerance to prove for little else. The rest is for samples. */
+static void hvkernel_refine_in_batch(void *context, size_t worker, size_t i)
+{
+    const hvkernel_batch *b = (const hvkernel_batch *)context;
+    hvkernel_question q;
+    hvkernel_sampled found;
+    if (!hvkernel_unsettled(b, i) || !b->pose(b->context, worker, i, &q)) return;
+    const double tolerance = q.walker->job->tolerance;
+    const double per_sample = hvkernel_sample_work((double)q.box.among, (double)hvkernel_axes(q.walker->job->k));
+    double left = b->cap, threshold;
+    hvkernel_estimate e = {b->value[i], b->lower[i], b->upper[i], 0};
+    if (left > 64 * per_sample || tolerance > 0) {
+        q.bounds_only = 1;
+        const hvkernel_tally bounds = hvkernel_answer(&q, left * (tolerance > 0 ? 0.875 : 0.25), &threshold);
+        left = tolerance > 0 ? hvkernel_lesser((1 - 0.875) * left, bounds.work) : (1 - 0.25) * left;
+        e = hvkernel_tightened(hvkernel_total(&bounds), e.lower, e.upper);
+        if (!e.exact) e.value = hvkernel_clamp(b->value[i], e.lower, e.upper);
+    }
+    const double samples = hvkernel_samples_within(left / per_sample);
+    if (!e.exact && samples > 4) {
+        hvkernel_sample(&q, samples, (uint32_t)i, &found);
+        e = hvkernel_tightened(found.estimate, e.lower, e.upper);
+    }
+    const double slack = tolerance * e.lower * (1 - hvkernel_tie); /* a value this near both bounds is proven good enough */
+    if (e.upper - e.lower <= 2 * slack) e.value = hvkernel_clamp(e.value, e.upper - slack, e.lower + slack);
+    hvkernel_record(b, i, e);
+}
+
+/* Answers m questions about n points. An exact pass is not charged for its first scan of the points. The automatic
+ * budget allows a few more, and is stretched so that it never takes longer than exact results would have. */
+static void hvkernel_share_budget(hvkernel_batch *b, size_t m, size_t n, double cap, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k);
+    const uint64_t all = (uint64_t)1 << 32;
+    const int automatic = job->budget == 0;
+    const double likely = hvkernel_likely_work(m, n, k), scan = hvkernel_scan_work((double)n, (double)k);
+    hvkernel_start_stage(b, 0, 0, all);
+    hvkernel_run_tasks(job, m, likely, hvkernel_sample_first, b);
+    const double open = job->cancelled ? 0 : hvkernel_start_stage(b, m, 0, all);
+    if (open == 0) return;
+    double left = cap;
+    if (job->tolerance == 0 && (automatic || cap > open * scan)) {
+        const double each = automatic ? 2 * cap / open + 5 * scan : 0.5 * cap / open + scan;
+        const uint64_t cut = (uint64_t)((double)all * hvkernel_clamp(8 / open, 1.0 / 16, 1));
+        const double pilot = hvkernel_start_stage(b, m, 0, cut);
+        left = hvkernel_greater(cap - pilot * each, cap / 4);
+        if (hvkernel_solve_stage(b, m, pilot * each, likely, job)) {
+            if (hvkernel_solve_stage(b, m, 1.5 * each * hvkernel_start_stage(b, m, cut, all), likely, job)) return;
+            left = cap / 4;
+        }
+    }
+    b->cap = left / hvkernel_greater(hvkernel_start_stage(b, m, 0, all), 1);
+    if (b->cap > 4 * hvkernel_sample_work((double)n, (double)k)) hvkernel_run_tasks(job, m, likely, hvkernel_refine_in_batch, b);
 }
 
 /* ---- The few points of a large set that reach into one point's box, found in a k-d tree ---- */
@@ -3057,31 +3617,39 @@ struct hvkernel_set {
     size_t measured; /* `volume` is the exact hypervolume of this many leading points */
     double volume;
     size_t unknown; /* this many trailing points have never been looked at */
-    int tracking;   /* the columns after the coordinates are in use */
-    int newest;     /* HVKERNEL_KEPT holds the effect of the last point's coming */
-    int blurred;    /* scaling has cost some coordinate its digits */
-    int zoomed;     /* the axes have been shortened beyond `knee` */
+    int tracking;   /* the reaches and bounds are in use */
+    int estimating; /* and so are the estimates */
+    uint32_t draws; /* rounds of sampled passes so far */
+    int newest;     /* the last point's coming can still be undone */
+    int rounded;    /* scaling has cost some coordinate its digits */
+    int shortened;  /* the axes have been shortened beyond `knee` */
     int exponent, shift[HVKERNEL_MAX_OBJECTIVES];
     double ref[HVKERNEL_MAX_OBJECTIVES], unscaled_ref[HVKERNEL_MAX_OBJECTIVES], knee[HVKERNEL_MAX_OBJECTIVES];
 };
 
-/* After the k coordinates come the k of each point's reach: the upper corner of a box in which it alone covers at
- * least HVKERNEL_LOW times HVKERNEL_KEPT. While HVKERNEL_HIGH is finite, it covers nothing alone outside that box. */
+/* After the k columns of coordinates come the k of each point's reach, and then its fields. The reach is the upper
+ * corner of a box in which the point alone covers at least HVKERNEL_LOWER times HVKERNEL_RETAINED. While HVKERNEL_UPPER is finite, it
+ * covers nothing alone outside that box. */
 enum {
-    HVKERNEL_LOW,
-    HVKERNEL_HIGH, /* rigorous bounds */
-    HVKERNEL_LIKELY_LOW,
-    HVKERNEL_LIKELY_HIGH,
-    HVKERNEL_VALUE, /* the model's */
-    HVKERNEL_KEPT,  /* the share that is sure to have outlived the newest point's coming */
-    HVKERNEL_NEXT,
-    HVKERNEL_AGAIN, /* thresholds for the next pass: if nothing changes, and if something does */
-    HVKERNEL_FACTS
+    HVKERNEL_LOWER,           /* rigorous bounds on the contribution */
+    HVKERNEL_UPPER,
+    HVKERNEL_RETAINED,        /* the share of HVKERNEL_LOWER that the newest point cannot have taken */
+    HVKERNEL_NEXT_THRESHOLD,  /* of the next pass about the point */
+    HVKERNEL_RETRY_THRESHOLD, /* which that becomes if a neighbour comes or goes */
+    HVKERNEL_VALUE,           /* only while `estimating`: an estimate of the contribution, and its relative variance */
+    HVKERNEL_VARIANCE,
+    HVKERNEL_OUTGROWN,     /* 1 if a close neighbour has gone since the estimate was made */
+    HVKERNEL_FORMER_VALUE, /* the estimate before the newest point came; the variance is infinite after a pass since then */
+    HVKERNEL_FORMER_VARIANCE,
+    HVKERNEL_PER_WALL /* k columns, from hvkernel_find_walls() in the last sampled pass */
 };
 
+HVKERNEL_INLINE size_t hvkernel_count_fields(int estimating, size_t k) { return estimating ? HVKERNEL_PER_WALL + k : (size_t)HVKERNEL_VALUE; }
+
+/* Up to 3 objectives nothing is ever estimated. */
 static size_t hvkernel_set_size(size_t capacity, size_t k)
 {
-    return hvkernel_aligned(sizeof(hvkernel_set)) + (2 * k + HVKERNEL_FACTS) * hvkernel_stride(capacity) * sizeof(double);
+    return hvkernel_aligned(sizeof(hvkernel_set)) + (2 * k + hvkernel_count_fields(k > 3, k)) * hvkernel_stride(capacity) * sizeof(double);
 }
 
 HVKERNEL_INLINE double *hvkernel_axis(hvkernel_set *set, size_t j)
@@ -3089,7 +3657,7 @@ HVKERNEL_INLINE double *hvkernel_axis(hvkernel_set *set, size_t j)
     return (double *)((unsigned char *)set + hvkernel_aligned(sizeof *set)) + j * set->stride;
 }
 HVKERNEL_INLINE double *hvkernel_reach(hvkernel_set *set, size_t j) { return hvkernel_axis(set, hvkernel_axes(set->k) + j); }
-HVKERNEL_INLINE double *hvkernel_fact(hvkernel_set *set, size_t fact) { return hvkernel_axis(set, 2 * hvkernel_axes(set->k) + fact); }
+HVKERNEL_INLINE double *hvkernel_field(hvkernel_set *set, size_t field) { return hvkernel_axis(set, 2 * hvkernel_axes(set->k) + field); }
 
 HVKERNEL_INLINE hvkernel_block hvkernel_all_points(hvkernel_set *set)
 {
@@ -3124,7 +3692,7 @@ HVKERNEL_INLINE void hvkernel_put_point(hvkernel_set *set, size_t i, const doubl
 HVKERNEL_INLINE double hvkernel_scaled(hvkernel_set *set, double x, size_t j)
 {
     const double scaled = ldexp(x, -set->shift[j]);
-    set->blurred |= set->shift[j] > 0 && ldexp(scaled, set->shift[j]) != x;
+    set->rounded |= set->shift[j] > 0 && ldexp(scaled, set->shift[j]) != x;
     return scaled;
 }
 
@@ -3151,136 +3719,6 @@ static int hvkernel_set_load(hvkernel_set *set, size_t capacity, const double *r
         hvkernel_vstore(column + n, hvkernel_vsplat(set->ref[j]));
     }
     return HVKERNEL_OK;
-}
-
-/* Whether the scales still suit the points. The first point that is looked at nearly always settles it. */
-static int hvkernel_spans_suffice(hvkernel_set *set)
-{
-    const size_t k = hvkernel_axes(set->k);
-    for (size_t j = 0; j < k; j++) {
-        size_t i = 0;
-        while (i < set->count && (set->ref[j] - hvkernel_axis(set, j)[i]) * hvkernel_widest_span(k) < 1) i++;
-        if (i == set->count) return 0;
-    }
-    return 1;
-}
-
-/* Fills the vector after the last point with points that cover nothing, touch nothing and never lead a race. */
-HVKERNEL_INLINE void hvkernel_pad(hvkernel_set *set)
-{
-    const size_t k = hvkernel_axes(set->k), n = set->count;
-    for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_axis(set, j) + n, hvkernel_vsplat(set->ref[j]));
-    if (!set->tracking) return;
-    for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_reach(set, j) + n, hvkernel_vsplat(-HUGE_VAL));
-    for (size_t fact = 0; fact < HVKERNEL_FACTS; fact++)
-        hvkernel_vstore(hvkernel_fact(set, fact) + n, hvkernel_vsplat(fact == HVKERNEL_KEPT ? 1 : HUGE_VAL));
-}
-
-/* Starts the facts about the points from `first` on: nothing is known. */
-static void hvkernel_forget(hvkernel_set *set, size_t first)
-{
-    const size_t k = hvkernel_axes(set->k), n = set->count;
-    const double nothing[HVKERNEL_FACTS] = {0, HUGE_VAL, 0, HUGE_VAL, 0, 1, HUGE_VAL, HUGE_VAL};
-    for (size_t i = first; i < n; i += HVKERNEL_LANES) {
-        for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_reach(set, j) + i, hvkernel_vsplat(set->ref[j]));
-        for (size_t fact = 0; fact < HVKERNEL_FACTS; fact++) hvkernel_vstore(hvkernel_fact(set, fact) + i, hvkernel_vsplat(nothing[fact]));
-    }
-}
-
-HVKERNEL_INLINE void hvkernel_update(double *column, hvkernel_mask where, hvkernel_vec value)
-{
-    hvkernel_vstore(column, hvkernel_vchoose(where, value, hvkernel_vload(column)));
-}
-
-/* What a point covers alone is closed downwards in its box, and what a newcomer covers is closed upwards. So the
- * newcomer takes no larger a share of the first than of the box (Harris 1960). That share goes into HVKERNEL_KEPT, and
- * into the lower bounds only when the next point comes, since most newcomers are the next to leave. */
-static void hvkernel_note_coming(hvkernel_set *set, const double *point)
-{
-    const size_t k = hvkernel_axes(set->k), n = set->count, stride = set->stride;
-    double *const reaches = hvkernel_reach(set, 0), *const facts = hvkernel_fact(set, 0);
-    const hvkernel_vec one = hvkernel_vsplat(1);
-    for (size_t i = 0; i < n; i += HVKERNEL_LANES) {
-        const hvkernel_vec kept = hvkernel_vload(facts + HVKERNEL_KEPT * stride + i);
-        const hvkernel_mask pending = hvkernel_vless(kept, one);
-        hvkernel_mask touched = hvkernel_vmask(HVKERNEL_ALL_LANES);
-        HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++)
-            touched = hvkernel_vboth(touched, hvkernel_vless(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
-        if (!hvkernel_vbits(hvkernel_veither(touched, pending))) continue;
-        double *low = facts + HVKERNEL_LOW * stride + i, *likely = facts + HVKERNEL_LIKELY_LOW * stride + i;
-        hvkernel_vstore(low, hvkernel_vmul(hvkernel_vload(low), kept));
-        hvkernel_vstore(likely, hvkernel_vmul(hvkernel_vload(likely), kept));
-        hvkernel_vec taken = one, whole = one;
-        HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) {
-            const hvkernel_vec p = hvkernel_vload(hvkernel_axis(set, j) + i), reach = hvkernel_vload(reaches + j * stride + i);
-            taken = hvkernel_vmul(taken, hvkernel_vsub(reach, hvkernel_vmax(p, hvkernel_vsplat(point[j]))));
-            whole = hvkernel_vmul(whole, hvkernel_vsub(reach, p));
-        }
-        const hvkernel_vec share = hvkernel_vdiv(hvkernel_vadd(taken, hvkernel_vsplat(DBL_MIN)), hvkernel_vmax(whole, hvkernel_vsplat(DBL_MIN)));
-        const hvkernel_vec left = hvkernel_vmax(hvkernel_vsub(hvkernel_vsplat(1 - 128 * DBL_EPSILON), share), hvkernel_vsplat(0));
-        hvkernel_vstore(facts + HVKERNEL_KEPT * stride + i, hvkernel_vchoose(touched, left, one));
-        hvkernel_update(facts + HVKERNEL_NEXT * stride + i, touched, hvkernel_vload(facts + HVKERNEL_AGAIN * stride + i));
-    }
-    set->newest = 1;
-}
-
-/* A point's going only raises the others' contributions, and only if it touched their reach. */
-static void hvkernel_note_going(hvkernel_set *set, size_t index)
-{
-    const size_t k = hvkernel_axes(set->k), n = set->count, stride = set->stride;
-    double *const reaches = hvkernel_reach(set, 0), *const facts = hvkernel_fact(set, 0);
-    const int undo = set->newest && index + 1 == set->count;
-    double point[HVKERNEL_AXES];
-    for (size_t j = 0; j < k; j++) point[j] = hvkernel_axis(set, j)[index];
-    for (size_t i = 0; i < n; i += HVKERNEL_LANES) {
-        hvkernel_mask touched = hvkernel_vmask(HVKERNEL_ALL_LANES);
-        HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++)
-            touched = hvkernel_vboth(touched, hvkernel_vat_most(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
-        if (!hvkernel_vbits(touched)) continue;
-        hvkernel_update(facts + HVKERNEL_HIGH * stride + i, touched, hvkernel_vsplat(HUGE_VAL));
-        hvkernel_update(facts + HVKERNEL_LIKELY_HIGH * stride + i, touched, hvkernel_vsplat(HUGE_VAL));
-        hvkernel_update(facts + HVKERNEL_NEXT * stride + i, touched, hvkernel_vload(facts + HVKERNEL_AGAIN * stride + i));
-        if (undo) hvkernel_vstore(facts + HVKERNEL_KEPT * stride + i, hvkernel_vsplat(1));
-    }
-    if (undo) set->newest = 0;
-}
-
-static int hvkernel_set_append(hvkernel_set *set, const double *row)
-{
-    const size_t k = hvkernel_axes(set->k), n = set->count;
-    double point[HVKERNEL_AXES];
-    if (set->zoomed) return 0;
-    hvkernel_put_point(set, n, row, k);
-    for (size_t j = 0; j < k; j++) {
-        point[j] = set->shift[j] ? hvkernel_scaled(set, hvkernel_axis(set, j)[n], j) : hvkernel_axis(set, j)[n];
-        if (set->ref[j] - point[j] > hvkernel_widest_span(k)) return 0;
-        hvkernel_axis(set, j)[n] = point[j];
-    }
-    if (set->tracking) hvkernel_note_coming(set, point);
-    set->count++;
-    set->unknown++;
-    if (set->tracking) hvkernel_forget(set, n);
-    hvkernel_pad(set);
-    return hvkernel_spans_suffice(set);
-}
-
-static int hvkernel_set_erase(hvkernel_set *set, size_t index)
-{
-    const size_t k = hvkernel_axes(set->k);
-    if (set->tracking) hvkernel_note_going(set, index);
-    for (size_t column = 0; index + 1 < set->count && column < (set->tracking ? 2 * k + HVKERNEL_FACTS : k); column++)
-        hvkernel_close_gap(hvkernel_axis(set, column), sizeof(double), set->count, index);
-    set->unknown -= index >= set->count - set->unknown;
-    set->count--;
-    hvkernel_pad(set);
-    if (index < set->measured) {
-        set->measured = 0;
-        set->volume = 0;
-    }
-    return hvkernel_spans_suffice(set);
 }
 
 /* The question of what point i alone covers. */
@@ -3315,177 +3753,528 @@ static hvkernel_question hvkernel_about_all(hvkernel_set *set, hvkernel_walker *
     return q;
 }
 
-/* ---- The least contributor: keep refining whichever point has the lowest lower bound, until none can match it ---- */
+/* ---- Rigorous bounds on each point's contribution, kept valid as points come and go ---- */
 
-typedef struct hvkernel_race {
-    hvkernel_set *set;
-    hvkernel_walker **workers;
-    int direct;
-    double left;  /* of the budget */
-    double *best; /* the least exact contribution that each worker has found */
-    const double *spared; /* as in the job */
-} hvkernel_race;
-
-HVKERNEL_INLINE int hvkernel_is_spared(const hvkernel_race *race, size_t i) { return race->spared && race->spared[i] > 0; }
-
-/* Contributions within this relative distance of the least are equal, and the last of them goes. */
-static const double hvkernel_tie = 1e-12;
-/* The model's likely error, over the root of the sum of the squared gaps. */
-static const double hvkernel_likely_error = 0.15;
-/* When the budget runs out, estimates are raised by this share of their error. */
-static const double hvkernel_caution = 0.25;
-/* Each pass about a point has this many times a lower threshold or, after a change nearby, a higher one. */
-static const double hvkernel_fall = 8, hvkernel_relax = 1.25;
-
-/* Records a pass at this threshold about point i. Old bounds that are tighter stay. */
-static void hvkernel_learn(hvkernel_set *set, size_t i, const hvkernel_walker *w, const hvkernel_tally *tally, double threshold)
-{
-    const hvkernel_estimate e = hvkernel_total(tally);
-    double low = e.lower, high = e.upper;
-    if (!e.exact) {
-        low = hvkernel_greater(low, hvkernel_fact(set, HVKERNEL_LOW)[i] * hvkernel_fact(set, HVKERNEL_KEPT)[i]);
-        high = hvkernel_greater(hvkernel_lesser(high, hvkernel_fact(set, HVKERNEL_HIGH)[i]), nextafter(low, HUGE_VAL));
-    }
-    /* The errors of many cells partly cancel, but a typical one may be off by its whole gap. */
-    const double spread =
-        tally->noise > 0 ? hvkernel_likely_error * sqrt(tally->noise) + 0.75 * tally->noise / (tally->high - tally->low) : 0;
-    const double value = hvkernel_clamp(e.value, low, high);
-    for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_reach(set, j)[i] = w->root_hi[j];
-    hvkernel_fact(set, HVKERNEL_LOW)[i] = low;
-    hvkernel_fact(set, HVKERNEL_HIGH)[i] = high;
-    hvkernel_fact(set, HVKERNEL_LIKELY_LOW)[i] = hvkernel_greater(value - spread, low);
-    hvkernel_fact(set, HVKERNEL_LIKELY_HIGH)[i] = hvkernel_lesser(value + spread, high);
-    hvkernel_fact(set, HVKERNEL_VALUE)[i] = hvkernel_lesser(value + spread * hvkernel_caution, high);
-    hvkernel_fact(set, HVKERNEL_KEPT)[i] = 1;
-    hvkernel_fact(set, HVKERNEL_NEXT)[i] = hvkernel_lesser(threshold, tally->high - tally->low) / hvkernel_fall;
-    hvkernel_fact(set, HVKERNEL_AGAIN)[i] = threshold > 0 ? hvkernel_relax * threshold : HUGE_VAL;
-}
-
+/* Whether point i's contribution is known exactly. */
 HVKERNEL_INLINE int hvkernel_known(hvkernel_set *set, size_t i)
 {
-    return hvkernel_fact(set, HVKERNEL_LOW)[i] * hvkernel_fact(set, HVKERNEL_KEPT)[i] == hvkernel_fact(set, HVKERNEL_HIGH)[i];
+    return hvkernel_field(set, HVKERNEL_LOWER)[i] * hvkernel_field(set, HVKERNEL_RETAINED)[i] == hvkernel_field(set, HVKERNEL_UPPER)[i];
 }
 
-/* An exact pass about point i that gives up once the point is well clear of the best that this worker has seen.
- * A glance gives up at the first lower bound, which serves to put the points in order. */
-static void hvkernel_try_exactly(hvkernel_race *race, size_t i, size_t worker, int glance)
+/* Records what the walker's last pass found about point i, and returns it. Old bounds that are tighter stay. */
+static hvkernel_estimate hvkernel_record_bounds(hvkernel_set *set, size_t i, const hvkernel_walker *w, hvkernel_estimate found)
 {
-    hvkernel_question q = hvkernel_about_point(race->set, i, race->workers[worker]);
+    const hvkernel_estimate e =
+        hvkernel_tightened(found, hvkernel_field(set, HVKERNEL_LOWER)[i] * hvkernel_field(set, HVKERNEL_RETAINED)[i], hvkernel_field(set, HVKERNEL_UPPER)[i]);
+    for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_reach(set, j)[i] = w->root_hi[j];
+    hvkernel_field(set, HVKERNEL_LOWER)[i] = e.lower;
+    hvkernel_field(set, HVKERNEL_UPPER)[i] = e.upper;
+    hvkernel_field(set, HVKERNEL_RETAINED)[i] = 1;
+    return e;
+}
+
+/* The same for a pass at this threshold, from which the next one's follows. */
+static void hvkernel_record_pass(hvkernel_set *set, size_t i, const hvkernel_walker *w, const hvkernel_tally *tally, double threshold)
+{
+    const hvkernel_estimate e = hvkernel_record_bounds(set, i, w, hvkernel_total(tally));
+    hvkernel_field(set, HVKERNEL_NEXT_THRESHOLD)[i] = hvkernel_next_threshold(threshold, tally->high - tally->low);
+    hvkernel_field(set, HVKERNEL_RETRY_THRESHOLD)[i] = threshold > 0 ? hvkernel_retry_threshold(threshold) : HUGE_VAL;
+    if (!set->estimating) return;
+    hvkernel_field(set, HVKERNEL_VALUE)[i] = hvkernel_clamp(hvkernel_field(set, HVKERNEL_VALUE)[i], e.lower, e.upper);
+    if (!e.exact) return;
+    hvkernel_field(set, HVKERNEL_VARIANCE)[i] = hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = 0;
+    hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i] = HUGE_VAL;
+}
+
+HVKERNEL_INLINE void hvkernel_update(double *column, hvkernel_mask where, hvkernel_vec value)
+{
+    hvkernel_vstore(column, hvkernel_vchoose(where, value, hvkernel_vload(column)));
+}
+
+/* What a point covers alone is closed downwards in its box, and what a newcomer covers is closed upwards. So the
+ * newcomer takes no larger a share of the first than of the box (Harris 1960). That share goes into HVKERNEL_RETAINED,
+ * and into the lower bounds only when the next point comes, since most newcomers are the next to leave. */
+static void hvkernel_note_coming(hvkernel_set *set, const double *point)
+{
+    const size_t k = hvkernel_axes(set->k), n = set->count, stride = set->stride;
+    double *const reaches = hvkernel_reach(set, 0), *const fields = hvkernel_field(set, 0);
+    const hvkernel_vec one = hvkernel_vsplat(1);
+    for (size_t i = 0; i < n; i += HVKERNEL_LANES) {
+        const hvkernel_vec retained = hvkernel_vload(fields + HVKERNEL_RETAINED * stride + i);
+        const hvkernel_mask pending = hvkernel_vless(retained, one);
+        hvkernel_mask touched = hvkernel_vmask(HVKERNEL_ALL_LANES);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            touched = hvkernel_vboth(touched, hvkernel_vless(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
+        if (!hvkernel_vbits(hvkernel_veither(touched, pending))) continue;
+        hvkernel_vstore(fields + HVKERNEL_LOWER * stride + i, hvkernel_vmul(hvkernel_vload(fields + HVKERNEL_LOWER * stride + i), retained));
+        hvkernel_vec taken = one, whole = one;
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const hvkernel_vec p = hvkernel_vload(hvkernel_axis(set, j) + i), reach = hvkernel_vload(reaches + j * stride + i);
+            taken = hvkernel_vmul(taken, hvkernel_vsub(reach, hvkernel_vmax(p, hvkernel_vsplat(point[j]))));
+            whole = hvkernel_vmul(whole, hvkernel_vsub(reach, p));
+        }
+        const hvkernel_vec share = hvkernel_vdiv(hvkernel_vadd(taken, hvkernel_vsplat(DBL_MIN)), hvkernel_vmax(whole, hvkernel_vsplat(DBL_MIN)));
+        const hvkernel_vec left = hvkernel_vmax(hvkernel_vsub(hvkernel_vsplat(1 - 128 * DBL_EPSILON), share), hvkernel_vsplat(0));
+        hvkernel_vstore(fields + HVKERNEL_RETAINED * stride + i, hvkernel_vchoose(touched, left, one));
+        hvkernel_update(fields + HVKERNEL_NEXT_THRESHOLD * stride + i, touched, hvkernel_vload(fields + HVKERNEL_RETRY_THRESHOLD * stride + i));
+    }
+}
+
+/* A point's going only raises the others' contributions, and only if it touched their reach. */
+static void hvkernel_note_going(hvkernel_set *set, const double *point, int newest)
+{
+    const size_t k = hvkernel_axes(set->k), n = set->count, stride = set->stride;
+    double *const reaches = hvkernel_reach(set, 0), *const fields = hvkernel_field(set, 0);
+    for (size_t i = 0; i < n; i += HVKERNEL_LANES) {
+        hvkernel_mask touched = hvkernel_vmask(HVKERNEL_ALL_LANES);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            touched = hvkernel_vboth(touched, hvkernel_vat_most(hvkernel_vsplat(point[j]), hvkernel_vload(reaches + j * stride + i)));
+        if (!hvkernel_vbits(touched)) continue;
+        hvkernel_update(fields + HVKERNEL_UPPER * stride + i, touched, hvkernel_vsplat(HUGE_VAL));
+        hvkernel_update(fields + HVKERNEL_NEXT_THRESHOLD * stride + i, touched, hvkernel_vload(fields + HVKERNEL_RETRY_THRESHOLD * stride + i));
+        if (newest) hvkernel_vstore(fields + HVKERNEL_RETAINED * stride + i, hvkernel_vsplat(1));
+    }
+}
+
+/* ---- An estimate of each point's contribution, for searches under a cap ----
+ *
+ * Sampled passes about a point are averaged by their variances. In between, each point that comes or goes moves the
+ * estimate by its bite, as judged from the point's walls, and adds to the variance. That takes O(n k) for the whole
+ * set. A relative variance of 1 means that the estimate is void. */
+
+/* Whether point i's contribution may be any amount above its estimate. */
+HVKERNEL_INLINE int hvkernel_unbounded(hvkernel_set *set, size_t i)
+{
+    return hvkernel_field(set, HVKERNEL_VARIANCE)[i] == 1 || hvkernel_field(set, HVKERNEL_OUTGROWN)[i] > 0;
+}
+
+/* Runs a sampled pass about point i, and merges it into the point's estimate. Returns its work. */
+static double hvkernel_sample_point(hvkernel_set *set, size_t i, hvkernel_walker *w, double samples)
+{
+    const hvkernel_question q = hvkernel_about_point(set, i, w);
+    double *value = hvkernel_field(set, HVKERNEL_VALUE) + i, *variance = hvkernel_field(set, HVKERNEL_VARIANCE) + i;
+    hvkernel_sampled found;
+    hvkernel_sample(&q, samples, set->draws, &found);
+    if (w->cancelled) return 0;
+    const hvkernel_estimate e = hvkernel_record_bounds(set, i, w, found.estimate);
+    const double prior = hvkernel_unbounded(set, i) ? 1 : hvkernel_prior_variance(*variance, e.value / *value, found.variance);
+    const double gain = prior < 1 && !e.exact ? prior / (prior + found.variance) : 1;
+    *value = hvkernel_clamp(gain * e.value + (1 - gain) * *value, e.lower, e.upper);
+    *variance = gain * found.variance;
+    hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = 0;
+    hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i] = HUGE_VAL;
+    for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_field(set, HVKERNEL_PER_WALL + j)[i] = 2 * found.per_wall[j];
+    return found.work;
+}
+
+/* The bites that `point` takes of the vector of points at i, and which of their reaches it touches only on a face. */
+HVKERNEL_INLINE hvkernel_mask hvkernel_bites(hvkernel_set *set, const double *point, size_t i, double *bites, size_t k)
+{
+    const hvkernel_vec zero = hvkernel_vsplat(0), one = hvkernel_vsplat(1);
+    hvkernel_vec taken = one, whole = one, least = one;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 0; j < k; j++) {
+        const hvkernel_vec own = hvkernel_vload(hvkernel_axis(set, j) + i), reach = hvkernel_vload(hvkernel_reach(set, j) + i);
+        const hvkernel_vec corner = hvkernel_vmax(own, hvkernel_vsplat(point[j])), side = hvkernel_vsub(reach, corner);
+        const hvkernel_vec beyond = hvkernel_vmul(hvkernel_vsub(corner, own), hvkernel_vload(hvkernel_field(set, HVKERNEL_PER_WALL + j) + i));
+        least = hvkernel_vmin(least, side);
+        taken = hvkernel_vmul(taken, side);
+        whole = hvkernel_vmul(whole, hvkernel_vmul(hvkernel_vsub(reach, own), hvkernel_vadd(one, beyond)));
+    }
+    const hvkernel_mask inside = hvkernel_vless(zero, least);
+    hvkernel_vstore(bites, hvkernel_vchoose(inside, hvkernel_vdiv(taken, hvkernel_vmax(whole, hvkernel_vsplat(DBL_MIN))), zero));
+    return hvkernel_vunless(hvkernel_vat_most(zero, least), inside);
+}
+
+static void hvkernel_estimates_note_coming(hvkernel_set *set, const double *point)
+{
+    double *value = hvkernel_field(set, HVKERNEL_VALUE), *variance = hvkernel_field(set, HVKERNEL_VARIANCE), bites[HVKERNEL_LANES];
+    memcpy(hvkernel_field(set, HVKERNEL_FORMER_VALUE), value, set->count * sizeof *value);
+    memcpy(hvkernel_field(set, HVKERNEL_FORMER_VARIANCE), variance, set->count * sizeof *variance);
+    for (size_t i = 0; i < set->count; i += HVKERNEL_LANES) {
+        hvkernel_bites(set, point, i, bites, hvkernel_axes(set->k));
+        for (size_t lane = 0; lane < HVKERNEL_LANES; lane++) {
+            value[i + lane] *= 1 - bites[lane];
+            variance[i + lane] = hvkernel_drifted_variance(variance[i + lane], bites[lane]);
+        }
+    }
+}
+
+/* A point that goes from a wall or from the face of a reach may open up any volume. If the newest point goes, those
+ * that have had no pass since it came get their former estimates back. */
+static void hvkernel_estimates_note_going(hvkernel_set *set, const double *point, int newest)
+{
+    double *value = hvkernel_field(set, HVKERNEL_VALUE), *variance = hvkernel_field(set, HVKERNEL_VARIANCE), bites[HVKERNEL_LANES];
+    for (size_t first = 0; first < set->count; first += HVKERNEL_LANES) {
+        const unsigned on_face = hvkernel_vbits(hvkernel_bites(set, point, first, bites, hvkernel_axes(set->k)));
+        for (size_t lane = 0, i = first; lane < HVKERNEL_LANES; lane++, i++) {
+            if (newest && hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i] < HUGE_VAL) {
+                value[i] = hvkernel_field(set, HVKERNEL_FORMER_VALUE)[i];
+                variance[i] = hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i];
+            } else if (on_face >> lane & 1 || bites[lane] > 0.1) {
+                hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = 1;
+            } else {
+                value[i] *= 1 + 1.5 * bites[lane];
+                variance[i] = hvkernel_drifted_variance(variance[i], bites[lane]);
+            }
+        }
+    }
+}
+
+/* ---- Points that come and go ---- */
+
+/* Whether the scales still suit the points. The first point that is looked at nearly always settles it. */
+static int hvkernel_spans_suffice(hvkernel_set *set)
+{
+    const size_t k = hvkernel_axes(set->k);
+    for (size_t j = 0; j < k; j++) {
+        size_t i = 0;
+        while (i < set->count && (set->ref[j] - hvkernel_axis(set, j)[i]) * hvkernel_widest_span(k) < 1) i++;
+        if (i == set->count) return 0;
+    }
+    return 1;
+}
+
+/* Fills the vector after the last point with points that cover nothing, touch nothing and are never the least. */
+HVKERNEL_INLINE void hvkernel_pad(hvkernel_set *set)
+{
+    const size_t k = hvkernel_axes(set->k), n = set->count;
+    for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_axis(set, j) + n, hvkernel_vsplat(set->ref[j]));
+    if (!set->tracking) return;
+    for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_reach(set, j) + n, hvkernel_vsplat(-HUGE_VAL));
+    for (size_t field = 0; field < hvkernel_count_fields(set->estimating, k); field++)
+        hvkernel_vstore(hvkernel_field(set, field) + n, hvkernel_vsplat(field == HVKERNEL_LOWER ? HUGE_VAL : 1));
+}
+
+/* Starts the fields of the points from `first` on: nothing is known. */
+static void hvkernel_forget(hvkernel_set *set, size_t first)
+{
+    const size_t k = hvkernel_axes(set->k), n = set->count;
+    const double nothing[HVKERNEL_PER_WALL] = {0, HUGE_VAL, 1, HUGE_VAL, HUGE_VAL, 0, 1, 0, 0, HUGE_VAL};
+    for (size_t i = first; i < n; i += HVKERNEL_LANES) {
+        for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_reach(set, j) + i, hvkernel_vsplat(set->ref[j]));
+        for (size_t field = 0; field < hvkernel_count_fields(set->estimating, k); field++)
+            hvkernel_vstore(hvkernel_field(set, field) + i, hvkernel_vsplat(field < HVKERNEL_PER_WALL ? nothing[field] : 0));
+    }
+}
+
+/* From now on keeps bounds on the contributions, and estimates too if `estimating`. Those start from nothing. */
+static void hvkernel_start_tracking(hvkernel_set *set, int estimating)
+{
+    const int restart = !set->tracking || estimating > set->estimating;
+    set->tracking = 1;
+    set->estimating = estimating;
+    if (!restart) return;
+    set->unknown = set->count;
+    set->newest = 0;
+    hvkernel_forget(set, 0);
+    hvkernel_pad(set);
+}
+
+static int hvkernel_set_append(hvkernel_set *set, const double *row)
+{
+    const size_t k = hvkernel_axes(set->k), n = set->count;
+    double point[HVKERNEL_AXES];
+    if (set->shortened) return 0;
+    hvkernel_put_point(set, n, row, k);
+    for (size_t j = 0; j < k; j++) {
+        point[j] = set->shift[j] ? hvkernel_scaled(set, hvkernel_axis(set, j)[n], j) : hvkernel_axis(set, j)[n];
+        if (set->ref[j] - point[j] > hvkernel_widest_span(k)) return 0;
+        hvkernel_axis(set, j)[n] = point[j];
+    }
+    if (set->estimating) hvkernel_estimates_note_coming(set, point);
+    if (set->tracking) hvkernel_note_coming(set, point);
+    set->newest = set->tracking;
+    set->count++;
+    set->unknown++;
+    if (set->tracking) hvkernel_forget(set, n);
+    hvkernel_pad(set);
+    return hvkernel_spans_suffice(set);
+}
+
+static int hvkernel_set_erase(hvkernel_set *set, size_t index)
+{
+    const size_t k = hvkernel_axes(set->k);
+    const size_t columns = set->tracking ? 2 * k + hvkernel_count_fields(set->estimating, k) : k;
+    const int newest = set->newest && index + 1 == set->count;
+    double point[HVKERNEL_AXES];
+    for (size_t j = 0; j < k; j++) point[j] = hvkernel_axis(set, j)[index];
+    if (set->estimating) hvkernel_estimates_note_going(set, point, newest);
+    if (set->tracking) hvkernel_note_going(set, point, newest);
+    set->newest &= !newest;
+    for (size_t column = 0; index + 1 < set->count && column < columns; column++)
+        hvkernel_close_gap(hvkernel_axis(set, column), sizeof(double), set->count, index);
+    set->unknown -= index >= set->count - set->unknown;
+    set->count--;
+    hvkernel_pad(set);
+    if (index < set->measured) {
+        set->measured = 0;
+        set->volume = 0;
+    }
+    return hvkernel_spans_suffice(set);
+}
+
+/* ---- The least contributor: keep raising the lowest lower bound, until no point can match the best ---- */
+
+typedef struct hvkernel_least_search {
+    hvkernel_set *set;
+    hvkernel_walker **workers;
+    const double *spared; /* as in the job */
+    int direct;           /* every pass tries for the exact contribution */
+    double left;          /* of the budget */
+    double *best;         /* the least exact contribution that each worker has found */
+} hvkernel_least_search;
+
+/* The points that get a pass next, which threads may share, in rising order of their keys. */
+typedef struct hvkernel_round {
+    hvkernel_least_search *search;
+    size_t count, points[HVKERNEL_ROUND_POINTS];
+    double keys[HVKERNEL_ROUND_POINTS], samples[HVKERNEL_ROUND_POINTS], work[HVKERNEL_ROUND_POINTS];
+} hvkernel_round;
+
+HVKERNEL_INLINE int hvkernel_is_spared(const hvkernel_least_search *search, size_t i) { return search->spared && search->spared[i] > 0; }
+
+/* Gives point i a place in the round if its key is among the lowest. Among equals the earlier offer wins. */
+HVKERNEL_INLINE void hvkernel_offer(hvkernel_round *round, size_t i, double key)
+{
+    if (round->count == HVKERNEL_ROUND_POINTS && key >= round->keys[HVKERNEL_ROUND_POINTS - 1]) return;
+    size_t at = round->count < HVKERNEL_ROUND_POINTS ? round->count++ : (size_t)HVKERNEL_ROUND_POINTS - 1;
+    for (; at > 0 && round->keys[at - 1] > key; at--) {
+        round->keys[at] = round->keys[at - 1];
+        round->points[at] = round->points[at - 1];
+    }
+    round->keys[at] = key;
+    round->points[at] = i;
+}
+
+/* An exact pass about point i that gives up once the point is well clear of the best that this worker has seen. With
+ * `first_bound` it gives up at its first lower bound, which serves to put the points in order. */
+static void hvkernel_try_exactly(hvkernel_least_search *search, size_t i, size_t worker, int first_bound)
+{
+    hvkernel_question q = hvkernel_about_point(search->set, i, search->workers[worker]);
     q.any_cells = 1;
-    q.enough = glance ? -1 : race->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hvkernel_tie);
+    q.enough = first_bound ? -1 : search->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hvkernel_tie);
     const hvkernel_tally tally = hvkernel_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
-    if (!tally.stopped && !hvkernel_is_spared(race, i)) race->best[worker] = hvkernel_lesser(race->best[worker], tally.sure);
-    hvkernel_learn(race->set, i, q.walker, &tally, HUGE_VAL);
+    if (!tally.stopped && !hvkernel_is_spared(search, i)) search->best[worker] = hvkernel_lesser(search->best[worker], tally.sure);
+    hvkernel_record_pass(search->set, i, q.walker, &tally, HUGE_VAL);
+}
+
+/* A pass about point i at its next threshold, for bounds alone. Returns its work. If that is over the cap, the point's
+ * next attempt will be a coarser one. With `workers`, a long pass is shared among them. */
+static double hvkernel_narrow_bounds(hvkernel_set *set, size_t i, hvkernel_walker *w, hvkernel_walker **workers, double cap)
+{
+    hvkernel_question q = hvkernel_about_point(set, i, w);
+    const double threshold = hvkernel_field(set, HVKERNEL_NEXT_THRESHOLD)[i];
+    q.workers = workers;
+    q.bounds_only = 1;
+    q.any_cells = workers && w->job->tolerance == 0;
+    const hvkernel_tally tally = hvkernel_run_pass(&q, threshold, cap, threshold > 0 ? 100 * hvkernel_field(set, HVKERNEL_LOWER)[i] / threshold : 0);
+    if (tally.work > cap)
+        hvkernel_field(set, HVKERNEL_NEXT_THRESHOLD)[i] = hvkernel_field(set, HVKERNEL_RETRY_THRESHOLD)[i] *= 2;
+    else if (!w->cancelled)
+        hvkernel_record_pass(set, i, w, &tally, threshold);
+    return tally.work;
 }
 
 /* The first look at a point always runs, and costs the budget nothing. */
 static void hvkernel_first_look(void *context, size_t worker, size_t index)
 {
-    hvkernel_race *race = (hvkernel_race *)context;
-    const size_t i = race->set->count - 1 - index;
-    if (race->direct) {
-        const hvkernel_job *job = race->workers[worker]->job; /* threads share the first looks, but not what follows glances */
-        hvkernel_try_exactly(race, i, worker, hvkernel_axes(job->k) > 6 && race->set->unknown > 1 && job->threads == 1);
-        return;
-    }
-    hvkernel_question q = hvkernel_about_point(race->set, i, race->workers[worker]);
-    q.bounds_only = race->left == HUGE_VAL;
-    const hvkernel_tally tally = hvkernel_run_pass(&q, HUGE_VAL, HUGE_VAL, 0);
-    if (!q.walker->cancelled) hvkernel_learn(race->set, i, q.walker, &tally, HUGE_VAL);
+    hvkernel_least_search *search = (hvkernel_least_search *)context;
+    hvkernel_set *set = search->set;
+    hvkernel_walker *w = search->workers[worker];
+    const size_t i = set->count - 1 - index;
+    if (set->estimating)
+        hvkernel_sample_point(set, i, w, 4);
+    else if (search->direct) /* threads share the first looks, but not the passes that follow mere bounds */
+        hvkernel_try_exactly(search, i, worker, hvkernel_axes(set->k) > 6 && set->unknown > 1 && w->job->threads == 1);
+    else if (!hvkernel_known(set, i))
+        hvkernel_narrow_bounds(set, i, w, NULL, HUGE_VAL);
 }
 
-/* One more pass about point i. Returns 0 if it did not fit, and then its next attempt will be a coarser one. */
-static int hvkernel_refine(hvkernel_race *race, size_t i)
+/* A vector of the lower bounds as they stand now. Spared points count as infinite. */
+HVKERNEL_INLINE hvkernel_vec hvkernel_lower_bounds(const hvkernel_least_search *search, size_t i)
 {
-    hvkernel_set *set = race->set;
-    if (race->direct) {
-        hvkernel_try_exactly(race, i, 0, 0);
-        return !race->workers[0]->cancelled;
-    }
-    hvkernel_question q = hvkernel_about_point(set, i, race->workers[0]);
-    const double threshold = hvkernel_fact(set, HVKERNEL_NEXT)[i];
-    q.workers = race->workers;
-    q.bounds_only = race->left == HUGE_VAL;
-    q.any_cells = q.bounds_only && q.walker->job->tolerance == 0;
-    const hvkernel_tally tally =
-        hvkernel_run_pass(&q, threshold, race->left, threshold > 0 ? 100 * hvkernel_fact(set, HVKERNEL_LOW)[i] / threshold : 0);
-    if (q.walker->cancelled) return 0;
-    if ((race->left -= tally.work) < 0) {
-        hvkernel_fact(set, HVKERNEL_NEXT)[i] = hvkernel_fact(set, HVKERNEL_AGAIN)[i] *= 2;
-        return 0;
-    }
-    hvkernel_learn(set, i, q.walker, &tally, threshold);
-    return 1;
+    hvkernel_set *set = search->set;
+    const hvkernel_vec lower = hvkernel_vmul(hvkernel_vload(hvkernel_field(set, HVKERNEL_LOWER) + i), hvkernel_vload(hvkernel_field(set, HVKERNEL_RETAINED) + i));
+    return search->spared ? hvkernel_vadd(lower, hvkernel_vload(search->spared + i)) : lower;
 }
 
-/* A vector of lower bounds from this column, as they stand now. Spared points count as infinite. */
-HVKERNEL_INLINE hvkernel_vec hvkernel_lower_bounds(const hvkernel_race *race, size_t fact, size_t i)
-{
-    const hvkernel_vec low = hvkernel_vmul(hvkernel_vload(hvkernel_fact(race->set, fact) + i), hvkernel_vload(hvkernel_fact(race->set, HVKERNEL_KEPT) + i));
-    return race->spared ? hvkernel_vadd(low, hvkernel_vload(race->spared + i)) : low;
-}
-
-static double hvkernel_lowest(const hvkernel_race *race, size_t fact)
+static double hvkernel_lowest_bound(const hvkernel_least_search *search)
 {
     hvkernel_vec least = hvkernel_vsplat(HUGE_VAL);
-    for (size_t i = 0; i < race->set->count; i += HVKERNEL_LANES) least = hvkernel_vmin(least, hvkernel_lower_bounds(race, fact, i));
+    for (size_t i = 0; i < search->set->count; i += HVKERNEL_LANES) least = hvkernel_vmin(least, hvkernel_lower_bounds(search, i));
     return hvkernel_vleast(least);
 }
 
-/* The last point but `skip` whose lower bound in that column is at most `bar`; SIZE_MAX if there is none. */
-static size_t hvkernel_last_within(const hvkernel_race *race, size_t fact, double bar, size_t skip)
+/* The last point but `skip` whose lower bound is at most `bar`; SIZE_MAX if there is none. */
+static size_t hvkernel_last_within(const hvkernel_least_search *search, double bar, size_t skip)
 {
-    const hvkernel_block others = {NULL, 0, race->set->count, skip};
+    const hvkernel_block others = {NULL, 0, search->set->count, skip};
     for (size_t end = (others.count + HVKERNEL_LANES - 1) / HVKERNEL_LANES * HVKERNEL_LANES; end > 0; end -= HVKERNEL_LANES) {
         const size_t i = end - HVKERNEL_LANES;
-        const unsigned bits = hvkernel_vbits(hvkernel_vat_most(hvkernel_lower_bounds(race, fact, i), hvkernel_vsplat(bar)));
+        const unsigned bits = hvkernel_vbits(hvkernel_vat_most(hvkernel_lower_bounds(search, i), hvkernel_vsplat(bar)));
         if (bits && hvkernel_without_skipped(others, i, bits)) return i + hvkernel_top_bit(hvkernel_without_skipped(others, i, bits));
     }
     return SIZE_MAX;
 }
 
-/* Races on the bounds in columns `low` and `low + 1`. Returns the winner, or SIZE_MAX if the budget ran out. */
-static size_t hvkernel_run_race(hvkernel_race *race, size_t low, double tolerance)
+static void hvkernel_narrow_in_round(void *context, size_t worker, size_t place)
 {
-    hvkernel_set *set = race->set;
-    for (;;) {
-        size_t leader = hvkernel_last_within(race, low, hvkernel_lowest(race, low), SIZE_MAX);
-        const double high = hvkernel_fact(set, low + 1)[leader];
-        if (high < HUGE_VAL) {
+    hvkernel_round *round = (hvkernel_round *)context;
+    const hvkernel_least_search *search = round->search;
+    round->work[place] = hvkernel_narrow_bounds(search->set, round->points[place], search->workers[worker], NULL,
+                                          search->left / (double)round->count);
+}
+
+/* Under a cap, narrows the bounds of the leader, and of the lowest others that a proof of the favourite would have to
+ * raise. Returns 0 if a pass did not fit its share of the budget. */
+static int hvkernel_narrow_round(hvkernel_least_search *search, size_t leader, size_t favourite, hvkernel_job *job)
+{
+    hvkernel_set *set = search->set;
+    hvkernel_round round = {search, 1, {leader}, {-1}, {0}, {0}};
+    for (size_t i = 0; i < set->count; i++) {
+        const double lower = hvkernel_field(set, HVKERNEL_LOWER)[i] * hvkernel_field(set, HVKERNEL_RETAINED)[i];
+        if (i == leader || i == favourite || hvkernel_is_spared(search, i) || hvkernel_known(set, i)) continue;
+        if (lower * (1 + job->tolerance) <= hvkernel_field(set, HVKERNEL_VALUE)[favourite]) hvkernel_offer(&round, i, lower);
+    }
+    hvkernel_run_tasks(job, round.count, 0, hvkernel_narrow_in_round, &round);
+    const double share = search->left / (double)round.count;
+    int fits = !job->cancelled;
+    for (size_t place = 0; place < round.count; place++) {
+        fits &= round.work[place] <= share;
+        search->left -= round.work[place];
+    }
+    return fits;
+}
+
+/* Returns the point that the bounds prove to be the least, or SIZE_MAX if the budget runs out. The leader is the point
+ * with the lowest lower bound. Under a cap, `favourite` is the one that the estimates point to. */
+static size_t hvkernel_prove_least(hvkernel_least_search *search, size_t favourite, hvkernel_job *job)
+{
+    hvkernel_set *set = search->set;
+    const double tolerance = search->direct ? 0 : job->tolerance;
+    while (!job->cancelled) {
+        size_t leader = hvkernel_last_within(search, hvkernel_lowest_bound(search), SIZE_MAX);
+        const double upper = hvkernel_field(set, HVKERNEL_UPPER)[leader];
+        if (upper < HUGE_VAL) {
             const size_t rival =
-                hvkernel_last_within(race, low, tolerance > 0 ? high / (1 + tolerance) : high * (1 + hvkernel_tie), leader);
+                hvkernel_last_within(search, tolerance > 0 ? upper / (1 + tolerance) : upper * (1 + hvkernel_tie), leader);
             if (rival == SIZE_MAX) return leader;
             if (hvkernel_known(set, leader)) {
                 if (rival < leader) return leader;
                 if (hvkernel_known(set, leader = rival)) return rival;
             }
         }
-        if (!hvkernel_refine(race, leader)) return SIZE_MAX;
+        if (search->direct)
+            hvkernel_try_exactly(search, leader, 0, 0);
+        else if (!set->estimating)
+            hvkernel_narrow_bounds(set, leader, search->workers[0], search->workers, HUGE_VAL);
+        else if (!hvkernel_narrow_round(search, leader, favourite, job))
+            break;
+    }
+    return SIZE_MAX;
+}
+
+/* ---- The least contributor under a cap: sample the points that may well be it, until only one is left ---- */
+
+/* Writes a likely lower bound for each point, and returns the last point with the least likely upper bound, which goes
+ * into `bar`. Spared points count as infinite. */
+static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double width, double *likely, double *bar)
+{
+    hvkernel_set *set = search->set;
+    const double *value = hvkernel_field(set, HVKERNEL_VALUE), *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
+    const double *lower = hvkernel_field(set, HVKERNEL_LOWER), *retained = hvkernel_field(set, HVKERNEL_RETAINED);
+    size_t best = 0;
+    *bar = HUGE_VAL;
+    for (size_t i = 0; i < set->count; i++) {
+        likely[i] = HUGE_VAL;
+        if (hvkernel_is_spared(search, i)) continue;
+        const double factor = hvkernel_likely_factor(variance[i], width);
+        const double high = hvkernel_lesser(hvkernel_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hvkernel_field(set, HVKERNEL_UPPER)[i]);
+        likely[i] = hvkernel_greater(variance[i] < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
+        if (high > *bar) continue;
+        *bar = high;
+        best = i;
+    }
+    return best;
+}
+
+static void hvkernel_sample_in_round(void *context, size_t worker, size_t place)
+{
+    hvkernel_round *round = (hvkernel_round *)context;
+    round->work[place] =
+        hvkernel_sample_point(round->search->set, round->points[place], round->search->workers[worker], round->samples[place]);
+}
+
+/* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent.
+ * No pass takes more than half of the budget, since what it finds is added to by later searches. */
+static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_job *job)
+{
+    hvkernel_set *set = search->set;
+    const double *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
+    const double per_sample = hvkernel_sample_work((double)set->count, (double)hvkernel_axes(set->k));
+    const double cap = job->selecting && job->budget == 0 ? 0.25 * search->left : search->left;
+    const double reserved = search->left - cap, width = hvkernel_likely_width(cap / per_sample);
+    const double most = hvkernel_greater(cap / (2 * per_sample), 4);
+    unsigned char *mark = job->unused;
+    double *likely = (double *)hvkernel_take(job, set->count * sizeof *likely), bar;
+    while (!job->cancelled) {
+        const size_t best = hvkernel_likely_bounds(search, width, likely, &bar);
+        hvkernel_round round = {search, 0, {0}, {0}, {0}, {0}};
+        size_t rivals = 0, affordable = 0;
+        for (size_t i = 0; i < set->count; i++) {
+            if (i != best && !(likely[i] * (1 + job->tolerance) < bar)) continue;
+            rivals += i != best;
+            if (variance[i] > 4e-06 || hvkernel_unbounded(set, i)) hvkernel_offer(&round, i, likely[i]);
+        }
+        double planned = 0;
+        for (; rivals > 0 && affordable < round.count; affordable++) {
+            const size_t i = round.points[affordable];
+            round.samples[affordable] = hvkernel_lesser(hvkernel_samples_wanted(hvkernel_unbounded(set, i) ? 1 : variance[i]), most);
+            if ((planned += round.samples[affordable] * per_sample) > search->left - reserved) break;
+        }
+        if (affordable == 0) break;
+        set->draws++;
+        hvkernel_run_tasks(job, affordable, planned, hvkernel_sample_in_round, &round);
+        for (size_t place = 0; place < affordable; place++) search->left -= round.work[place];
+    }
+    job->unused = mark;
+}
+
+/* The last point with the least estimate. If that estimate is out of date, the point gets a first look again, which like any
+ * first look costs the budget nothing. */
+static size_t hvkernel_favourite(const hvkernel_least_search *search)
+{
+    hvkernel_set *set = search->set;
+    const double *value = hvkernel_field(set, HVKERNEL_VALUE), *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
+    for (;;) {
+        double least = HUGE_VAL;
+        size_t favourite = 0;
+        for (size_t i = 0; i < set->count; i++) {
+            const double cautious = hvkernel_cautious_value(value[i], variance[i]);
+            if (hvkernel_is_spared(search, i) || cautious > least * (1 + hvkernel_tie)) continue;
+            least = hvkernel_lesser(least, cautious);
+            favourite = i;
+        }
+        if (!hvkernel_unbounded(set, favourite) || search->workers[0]->cancelled) return favourite;
+        hvkernel_sample_point(set, favourite, search->workers[0], 4);
     }
 }
 
-/* The last point with the least HVKERNEL_VALUE, which leans upwards so that a noisy estimate does not win by luck. */
-static size_t hvkernel_favourite(const hvkernel_race *race)
+/* Under a cap the estimates choose, and what is left of the budget goes to a proof, which also catches their mistakes.
+ * Once one of a series of evictions has gone unproven, so has the series, and no more proofs are tried. */
+static void hvkernel_find_least(hvkernel_least_search *search, hvkernel_job *job, hvkernel_choice *out)
 {
-    const double *value = hvkernel_fact(race->set, HVKERNEL_VALUE);
-    double least = HUGE_VAL;
-    for (size_t i = 0; i < race->set->count; i++)
-        if (!hvkernel_is_spared(race, i)) least = hvkernel_lesser(least, value[i]);
-    size_t i = race->set->count - 1;
-    while (i > 0 && (value[i] > least * (1 + hvkernel_tie) || hvkernel_is_spared(race, i))) i--;
-    return i;
-}
-
-/* With a cap, a first race on the model's likely bounds finds the favourite, and what budget is left goes to the
- * proof, which also catches the model's mistakes. */
-static void hvkernel_find_least(hvkernel_race *race, hvkernel_job *job, hvkernel_choice *out)
-{
-    const double tolerance = race->direct ? 0 : job->tolerance;
-    if (race->left < HUGE_VAL) hvkernel_run_race(race, HVKERNEL_LIKELY_LOW, tolerance);
-    const size_t winner = race->left >= 0 && !job->cancelled ? hvkernel_run_race(race, HVKERNEL_LOW, tolerance) : SIZE_MAX;
-    out->proven = winner != SIZE_MAX;
-    out->index = out->proven ? winner : hvkernel_favourite(race);
+    const int capped = search->set->estimating;
+    if (capped) hvkernel_sample_contenders(search, job);
+    const size_t proven =
+        capped && job->unproven ? SIZE_MAX : hvkernel_prove_least(search, capped ? hvkernel_favourite(search) : 0, job);
+    out->proven = proven != SIZE_MAX;
+    out->index = out->proven ? proven : capped ? hvkernel_favourite(search) : 0;
 }
 
 /* ---- Choosing among contributions that are too small beside a far reference ----
@@ -3497,20 +4286,21 @@ static void hvkernel_find_least(hvkernel_race *race, hvkernel_job *job, hvkernel
 /* Whether point i's contribution may have lost its digits to the scaling. One that is truly 0 has no reach. */
 static int hvkernel_underflowed(hvkernel_set *set, size_t i)
 {
-    if (set->exponent <= 0 || hvkernel_fact(set, HVKERNEL_LOW)[i] > 1e-270) return 0;
+    if (set->exponent <= 0 || hvkernel_field(set, HVKERNEL_LOWER)[i] > 1e-270) return 0;
     for (size_t j = 0; j < hvkernel_axes(set->k); j++)
         if (hvkernel_reach(set, j)[i] == hvkernel_axis(set, j)[i]) return 0;
     return 1;
 }
 
-HVKERNEL_INLINE double hvkernel_shortened(double x, double knee, int shortening)
+HVKERNEL_INLINE double hvkernel_shorten(double x, double knee, int shortening)
 {
     return x > knee ? knee + ldexp(x - knee, -shortening) : x;
 }
 
 /* Shortens each axis beyond a knee, to at most 2^(900 / k) times the distance from the least to the median point,
- * and scales it up again. After this the set can only choose and lose points. */
-static void hvkernel_zoom(hvkernel_set *set, hvkernel_job *job)
+ * and scales it up again. The coordinates are then no longer the caller's, so only hvkernel_set_least() and
+ * hvkernel_set_erase() stay valid. For any other call the set must be loaded again. */
+static void hvkernel_shorten_axes(hvkernel_set *set, hvkernel_job *job)
 {
     const size_t k = hvkernel_axes(set->k), n = set->count;
     const int most = (int)(900 / k);
@@ -3527,20 +4317,20 @@ static void hvkernel_zoom(hvkernel_set *set, hvkernel_job *job)
         set->knee[j] = HUGE_VAL;
         if (shortening <= 0) continue;
         const double knee = least + ldexp(spread, most / 2);
-        for (size_t i = 0; i < n; i++) column[i] = ldexp(hvkernel_shortened(column[i], knee, shortening), shortening);
-        set->ref[j] = ldexp(hvkernel_shortened(set->ref[j], knee, shortening), shortening);
+        for (size_t i = 0; i < n; i++) column[i] = ldexp(hvkernel_shorten(column[i], knee, shortening), shortening);
+        set->ref[j] = ldexp(hvkernel_shorten(set->ref[j], knee, shortening), shortening);
         set->knee[j] = ldexp(knee, shortening);
     }
     job->unused = mark;
-    set->zoomed = 1;
-    set->tracking = set->newest = 0;
+    set->shortened = 1;
+    set->tracking = set->estimating = set->newest = 0;
     set->unknown = n;
 }
 
 static int hvkernel_reaches_far(hvkernel_set *set, size_t i)
 {
     int far_part = 0;
-    for (size_t j = 0; set->zoomed && j < hvkernel_axes(set->k); j++)
+    for (size_t j = 0; set->shortened && j < hvkernel_axes(set->k); j++)
         far_part |= hvkernel_reach(set, j)[i] > set->knee[j] && hvkernel_reach(set, j)[i] > hvkernel_axis(set, j)[i];
     return far_part;
 }
@@ -3632,12 +4422,6 @@ static int hvkernel_finish(hvkernel_job *job, unsigned char *mark, const hvkerne
     return job->cancelled ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK;
 }
 
-HVKERNEL_INLINE hvkernel_estimate hvkernel_exactly(double value)
-{
-    const hvkernel_estimate e = {value, value, value, 1};
-    return e;
-}
-
 /* Back into the caller's units. */
 HVKERNEL_INLINE int hvkernel_unscale(const hvkernel_set *set, hvkernel_estimate *e)
 {
@@ -3702,56 +4486,55 @@ static int hvkernel_set_hypervolume(hvkernel_set *set, hvkernel_job *job, hvkern
 typedef struct hvkernel_survey {
     hvkernel_set *set;
     hvkernel_walker **workers;
-    hvkernel_estimate *results;
-    double cap;
+    double *value;
 } hvkernel_survey;
 
-/* Each point has an equal share of the budget. With no cap, what is already known exactly stands. */
+static int hvkernel_pose_contribution(const void *context, size_t worker, size_t i, hvkernel_question *q)
+{
+    const hvkernel_survey *survey = (const hvkernel_survey *)context;
+    *q = hvkernel_about_point(survey->set, i, survey->workers[worker]);
+    return 1;
+}
+
+/* The exact contribution of point i. One that is already known stands. */
 static void hvkernel_survey_point(void *context, size_t worker, size_t i)
 {
     const hvkernel_survey *survey = (const hvkernel_survey *)context;
-    hvkernel_set *set = survey->set;
-    if (survey->cap == HUGE_VAL && hvkernel_known(set, i)) {
-        survey->results[i] = hvkernel_exactly(hvkernel_fact(set, HVKERNEL_HIGH)[i]);
-        return;
+    if (!hvkernel_known(survey->set, i)) {
+        hvkernel_question q;
+        hvkernel_pose_contribution(survey, worker, i, &q);
+        q.any_cells = 1;
+        const hvkernel_tally tally = hvkernel_run_pass(&q, 0, HUGE_VAL, 0);
+        if (!q.walker->cancelled) hvkernel_record_pass(survey->set, i, q.walker, &tally, 0);
     }
-    hvkernel_question q = hvkernel_about_point(set, i, survey->workers[worker]);
-    double threshold;
-    q.any_cells = hvkernel_goes_exact(q.walker->job, survey->cap);
-    const hvkernel_tally tally =
-        q.any_cells ? hvkernel_run_pass(&q, 0, HUGE_VAL, 0) : hvkernel_answer(&q, survey->cap / (double)set->count, &threshold);
-    survey->results[i] = hvkernel_total(&tally);
-    if (survey->cap == HUGE_VAL && !tally.stopped && !q.walker->cancelled) hvkernel_learn(set, i, q.walker, &tally, 0);
-}
-
-static void hvkernel_start_tracking(hvkernel_set *set)
-{
-    if (set->tracking) return;
-    set->tracking = 1;
-    hvkernel_forget(set, 0);
-    hvkernel_pad(set);
+    survey->value[i] = hvkernel_field(survey->set, HVKERNEL_UPPER)[i];
 }
 
 static int hvkernel_set_contributions(hvkernel_set *set, hvkernel_job *job, double *value, double *lower, double *upper, int *exact)
 {
     const size_t k = hvkernel_axes(set->k), n = set->count;
+    const double cap = hvkernel_cap(job, n, 0);
     unsigned char *mark = job->unused;
     hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
-    hvkernel_survey survey = {set, workers, NULL, hvkernel_cap(job, n, 0)};
+    hvkernel_survey survey = {set, workers, value};
+    hvkernel_batch batch = {hvkernel_pose_contribution, &survey, value, value, value, 0, 0, 0, 0};
     workers[0] = NULL;
     if (hvkernel_out_of_range(set)) return HVKERNEL_ERROR_RANGE;
-    if (k > 3) {
-        survey.results = (hvkernel_estimate *)hvkernel_take(job, n * sizeof(hvkernel_estimate));
-        hvkernel_take_walkers(job, n, workers);
-        hvkernel_start_tracking(set);
+    if (k > 3) hvkernel_take_walkers(job, n, workers);
+    if (k <= 3) {
+        if (n > 0) hvkernel_sweep(hvkernel_all_points(set), set->ref, value, job);
+    } else if (hvkernel_goes_exact(job, cap)) {
+        hvkernel_start_tracking(set, set->estimating);
         hvkernel_run_tasks(job, n, hvkernel_likely_work(n, n, k), hvkernel_survey_point, &survey);
-    } else if (n > 0) {
-        hvkernel_sweep(hvkernel_all_points(set), set->ref, value, job);
+    } else {
+        batch.lower = (double *)hvkernel_take(job, 2 * n * sizeof(double));
+        batch.upper = batch.lower + n;
+        hvkernel_share_budget(&batch, n, n, cap, job);
     }
     int status = hvkernel_finish(job, mark, workers[0]);
     *exact = 1;
     for (size_t i = 0; i < n && !status; i++) {
-        hvkernel_estimate e = k > 3 ? survey.results[i] : hvkernel_exactly(value[i]);
+        hvkernel_estimate e = {value[i], batch.lower[i], batch.upper[i], batch.lower[i] == batch.upper[i]};
         status = hvkernel_unscale(set, &e);
         value[i] = e.value;
         if (lower) lower[i] = e.lower;
@@ -3769,24 +4552,25 @@ static int hvkernel_choose_least(hvkernel_set *set, hvkernel_job *job, hvkernel_
     const double cap = hvkernel_cap(job, n, set->unknown);
     double best[HVKERNEL_MAX_THREADS];
     const int direct = hvkernel_direct(job, cap) || (hvkernel_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hvkernel_race race = {set, workers, direct, cap, best, job->spared};
+    hvkernel_least_search search = {set, workers, job->spared, direct, cap, best};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
-    hvkernel_start_tracking(set);
+    hvkernel_start_tracking(set, cap < HUGE_VAL);
+    set->draws++;
     if (k <= 3 && set->unknown == n) {
-        hvkernel_sweep(hvkernel_all_points(set), set->ref, hvkernel_fact(set, HVKERNEL_LOW), job);
-        memcpy(hvkernel_fact(set, HVKERNEL_HIGH), hvkernel_fact(set, HVKERNEL_LOW), n * sizeof(double));
-        for (size_t i = 0; i < n; i++) hvkernel_fact(set, HVKERNEL_KEPT)[i] = 1;
+        hvkernel_sweep(hvkernel_all_points(set), set->ref, hvkernel_field(set, HVKERNEL_LOWER), job);
+        memcpy(hvkernel_field(set, HVKERNEL_UPPER), hvkernel_field(set, HVKERNEL_LOWER), n * sizeof(double));
+        for (size_t i = 0; i < n; i++) hvkernel_field(set, HVKERNEL_RETAINED)[i] = 1;
         set->tracking = !job->cancelled;
         set->newest = 0;
         hvkernel_take_walkers(job, n, workers);
     } else {
         hvkernel_take_walkers(job, n, workers);
-        hvkernel_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 4, hvkernel_first_look, &race);
+        hvkernel_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 16, hvkernel_first_look, &search);
     }
     if (!job->cancelled) {
         set->unknown = 0;
-        hvkernel_find_least(&race, job, out);
-        if (k <= 3 && set->exponent > 0) hvkernel_try_exactly(&race, out->index, 0, 0); /* a sweep does not find the reach */
+        hvkernel_find_least(&search, job, out);
+        if (k <= 3 && set->exponent > 0) hvkernel_try_exactly(&search, out->index, 0, 0); /* a sweep finds no reach */
     }
     return hvkernel_finish(job, mark, workers[0]);
 }
@@ -3794,12 +4578,12 @@ static int hvkernel_choose_least(hvkernel_set *set, hvkernel_job *job, hvkernel_
 static int hvkernel_set_least(hvkernel_set *set, hvkernel_job *job, hvkernel_choice *out)
 {
     int status = hvkernel_choose_least(set, job, out);
-    if (!status && !set->zoomed && hvkernel_underflowed(set, out->index)) {
-        hvkernel_zoom(set, job);
+    if (!status && !set->shortened && hvkernel_underflowed(set, out->index)) {
+        hvkernel_shorten_axes(set, job);
         status = hvkernel_choose_least(set, job, out);
     }
-    job->set_spent = set->zoomed;
-    if (!status && (set->blurred || hvkernel_underflowed(set, out->index) || hvkernel_reaches_far(set, out->index)))
+    job->set_spent = set->shortened;
+    if (!status && (set->rounded || hvkernel_underflowed(set, out->index) || hvkernel_reaches_far(set, out->index)))
         out->proven = 0;
     return status;
 }
@@ -4116,8 +4900,8 @@ static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvker
     if (!options) return HVKERNEL_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == HVKERNEL_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && hvkernel_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
-        return HVKERNEL_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && hvkernel_finite(job->tolerance)) || options->threads < 0) return HVKERNEL_ERROR_ARGUMENT;
+    if (!(job->budget >= 0 || job->budget == HVKERNEL_FAST_BUDGET)) return HVKERNEL_ERROR_ARGUMENT;
     return hvkernel_asked_to_stop(options, 0) ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK;
 }
 
@@ -4240,8 +5024,7 @@ typedef struct hvkernel_candidates {
     double sign[HVKERNEL_AXES];
     hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
     hvkernel_search *searches[HVKERNEL_MAX_THREADS]; /* NULL if the set is scanned whole */
-    double cap;                          /* for each candidate */
-    int again;                           /* only those whose bounds still differ are measured */
+    int exact;                           /* no budget or tolerance applies */
     double *value, *lower, *upper;
 } hvkernel_candidates;
 
@@ -4254,52 +5037,44 @@ HVKERNEL_INLINE int hvkernel_read_candidate(const double *row, const double *sig
     return inside;
 }
 
-static void hvkernel_measure_candidate(void *context, size_t worker, size_t i)
+static int hvkernel_pose_candidate(const void *context, size_t worker, size_t i, hvkernel_question *q)
 {
     const hvkernel_candidates *c = (const hvkernel_candidates *)context;
     hvkernel_set *set = c->set;
     const size_t k = hvkernel_axes(set->k);
-    if (c->again && c->lower[i] == c->upper[i]) return;
-    hvkernel_question q = hvkernel_about_point(set, c->rows ? 0 : i, c->workers[worker]);
-    if (q.walker->cancelled) return;
-    q.points.skip = SIZE_MAX;
-    q.any_cells = hvkernel_goes_exact(q.walker->job, c->cap);
-    hvkernel_tally tally = hvkernel_no_tally();
-    if (!c->rows || hvkernel_read_candidate(c->rows + i * k, c->sign, set->unscaled_ref, q.box.lo, k)) {
-        double threshold;
-        for (size_t j = 0; c->rows && j < k; j++)
-            if (set->shift[j]) q.box.lo[j] = ldexp(q.box.lo[j], -set->shift[j]);
-        if (c->searches[worker]) hvkernel_keep_neighbours(&q, c->searches[worker], c->rows ? set->count : i);
-        tally = q.any_cells ? hvkernel_run_pass(&q, 0, HUGE_VAL, 0) : hvkernel_answer(&q, c->cap, &threshold);
-    }
-    const hvkernel_estimate e = hvkernel_total(&tally);
-    c->value[i] = e.value;
-    c->lower[i] = e.lower;
-    c->upper[i] = e.upper;
+    *q = hvkernel_about_point(set, c->rows ? 0 : i, c->workers[worker]);
+    q->points.skip = SIZE_MAX;
+    q->any_cells = c->exact;
+    if (q->walker->cancelled) return 0;
+    if (c->rows && !hvkernel_read_candidate(c->rows + i * k, c->sign, set->unscaled_ref, q->box.lo, k)) return 0;
+    for (size_t j = 0; c->rows && j < k; j++)
+        if (set->shift[j]) q->box.lo[j] = ldexp(q->box.lo[j], -set->shift[j]);
+    if (c->searches[worker]) hvkernel_keep_neighbours(q, c->searches[worker], c->rows ? set->count : i);
+    return 1;
 }
 
-/* Measures m candidates. Under a budget, a first pass settles the easy ones, and the others share the budget equally.
- * Every pass is charged for a scan of the points, so the automatic budget allows for a few of those besides. */
+static void hvkernel_solve_candidate(void *context, size_t worker, size_t i)
+{
+    const hvkernel_candidates *c = (const hvkernel_candidates *)context;
+    hvkernel_question q;
+    c->value[i] = c->lower[i] = c->upper[i] = hvkernel_pose_candidate(c, worker, i, &q) ? hvkernel_run_pass(&q, 0, HUGE_VAL, 0).sure : 0;
+}
+
 static int hvkernel_measure_candidates(hvkernel_candidates *c, size_t m, hvkernel_job *job, int *exact)
 {
     const size_t k = hvkernel_axes(job->k), n = c->set->count;
-    const double cap = hvkernel_cap(job, n, 0), work = hvkernel_likely_work(m, n, k);
+    const double cap = hvkernel_cap(job, n, 0);
     hvkernel_tree tree;
+    hvkernel_batch batch = {hvkernel_pose_candidate, c, c->value, c->lower, c->upper, 0, 0, 0, 0};
     memset(c->searches, 0, job->threads * sizeof *c->searches);
     if (n > 0 && (!c->rows || hvkernel_worth_a_tree(m, n, k)))
         hvkernel_take_searches(job, hvkernel_all_points(c->set), &tree, c->searches);
     hvkernel_take_walkers(job, n, c->workers);
-    c->cap = cap == HUGE_VAL ? cap : 0;
-    c->again = 0;
-    hvkernel_run_tasks(job, m, work, hvkernel_measure_candidate, c);
-    size_t open = 0;
-    for (size_t i = 0; cap < HUGE_VAL && i < m && !job->cancelled; i++) open += c->lower[i] < c->upper[i];
-    if (open > 0) {
-        const double scan = (double)(k * (n + HVKERNEL_CELL_WORK));
-        c->cap = cap / (double)open + (job->budget == 0 ? 8 * scan : 0);
-        c->again = 1;
-        if (c->cap > scan) hvkernel_run_tasks(job, m, work, hvkernel_measure_candidate, c);
-    }
+    c->exact = hvkernel_goes_exact(job, cap);
+    if (c->exact)
+        hvkernel_run_tasks(job, m, hvkernel_likely_work(m, n, k), hvkernel_solve_candidate, c);
+    else
+        hvkernel_share_budget(&batch, m, n, cap, job);
     int status = job->cancelled ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK, all_exact = 1;
     for (size_t i = 0; i < m && !status; i++) {
         hvkernel_estimate e = {c->value[i], c->lower[i], c->upper[i], 0};
@@ -4904,6 +5679,7 @@ int hvkernel_selector_push(hvkernel_selector *selector, const double *point, dou
     if (status) return status;
     job.selecting = 1;
     job.survivors = selector->size;
+    job.unproven = !selector->exact;
 
     const hvkernel_selector before = *selector;
     double *ranks = hvkernel_selector_column(selector, HVKERNEL_RANK_COLUMN);
@@ -5025,5 +5801,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: e54471a1120dbefe
- * File checksum: b1cae484503c5acc
+ * File checksum: 583e00a1ded310ac
  */

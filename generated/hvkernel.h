@@ -75,6 +75,18 @@
  *     "holdout": []
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
+ * Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
+ *     u = 0.0
+ *       + 1.0 * (0.19 + 0.21 * log_walls - 0.2 * log_points + 1.37 * log_outer + 0.08 * log_unbitten +
+ *                     3.12 * log_axis_unbitten + 7.7 * bite)
+ * where
+ *     log_points: logarithm of the number of points
+ *     log_outer: logarithm of the upper bound
+ *     log_walls: sum of the walls' logarithms
+ *     bite: largest bite
+ *     log_unbitten: logarithm of what independent bites would leave
+ *     log_axis_unbitten: the same for only the largest bite on each axis
+ *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
  *          + 1.0 * (passing * passing * (passing * passing))
@@ -157,6 +169,7 @@ enum {
     HVKERNEL_MAX_POINTS = 10000000,
     HVKERNEL_MAX_THREADS = 64, /* more count as this many */
     HVKERNEL_NO_BUDGET = -1,
+    HVKERNEL_FAST_BUDGET = -2,
     HVKERNEL_FEATURES = 21
 };
 
@@ -164,7 +177,7 @@ enum {
 typedef struct hvkernel_options {
     const unsigned char *maximize; /* NULL, or one flag per objective */
     double tolerance;              /* stop once the bounds prove this relative error */
-    double budget;                 /* cap on work: 0 is automatic, HVKERNEL_NO_BUDGET lifts it */
+    double budget;                 /* cap on work: 0 is automatic, HVKERNEL_FAST_BUDGET small, HVKERNEL_NO_BUDGET none */
     int threads;                   /* used only if the source is compiled with -DHVKERNEL_THREADS -pthread */
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
@@ -327,5 +340,5 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: e54471a1120dbefe
- * File checksum: 8e57f97135764695
+ * File checksum: f687a472bf018df6
  */

@@ -61,6 +61,18 @@ This file needs only NumPy. Usage:
 #     "holdout": []
 #     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
 #
+# Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
+#     u = 0.0
+#       + 1.0 * (0.19 + 0.21 * log_walls - 0.2 * log_points + 1.37 * log_outer + 0.08 * log_unbitten +
+#                     3.12 * log_axis_unbitten + 7.7 * bite)
+# where
+#     log_points: logarithm of the number of points
+#     log_outer: logarithm of the upper bound
+#     log_walls: sum of the walls' logarithms
+#     bite: largest bite
+#     log_unbitten: logarithm of what independent bites would leave
+#     log_axis_unbitten: the same for only the largest bite on each axis
+#
 # An exact search splits a cell at the point whose costs on the axes have the least sum, with:
 #     cost = 0.0
 #          + 1.0 * (passing * passing * (passing * passing))
@@ -113,7 +125,6 @@ from __future__ import annotations
 import functools
 import heapq
 import io
-import itertools
 import math
 import numbers
 import operator
@@ -251,6 +262,8 @@ MAX_OBJECTIVES = 32
 MAX_POINTS = 10_000_000
 AUTO_BUDGET = 0.0
 NO_BUDGET = -1.0
+FAST_BUDGET = -2.0
+NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
@@ -443,7 +456,7 @@ class LabelledPoint(np.ndarray):
 
 Flags = bool | Sequence[bool] | Mapping[Any, bool] | NDArray[np.bool_]
 Vector = ArrayLike | Mapping[Any, float]
-Budget = float | Literal["auto"] | None
+Budget = float | Literal["auto", "fast"] | None
 
 DOUBLE = np.dtype(np.float64)
 _ARRAY, _AUTO, _ONE, _DEFAULTS = np.ndarray, "auto", 1, Options()
@@ -654,10 +667,10 @@ def _parse_options(k: int, maximize: Any, tolerance: Any, budget: Any, threads: 
         raise ValueError(f"tolerance must be a finite number from 0 up, not {tolerance!r:.40}")
     if isinstance(budget, numbers.Real) and not isinstance(budget, bool) and float(budget) >= 0:
         cap = NO_BUDGET if budget == math.inf else max(float(budget), 1.0)
-    elif budget is None or (isinstance(budget, str) and budget == "auto"):
-        cap = NO_BUDGET if budget is None else AUTO_BUDGET
+    elif budget is None or (isinstance(budget, str) and budget in NAMED_BUDGETS):
+        cap = NAMED_BUDGETS[budget]
     else:
-        raise ValueError(f'budget must be "auto", None or a number from 0 up, not {budget!r:.40}')
+        raise ValueError(f'budget must be "auto", "fast", None or a number from 0 up, not {budget!r:.40}')
     packed = bytes(map(bool, flags)) if any(flags) else b""
     return Options(packed, float(tolerance), cap, min(as_count(threads, "threads", 1), 64))
 
@@ -1370,7 +1383,7 @@ def saved_settings(state: Mapping[str, Any], *fields: str) -> dict[str, Any]:
         "ref": state["given_ref"] if len(state["given_ref"]) else None,
         "maximize": state["maximize"],
         "tolerance": float(state["tolerance"]),
-        "budget": {AUTO_BUDGET: "auto", NO_BUDGET: None}.get(budget, budget),
+        "budget": {number: name for name, number in NAMED_BUDGETS.items()}.get(budget, budget),
         "threads": int(state["threads"]),
     }
 
@@ -1816,6 +1829,34 @@ def _formula(s: Any, shape: Any) -> Any:
     )
 
 
+def _uncovered_model(
+    shape: Any,
+    log_points: Any,
+    log_outer: Any,
+    log_walls: Any,
+    bite: Any,
+    log_unbitten: Any,
+    log_axis_unbitten: Any,
+) -> Any:
+    """The raw value of the `uncovered` formula. It is NaN or infinite where that is undefined."""
+    y = np.full(shape, 0.0)
+    y += 1.37 * log_outer + (0.21 * log_walls + 0.19 - 0.2 * log_points) + 0.08 * log_unbitten + 3.12 * log_axis_unbitten + 7.7 * bite
+    return y
+
+
+def _uncovered_formula(s: Any, shape: Any) -> Any:
+    """The same from the extractor's accumulators, as an array of this shape."""
+    return _uncovered_model(
+        shape,
+        np.log(np.maximum(s.count, 1e-300)),  # log_points
+        np.log(np.maximum(s.outer, 1e-300)),  # log_outer
+        np.log(np.maximum(s.walls, 1e-300)),  # log_walls
+        s.largest_bite,  # bite
+        np.log(np.maximum(s.unbitten, 1e-300)),  # log_unbitten
+        np.log(np.maximum(s.axis_unbitten, 1e-300)),  # log_axis_unbitten
+    )
+
+
 def _pivot_model(
     shape: Any,
     passing: Any,
@@ -1871,31 +1912,36 @@ def _predict(features: Any) -> Any:
     )
 
 
-# ---- The constants that decide which cells are reached. The C target has the same ones. ----
+# ---- The constants and rules that decide how work is spent. The C target is made from the same ones. ----
 
 _CLOSED = 8  # Cells of up to this many points are solved in closed form.
 _CELL_WORK = 32  # Opening a cell costs k times (the points to look at + this).
+_ROUND_POINTS = 4  # the most points that get a pass before the contenders are listed again
 _TIE = 1e-12  # Contributions within this relative distance of the least are equal.
-
-# In a race:
-_SPREAD = 0.15  # The model's likely error, over the root of the sum of the squared gaps.
-_CAUTION = 0.25  # When the budget runs out, estimates are raised by this share of their error.
-_FALL = 8  # Each pass about a point has this many times a lower threshold...
-_RELAX = 1.25  # ...or, after a change nearby, this many times a higher one.
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _TINY = float(np.finfo(np.float64).tiny)
 
 
+def _cheap(n: int, k: int, survivors: int) -> bool:
+    """Whether an exact result for n points or, in selection, for the survivors, is known to be cheap."""
+    if survivors:
+        return k <= 4 or survivors <= {5: 2000, 6: 300}.get(k, 0)
+    return k <= 4 or n <= {5: 5000, 6: 1000, 7: 300, 8: 100}.get(k, 0)
+
+
 def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0) -> float:
     """The cap on a call's work or, in selection, an eviction's. `unknown` points have not been looked at."""
+    fast = options.budget == FAST_BUDGET
     if k <= 3 or options.budget == NO_BUDGET:
         return math.inf
     if options.budget > 0:
         return options.budget
+    if _cheap(n, k, survivors) and (not fast or k <= 5):
+        return math.inf
     if not survivors:
-        return math.inf if k == 4 or n <= {5: 5000, 6: 1000, 7: 300, 8: 100}.get(k, 0) else 4e9
-    return math.inf if k == 4 or survivors <= {5: 2000, 6: 300}.get(k, 0) else 2e7 * (1 + unknown / 100)
+        return 10000000.0 if fast else 4000000000.0
+    return (300000.0 if fast else 20000000.0) * (1 + unknown / 100)
 
 
 def _direct(k: int, cap: float) -> bool:
@@ -1905,6 +1951,66 @@ def _direct(k: int, cap: float) -> bool:
 
 def _goes_exact(k: int, cap: float, options: Options) -> bool:
     return _direct(k, cap) or (cap == math.inf and options.tolerance == 0)
+
+
+def _scan_work(n: Any, k: Any) -> Any:
+    """The work of opening a cell among n points."""
+    return k * (n + 32.0)
+
+
+def _sample_work(n: Any, k: Any) -> Any:
+    """A generous guess at the work of one sample."""
+    return 4.0 * k * (n + 32.0)
+
+
+def _samples_within(units: Any) -> Any:
+    """The samples that one pass gets for so many times that work. Many samples share cells."""
+    return units * np.sqrt(np.sqrt(np.sqrt(units)))
+
+
+def _next_threshold(threshold: Any, gap: Any) -> Any:
+    """The threshold of the next pass about a point, after one that left this gap between its bounds."""
+    return np.minimum(threshold, gap) / 8.0
+
+
+def _retry_threshold(threshold: Any) -> Any:
+    """The same, if a neighbour comes or goes in the meantime."""
+    return 1.25 * threshold
+
+
+def _pass_variance(noise: Any, samples: Any) -> Any:
+    """The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`."""
+    return np.minimum(0.5 * noise + 0.1 / (samples * samples), 0.5)
+
+
+def _samples_wanted(variance: Any) -> Any:
+    """How many samples about halve the error of an estimate with this relative variance."""
+    return 4.0 + 5.0 / np.sqrt(variance * np.sqrt(variance))
+
+
+def _likely_factor(variance: Any, width: Any) -> Any:
+    """The factor by which such an estimate may well be off: about 2 * width standard deviations."""
+    return (1.0 + width * np.sqrt(variance)) * (1.0 + width * np.sqrt(variance))
+
+
+def _likely_width(samples: Any) -> Any:
+    """A search that can afford more samples takes more points for contenders."""
+    return np.minimum(np.maximum(np.sqrt(np.sqrt(samples)) / 3.0, 1.0), 2.5)
+
+
+def _cautious_value(value: Any, variance: Any) -> Any:
+    """An estimate that leans upwards, so that a noisy one is not the least by luck."""
+    return value * (1.0 + 0.5 * np.sqrt(variance))
+
+
+def _drifted_variance(variance: Any, share: Any) -> Any:
+    """The relative variance after a neighbour that seems to take this share has come or gone."""
+    return np.minimum(variance + share * (0.05 + 4.0 * share), 1.0)
+
+
+def _prior_variance(variance: Any, ratio: Any, fresh: Any) -> Any:
+    """An old estimate's variance, raised if a fresh one is off by a `ratio` that they cannot explain."""
+    return np.maximum(variance, (ratio - 1.0) * (1.0 - 1.0 / ratio) / 4.0 - fresh)
 
 
 # ---- A cell is a box [lo, hi] and the points that reach into it. A point p covers [p, hi]. ----
@@ -2165,13 +2271,18 @@ class _Stats:
         vars(self).update(accumulators)
 
 
-def _stop(opened: _Open, threshold: Floats, uncovered: bool, guess: bool) -> tuple[Mask, list[Floats]]:
-    """Which cells have bounds closer than their threshold, and each one's low, value, high and squared gap.
+class _CellBounds(NamedTuple):
+    extra: Floats  # each point's c
+    corner: Floats  # the hull's lower one
+    own: Floats  # the pivot's volume
+    hull: Floats
+    total: Floats  # the sum of c
+    boxes: Floats  # the sum of all the points' volumes
+    low: Floats
+    high: Floats
 
-    The bounds are widened by what the subtractions may have lost, which matters where the points leave a tiny
-    part of the cell. The model is asked only if a `guess` is wanted. Its answer may overshoot, since clamping
-    each would bias the sum; `_totals` keeps the sum within its bounds, whatever the formula.
-    """
+
+def _bound_cells(opened: _Open) -> _CellBounds:
     cells, starts, points, volumes, pivot = opened
     common = np.maximum(points, pivot.repeat(cells.counts, axis=1))
     extra = volumes - _product(np.subtract(cells.hi.repeat(cells.counts, axis=1), common, out=common))
@@ -2182,6 +2293,19 @@ def _stop(opened: _Open, threshold: Floats, uncovered: bool, guess: bool) -> tup
     shares = np.minimum(volumes / np.maximum(hull, _TINY).repeat(cells.counts), 1.0)
     joint = -hull * np.expm1(np.add.reduceat(np.log1p(-shares), starts))
     high = np.maximum(low, np.minimum(total, joint - own))
+    return _CellBounds(extra, corner, own, hull, total, boxes, low, high)
+
+
+def _stop(opened: _Open, threshold: Floats, uncovered: bool, guess: bool) -> tuple[Mask, list[Floats]]:
+    """Which cells have bounds closer than their threshold, and each one's low, value, high and squared gap.
+
+    The bounds are widened by what the subtractions may have lost, which matters where the points leave a tiny
+    part of the cell. The model is asked only if a `guess` is wanted. Its answer may overshoot, since clamping
+    each would bias the sum; `_totals` keeps the sum within its bounds, whatever the formula.
+    """
+    cells, pivot = opened.cells, opened.pivot
+    bounds = _bound_cells(opened)
+    own, boxes, low, high = bounds.own, bounds.boxes, bounds.low, bounds.high
     slack = 16 * _EPSILON * boxes
     stopped = high - low + slack < threshold
     if not stopped.any():
@@ -2190,17 +2314,17 @@ def _stop(opened: _Open, threshold: Floats, uncovered: bool, guess: bool) -> tup
     stats = guess and _Stats(
         count=cells.counts[stopped].astype(np.float64),
         objectives=np.full(len(stopped), float(len(pivot)))[stopped],
-        active=(corner < pivot).sum(axis=0, dtype=np.float64)[stopped],
+        active=(bounds.corner < pivot).sum(axis=0, dtype=np.float64)[stopped],
         depth=cells.tags[_DEPTH][stopped].astype(np.float64),
         pivot=own[stopped],
-        hull=hull[stopped],
-        total=total[stopped],
+        hull=bounds.hull[stopped],
+        total=bounds.total[stopped],
         largest=low[stopped],
-        squares=np.add.reduceat(extra * extra, starts)[stopped],
+        squares=np.add.reduceat(np.square(bounds.extra), opened.starts)[stopped],
         boxes=(boxes - own)[stopped],
         low=low[stopped],
         high=high[stopped],
-        sampled=_probe(opened, stopped, extra, corner, total, np.maximum(hull - own, high)),
+        sampled=_cast_rays(opened, stopped, bounds),
     )
     raw = _formula(stats, stats.count.shape) if guess else 0.5
     low, high, slack, own = low[stopped], high[stopped], slack[stopped], own[stopped]
@@ -2213,19 +2337,19 @@ def _stop(opened: _Open, threshold: Floats, uncovered: bool, guess: bool) -> tup
     return stopped, [least, rest - added, most, gap * gap]
 
 
-# ---- Probes: a few rays from the cell's upper corner, and how far each runs within each point's box. ----
+# ---- A few rays from the cell's upper corner, and how far each runs within each point's box. ----
 #
 # They give the formula estimates that are right on average, so that the cells' errors cancel. The volume of a
 # thin cone grows as the k-th power of its length (Deng and Zhang 2019). The rays are a fixed function of the
 # cell's place in the tree.
 
-_PROBES = 8
+_RAYS = 8
 _USES = np.arange(1, MAX_OBJECTIVES + 3, dtype=np.uint64)[:, None, None] * np.uint64(0x9E3779B97F4A7C15)
-_LATTICE = np.arange(_PROBES, dtype=np.uint32)[:, None]
+_LATTICE = np.arange(_RAYS, dtype=np.uint32)[:, None]
 
 
 def _draw(seed: Integers, uses: int) -> Floats:
-    """Numbers in (0, 1) by use, probe and cell: lattices drawn by SplitMix64 (Steele et al. 2014)."""
+    """Numbers in (0, 1) by use, ray and cell: lattices drawn by SplitMix64 (Steele et al. 2014)."""
     word = np.uint64
     z = seed.view(word) + _USES[:uses]
     z = (z ^ z >> word(30)) * word(0xBF58476D1CE4E5B9)
@@ -2235,7 +2359,7 @@ def _draw(seed: Integers, uses: int) -> Floats:
 
 
 def _aim(corner: Floats, hi: Floats, pivot: Floats, draws: Floats) -> Floats:
-    """Aims each ray through a uniform location in its box less the pivot's, by axis, probe and cell.
+    """Aims each ray through a uniform location in its box less the pivot's, by axis, ray and cell.
 
     One draw picks the first axis on which it lies outside. Returns the inverse of its distance from hi.
     """
@@ -2258,12 +2382,14 @@ def _cone(reach: Floats, k: int) -> Floats:
     return cone
 
 
-def _probe(opened: _Open, stopped: Mask, extra: Floats, hull: Floats, total: Floats, room: Floats) -> Floats:
+def _cast_rays(opened: _Open, stopped: Mask, bounds: _CellBounds) -> Floats:
     """For the stopped cells, an estimate of what the other points add to the pivot.
 
-    Rays aim at their boxes in proportion to c (Karp and Luby 1983) and, the more those overlap in the `room`
+    Rays aim at their boxes in proportion to c (Karp and Luby 1983) and, the more those overlap in the room
     that the hull leaves, at the hull. Each counts by how likely it was (Veach and Guibas 1995).
     """
+    extra, hull, total = bounds.extra, bounds.corner, bounds.total
+    room = np.maximum(bounds.hull - bounds.own, bounds.high)
     cells, members = opened.cells, stopped.repeat(opened.cells.counts)
     points, counts, total = opened.points.compress(members, axis=1), cells.counts[stopped], total[stopped]
     hi, pivot, hull = (corner.compress(stopped, axis=1)[:, None] for corner in (cells.hi, opened.pivot, hull))
@@ -2272,20 +2398,20 @@ def _probe(opened: _Open, stopped: Mask, extra: Floats, hull: Floats, total: Flo
     odds, draws = np.fmin(crowding / 2, 15), _draw(cells.tags[_SEED][stopped], k + 2)
 
     passed = np.concatenate([[0.0], extra[members] / np.where(total > 0, total, 1.0).repeat(counts)]).cumsum()
-    marks = passed.take(starts) + (_LATTICE + draws[-1, 0]) * ((1 + odds) / _PROBES)
+    marks = passed.take(starts) + (_LATTICE + draws[-1, 0]) * ((1 + odds) / _RAYS)
     chosen = passed[1:].searchsorted(marks.T, "right").T
     per_length = _aim(
         np.where(chosen < ends, points.take(chosen, axis=1, mode="clip"), hull), hi, pivot, draws
     )
 
     sides = hi[:, 0].repeat(counts, axis=1) - points
-    reach = np.full((_PROBES, sides.shape[1]), math.inf)
+    reach = np.full((_RAYS, sides.shape[1]), math.inf)
     for side, scale in zip(sides, per_length, strict=True):
         np.minimum(reach, np.multiply(lengths := scale.repeat(counts, axis=1), side, out=lengths), out=reach)
     taken, whole = (_cone(np.minimum.reduce((hi - corner) * per_length), k) for corner in (pivot, hull))
     parts = np.maximum(_cone(reach, k) - taken.repeat(counts, axis=1), 0.0)
     weight = (whole - taken) * (odds * crowding) + np.add.reduceat(parts, starts, axis=1)
-    return total * (1 + odds) * np.add.reduce(np.maximum.reduceat(parts, starts, axis=1) / weight) / _PROBES
+    return total * (1 + odds) * np.add.reduce(np.maximum.reduceat(parts, starts, axis=1) / weight) / _RAYS
 
 
 # ---- One pass: split cells around their pivots until each is solved or its bounds are close enough. ----
@@ -2562,8 +2688,8 @@ def _close_enough(tally: Floats, tolerance: float) -> Mask:
 def _next_step(step: Floats, growth: Floats, room: Floats, tolerance: float) -> Floats:
     """By how many halvings to lower the threshold next, or 0 to stop.
 
-    `growth` is the doublings of work that the last ones cost each. Passes grow about eightfold, and the last
-    aims at three quarters of the `room` that is left.
+    `growth` is the doublings of work that the last ones cost each. `room` is the budget that is left, in passes
+    like the last one.
     """
     spare = np.log2(0.75 * room)
     doublings = np.where(spare > 4.5, np.minimum(spare - 3, 3), spare)
@@ -2574,24 +2700,25 @@ def _next_step(step: Floats, growth: Floats, room: Floats, tolerance: float) -> 
 
 
 def _answer(questions: _Questions, cap: float, options: Options) -> Floats:
-    """The first pass stops at the root, and always runs. An exact one gets a quarter of an automatic cap."""
+    """The first pass stops at the root, and always runs.
+
+    Under the automatic budget an exact hypervolume may then have a share of the cap.
+    """
     tolerance = options.tolerance
-    if _goes_exact(len(questions.columns), cap, options):
-        return questions.run(0.0, math.inf)
     best = questions.run(math.inf, math.inf)
-    left, threshold = cap - best[_WORK], (best[_HIGH_SUM] - best[_LOW_SUM]) / 4
+    left, threshold = cap - best[_WORK], (best[_HIGH_SUM] - best[_LOW_SUM]) / 2**2
     step, going = np.full(len(left), 2.0), (best[_STOPPED] > 0) & (left > 0)
-    if options.budget == AUTO_BUDGET and tolerance == 0 and going.any():
-        k, n = questions.columns.shape
-        if not questions.uncovered and n * n * k / 2 <= cap / 16:
+    if options.budget == AUTO_BUDGET and tolerance == 0 and not questions.uncovered and going.any():
+        (k, n), share = questions.columns.shape, 0.25 * cap
+        if n * n * k / 2 <= share / 4:
             columns = questions.columns.take(questions.columns[-1].argsort(kind="stable"), axis=1)
-            terms, work = _slices(columns, questions.boxes.hi[:, 0], 0, cap / 4)
+            terms, work = _slices(columns, questions.boxes.hi[:, 0], 0, share)
             exact = np.zeros((7, 1))
             exact[_SURE], exact[_WORK] = terms.sum(), work
         else:
-            exact = questions.run(0.0, cap / 4, going)
-        best = np.where(going & (exact[_WORK] <= cap / 4), exact, best)
-        left -= cap / 4
+            exact = questions.run(0.0, share, going)
+        best = np.where(going & (exact[_WORK] <= share), exact, best)
+        left -= share
     while (going := going & (step > 0) & (left > 0) & ~_close_enough(best, tolerance)).any():
         trial = questions.run(np.where(going, threshold, math.inf), left, going)
         going &= trial[_WORK] <= left
@@ -2600,6 +2727,255 @@ def _answer(questions: _Questions, cap: float, options: Options) -> Floats:
         best = np.where(going, trial, best)
         threshold *= np.exp2(-step)
     return best
+
+
+# ---- Neighbour features: how the points of a cell wall in the part of it that they leave uncovered. ----
+#
+# Scale the cell to the unit cube, so that its points are at u. Each point faces the axis on which its u is
+# largest, and an axis's wall is the least sum of u among the points that face it, and at most 1.
+
+
+def _least_facing(directions: Floats, at: Integers, count: int, *amounts: Floats) -> Floats:
+    """By amount, axis and cell, the least amount of a point that is farthest out on that axis, or else 1."""
+    axis, point = (directions >= directions.max(axis=0)).nonzero()
+    least, places = np.ones((len(amounts), len(directions) * count)), axis * count + at.take(point)
+    for row, amount in zip(least, amounts, strict=True):
+        np.minimum.at(row, places, amount.take(point))
+    return least.reshape(len(amounts), -1, count)
+
+
+def _find_walls(cells: _Cells, points: Floats) -> tuple[Floats, Floats, Floats]:
+    """By axis and cell: the walls, and the sides of a box at lo that no point enters, as shares of the cell's.
+
+    Then the inverse of the distance over which the uncovered part thins out.
+    """
+    sides, at = cells.hi - cells.lo, np.arange(len(cells.counts)).repeat(cells.counts)
+    u = (points - cells.lo.take(at, axis=1)) * (1 / np.maximum(sides, _TINY)).take(at, axis=1)
+    walls, inner = _least_facing(u, at, len(cells.counts), np.add.reduce(u), u.max(axis=0))
+    return walls, inner, 1 / np.maximum(0.5 * walls * sides, _TINY)
+
+
+def _estimate_uncovered(opened: _Open, outer: Floats) -> tuple[Floats, Floats]:
+    """The model's estimate of what the points leave of each cell, and the volume of the inner box.
+
+    The estimate is kept between that and the share `outer` that the pivot leaves. A point's bite is the share
+    that it would cover of a region which thins out towards the walls.
+    """
+    cells, count = opened.cells, len(outer)
+    walls, inner, per_wall = _find_walls(cells, opened.points)
+    cell, at = _product(cells.hi - cells.lo), np.arange(count).repeat(cells.counts)
+    beyond = (opened.points - cells.lo.take(at, axis=1)) * per_wall.take(at, axis=1)
+    bites = opened.volumes / (np.maximum(cell, _TINY).take(at) * _product(1 + beyond))
+    stats = _Stats(
+        bites=np.add.reduceat(bites, opened.starts),
+        count=cells.counts.astype(np.float64),
+        outer=outer,
+        walls=_product(walls),
+        largest_bite=np.maximum.reduceat(bites, opened.starts),
+        unbitten=np.multiply.reduceat(1 - bites, opened.starts),
+        axis_unbitten=_product(_least_facing(beyond, at, count, 1 - bites)[0]),
+    )
+    least = _product(inner * (cells.hi - cells.lo))
+    return np.fmax(cell * np.minimum(outer, np.exp(_uncovered_formula(stats, count))), least), least
+
+
+# ---- A sampled pass: an estimate of what the points leave of a box, from a few paths down its tree. ----
+#
+# A cell has a quota of samples, which its children share, mostly in proportion to their volumes. The samples
+# are evenly spaced marks along the quotas, and a child is opened if a mark falls on it. One whose quota is
+# below 1 then stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum
+# is right on average, and with enough samples every cell is opened and it is exact.
+#
+# A small pass does not follow its paths to their ends. The model estimates each cell with about one sample.
+
+# A cell's last three tags hold the bits of doubles: its quota, where its first mark lies, and its weight.
+_QUOTAS = slice(-3, None)
+
+
+class _Sampled(NamedTuple):
+    totals: Floats  # lower bounds, values and upper bounds; the bounds are equal where a result is exact
+    variance: Floats  # relative to the square of the value
+    work: Floats
+    per_wall: Floats  # of the whole boxes
+
+
+def _scatter(numbers: Any) -> Any:
+    """Spreads consecutive numbers evenly over 32 bits, by the golden ratio."""
+    return (numbers + 1) * 0x9E3779B9 % (1 << 32)
+
+
+class _Sampler:
+    """In its tally, _VALUE_SUM adds up the weighted leaves, _LOW_SUM their bounds, and _NOISE their variances."""
+
+    def __init__(self, columns: Floats, samples: Floats) -> None:
+        self.columns, self.tally = columns, np.zeros((7, len(samples)))
+        self.stop_quota = np.where(samples <= 48, 1.45, 0.0)
+        self.upper = np.zeros(len(samples))
+
+    def add(self, row: int, owner: Integers, amounts: Any) -> None:
+        self.tally[row] += np.bincount(owner, amounts, len(self.upper))
+
+    def add_leaves(self, tags: Integers, value: Floats, low: Floats, variance: float) -> None:
+        weight = tags[-1].view(np.float64)
+        self.add(_VALUE_SUM, tags[_OWNER], weight * value)
+        self.add(_LOW_SUM, tags[_OWNER], low)
+        self.add(_NOISE, tags[_OWNER], np.square(weight * value) * (1 - 1 / weight + variance))
+
+    def open(self, cells: _Cells) -> _Cells | None:
+        """Adds the cells that need no splitting to the tally, and returns the others' sampled children."""
+        k, at = len(cells.lo), np.arange(len(cells.counts)).repeat(cells.counts)
+        points, floor = self.columns.take(cells.rows, axis=1), cells.lo.take(at, axis=1)
+        hi = _shrink(cells, at, np.maximum(points, floor), points > floor)
+        sides = hi.take(at, axis=1) - np.maximum(points, floor, out=points)
+        places = (np.minimum.reduce(sides) > 0).nonzero()[0]
+        counts, volume = np.bincount(at.take(places), None, len(cells.counts)), _product(hi - cells.lo)
+        left = volume - _closed_forms(sides, places, counts.cumsum() - counts, counts, _CLOSED)
+        few = counts <= _CLOSED
+        self.add(_WORK, cells.owner, (k << counts * few >> 2) * (few & (hi[0] > cells.lo[0])))
+        solved = few & (volume <= _MOST_CANCELLATION * left)
+        self.add_leaves(cells.tags.compress(solved, axis=1), left[solved], left[solved], 0.0)
+        if solved.all():
+            return None
+        places = places.compress(~solved.repeat(counts))
+        fields = [field.compress(~solved, axis=-1) for field in (cells.lo, hi, cells.tags, counts)]
+        cells = _Cells(*fields, cells.rows.take(places))
+        opened = _find_pivots(cells, points.take(places, axis=1), _product(sides).take(places))
+
+        shares = (opened.pivot - cells.lo) / (cells.hi - cells.lo)  # of each cell, for each child
+        shares[1:] *= (1 - shares[:-1]).cumprod(axis=0)
+        outer, roots = shares.cumsum(axis=0)[-1], cells.tags[_DEPTH] == 0
+        self.upper[cells.owner[roots]] = (volume[~solved] * outer)[roots]
+        stops = (cells.tags[-3].view(np.float64) < self.stop_quota.take(cells.owner)) & (cells.counts > _CLOSED)
+        stops |= cells.tags[_DEPTH] == 127
+        if stops.any():
+            stopped = opened.only(stops)
+            self.add_leaves(stopped.cells.tags, *_estimate_uncovered(stopped, outer[stops]), 0.3)
+            self.add(_WORK, stopped.cells.owner, _scan_work(stopped.cells.counts, k))
+            self.add(_STOPPED, stopped.cells.owner, None)
+            opened, shares, outer = opened.only(~stops), shares.compress(~stops, axis=1), outer[~stops]
+        return self.split(opened, shares, outer) if len(outer) else None
+
+    def split(self, opened: _Open, shares: Floats, outer: Floats) -> _Cells | None:
+        """A child lies below the pivot on its own axis, and beyond it on the earlier ones.
+
+        Some samples go by the fourth roots of the volumes, since a thin child may hold most of the result.
+        """
+        cells, roots = opened.cells, np.sqrt(np.sqrt(shares))
+        quota, offset, weight = np.ascontiguousarray(cells.tags[_QUOTAS]).view(np.float64)
+        samples = (1 - 0.35) * quota / np.maximum(outer, 1e-290) * shares
+        samples += 0.35 * quota / np.maximum(roots.cumsum(axis=0)[-1], 1e-290) * roots
+        ahead = offset - np.concatenate([np.zeros((1, len(outer))), samples[:-1].cumsum(axis=0)])
+        marks = ahead - np.floor(ahead)
+        self.add(_STOPPED, cells.owner, ((opened.pivot > cells.lo) & ~(marks < samples)).any(axis=0))
+        axis, parent = (marks < samples).nonzero()
+        if not len(axis):
+            return None
+        axes, pivot = np.arange(len(shares))[:, None], opened.pivot.take(parent, axis=1)
+        lo = np.where(axes < axis, pivot, cells.lo.take(parent, axis=1))
+        hi = np.where(axes == axis, pivot, cells.hi.take(parent, axis=1))
+        tags, chance = cells.tags.take(parent, axis=1), np.minimum(samples[axis, parent], 1.0)
+        tags[_SEED] = tags[_SEED] * 0x5851F42D4C957F2D + axis + 1
+        tags[_DEPTH] += 1
+        tags[_QUOTAS] = (np.array([samples[axis, parent], marks[axis, parent], weight[parent]]) / chance).view(np.int64)
+
+        counts = cells.counts.take(parent)
+        self.add(_WORK, tags[_OWNER], _scan_work(counts, len(shares)))
+        child = np.arange(len(counts)).repeat(counts)
+        places = np.arange(len(child)) + (opened.starts.take(parent) - counts.cumsum() + counts).take(child)
+        inside = opened.points[axis.take(child), places] < opened.pivot[axis, parent].take(child)
+        return _Cells(lo, hi, tags, np.bincount(child[inside], None, len(counts)), cells.rows.take(places[inside]))
+
+
+def _sample(columns: Floats, boxes: _Cells, samples: Any, draws: Any) -> _Sampled:
+    """One pass about each box. Different `draws` give different marks. The bounds hold for any model."""
+    (k, n), blank = columns.shape, np.zeros(len(boxes.counts))
+    sampler = _Sampler(columns, samples := blank + samples)
+    quotas = np.array([samples, blank + (_scatter(draws) + 0.5) / (1 << 32), blank + 1])
+    stack = [boxes._replace(tags=np.concatenate([boxes.tags, quotas.view(np.int64)]))]
+    stack[0].tags[_OWNER] = np.arange(len(blank))
+    while stack:
+        if (children := sampler.open(_next_batch(stack, _BATCH // k))) is not None:
+            stack.append(children)
+    points = np.maximum(columns.take(boxes.rows, axis=1), boxes.lo.repeat(boxes.counts, axis=1))
+    _, inner, per_wall = _find_walls(boxes, points)
+    _, low, value, _, noise, stopped, work = sampler.tally
+    lower = np.where(stopped, np.maximum(_product(inner * (boxes.hi - boxes.lo)), low), low)
+    upper = np.where(stopped, np.maximum(sampler.upper, np.nextafter(lower, math.inf)), low)
+    variance = _pass_variance(np.where(value * value > 0, noise / (value * value), 1.0), samples) * (stopped > 0)
+    totals = np.array([lower, value.clip(lower, upper), upper])
+    return _Sampled(totals, variance, 2 * (work + _scan_work(n, k)), per_wall)
+
+
+# ---- Many questions about uncovered volumes, which share one cap on work. ----
+#
+# A first sampled pass about each always runs, and settles the easy ones. The others are solved exactly if a
+# pilot shows that this fits the cap. Otherwise they share what is left equally, for bounds and for a larger
+# sampled pass. Answers are lower bounds, values and upper bounds, and are exact where the bounds are equal.
+
+
+def _tightened(totals: Floats, exact: Mask, lower: Floats, upper: Floats) -> Floats:
+    """New answers, within the old bounds where they are not exact."""
+    lower = np.maximum(totals[0], lower)
+    upper = np.maximum(np.minimum(totals[2], upper), np.nextafter(lower, math.inf))
+    return np.where(exact, totals, [lower, totals[1].clip(lower, upper), upper])
+
+
+def _solve_within(columns: Floats, groups: Any, asked: Integers, cap: float, totals: Floats) -> bool:
+    """Solves these questions if their work adds up to at most `cap`, and says whether it did."""
+    solved = totals.copy()
+    for members, boxes in groups(asked):
+        tally = _Questions(columns, boxes, True, pool=cap).run(0.0, cap)
+        solved[:, members], cap = tally[_SURE], cap - tally[_WORK].sum()
+        if cap < 0:
+            return False
+    totals[:] = solved
+    return True
+
+
+def _refined(columns: Floats, boxes: _Cells, members: Integers, totals: Floats, cap: float, options: Options) -> Floats:
+    """A large cap pays for narrower bounds, and with a tolerance for little else. The rest is for samples."""
+    per_sample, tolerance = _sample_work(*columns.shape[::-1]), options.tolerance
+    left = np.full(len(members), cap)
+    if cap > 64 * per_sample or tolerance > 0:
+        share = 0.875 if tolerance > 0 else 0.25
+        tally = _answer(_Questions(columns, boxes, True, False), cap * share, options)
+        left, bounds = np.minimum((1 - share) * left, tally[_WORK] if tolerance > 0 else math.inf), _totals(tally)
+        bounds[1] = np.where(tally[_STOPPED], totals[1], bounds[1])
+        totals = _tightened(bounds, tally[_STOPPED] == 0, totals[0], totals[2])
+    samples = _samples_within(left / per_sample)
+    if (wanted := (totals[0] < totals[2]) & (samples > 4)).any():
+        found = _sample(columns, boxes.only(wanted), samples[wanted], members[wanted])
+        totals[:, wanted] = _tightened(found.totals, found.variance == 0, *totals[::2, wanted])
+    lower, value, upper = totals
+    slack = tolerance * lower * (1 - _TIE)  # A value this near both bounds is proven good enough.
+    totals[1] = np.where(upper - lower <= 2 * slack, value.clip(upper - slack, lower + slack), value)
+    return totals
+
+
+def _share_budget(columns: Floats, groups: Any, m: int, cap: float, options: Options) -> Floats:
+    """Answers m questions. `groups(asked)` yields those questions' numbers and boxes.
+
+    An exact pass is not charged for its first scan of the points. The automatic budget allows a few more, and
+    is stretched so that it never takes longer than exact results would have.
+    """
+    (k, n), totals, automatic = columns.shape, np.zeros((3, m)), options.budget == AUTO_BUDGET
+    for members, boxes in groups(np.arange(m)):
+        totals[:, members] = _sample(columns, boxes, 4, members).totals
+    unsettled, scan, left = (totals[0] < totals[2]).nonzero()[0], _scan_work(n, k), cap
+    if not (count := len(unsettled)):
+        return totals
+    if options.tolerance == 0 and (automatic or cap > count * scan):
+        each = 2 * cap / count + 5 * scan if automatic else 0.5 * cap / count + scan
+        pilot = _scatter(unsettled) < int((1 << 32) * min(max(8 / count, 1 / 16), 1))
+        left = max(cap - pilot.sum() * each, cap / 4)
+        if _solve_within(columns, groups, unsettled[pilot], pilot.sum() * each, totals):
+            unsettled, left = unsettled[~pilot], cap / 4
+            if _solve_within(columns, groups, unsettled, 1.5 * each * len(unsettled), totals):
+                return totals
+    if (share := left / len(unsettled)) > 4 * _sample_work(n, k):
+        for members, boxes in groups(unsettled):
+            totals[:, members] = _refined(columns, boxes, members, totals[:, members], share, options)
+    return totals
 
 
 # ---- Up to three objectives: exact in O(n log n), with no loop over the points. ----
@@ -2803,14 +3179,13 @@ def _thin_mesh(columns: Floats, ref: Floats, room: int) -> Integers:
 # Each axis is scaled by a power of two where products would otherwise leave the range of a double, and a
 # point that does not dominate the reference is moved onto it.
 
-# The rows of `facts`. A point's reach is the upper corner of a box in which it alone covers at least _LOW
-# times _KEPT. While _HIGH is finite, it covers nothing alone outside that box.
-_LOW, _HIGH = 0, 1  # rigorous bounds
-_LIKELY_LOW, _LIKELY_HIGH, _VALUE = 2, 3, 4  # the model's
-_KEPT = 5  # the share that is sure to have outlived the newest point's coming
-_NEXT, _AGAIN = 6, 7  # thresholds for the next pass: if nothing changes, and if something does
-_COST = 8  # the work of the latest pass
-_NOTHING = np.array([0, math.inf, 0, math.inf, 0, 1, math.inf, math.inf, 0])[:, None]
+# The rows of a set's `bounds`. A point's reach is the upper corner of a box in which it alone covers at least
+# _LOWER times _RETAINED. While _UPPER is finite, it covers nothing alone outside that box.
+_LOWER, _UPPER = 0, 1  # rigorous bounds on the contribution
+_RETAINED = 2  # the share of _LOWER that the newest point cannot have taken
+_NEXT_THRESHOLD = 3  # of the next pass about the point
+_RETRY_THRESHOLD = 4  # which that becomes if a neighbour comes or goes
+_NO_BOUNDS = np.array([0, math.inf, 1, math.inf, math.inf])[:, None]
 
 
 class _Tracked:
@@ -2825,43 +3200,49 @@ class _Tracked:
         k, n = unscaled.shape
         self.widest = 2.0 ** (400 // k)  # Spans within this of 1 keep volumes and their squares in range.
         self.columns, self.ref, self.shift, self.exponent = self.unscaled, ref, None, 0
-        self.blurred = False  # Scaling has cost some coordinate its digits.
+        self.rounded = False  # Scaling has cost some coordinate its digits.
         span = ref - self.unscaled.min(axis=1) if n else np.zeros(k)
         if (unfit := (span > self.widest) | ((span > 0) & (span * self.widest < 1))).any():
             size = np.where(span < math.inf, np.frexp(span)[1] - 1, 1024)
             self.shift = np.where(unfit, size - (400 // k - 4), 0).astype(np.int32)
             self.columns, self.ref = self.scale(self.unscaled), np.ldexp(ref, -self.shift)
             self.exponent = int(self.shift.sum())
-        self.knees = None  # where each axis has been shortened, after which the set can only choose and lose
+        self.knees = None  # where the axes have been shortened, if they have; see `_shorten_axes`
+        self.draws = 0  # rounds of sampled passes so far
         self.measured, self.volume = 0, 0.0  # the exact hypervolume of this many leading points
         self.forget()
 
     def forget(self) -> None:
-        self.facts = self.reach = None
+        self.bounds = self.reach = self.estimates = None
         self.unknown = self.columns.shape[1]  # This many trailing points have never been looked at.
-        self.newest = False  # _KEPT holds the effect of the last point's coming.
+        self.newest = False  # The last point's coming can still be undone.
 
-    def unzoom(self) -> None:
+    def unshorten(self) -> None:
         if self.knees is not None:
             self.load(self.unscaled)
 
     def scale(self, columns: Floats) -> Floats:
         shift = self.shift[:, None]
         scaled = np.ldexp(columns, -shift)
-        self.blurred |= bool(((shift > 0) & (np.ldexp(scaled, shift) != columns)).any())
+        self.rounded |= bool(((shift > 0) & (np.ldexp(scaled, shift) != columns)).any())
         return scaled
 
     def unscale(self, volumes: Floats) -> Floats:
         """Back in the caller's units."""
         return np.ldexp(volumes, self.exponent) if self.exponent else volumes
 
-    def track(self) -> None:
-        if self.facts is None:
-            n = self.columns.shape[1]
-            self.facts, self.reach = _NOTHING.repeat(n, axis=1), self.ref[:, None].repeat(n, axis=1)
+    def track(self, estimating: bool) -> None:
+        """From now on keeps bounds, and estimates too if `estimating`. Those start from nothing."""
+        k, n = self.columns.shape
+        if self.bounds is None or (estimating and self.estimates is None):
+            self.forget()
+            self.bounds, self.reach = _NO_BOUNDS.repeat(n, axis=1), self.ref[:, None].repeat(n, axis=1)
+            self.estimates = _no_estimates(k, n)
+        if not estimating:
+            self.estimates = None
 
     def known(self, points: Any) -> Any:
-        return self.facts[_LOW, points] * self.facts[_KEPT, points] == self.facts[_HIGH, points]
+        return self.bounds[_LOWER, points] * self.bounds[_RETAINED, points] == self.bounds[_UPPER, points]
 
     def add(self, point: Floats) -> None:
         point = (point if (point < self.unscaled_ref).all() else self.unscaled_ref)[:, None]
@@ -2870,9 +3251,12 @@ class _Tracked:
         if self.knees is not None or (self.ref - point[:, 0]).max() > self.widest:
             self.load(self.unscaled)
             return
-        if self.facts is not None:
+        if self.estimates is not None:
+            _estimates_note_coming(self, point)
+            self.estimates = np.concatenate([self.estimates, _no_estimates(len(point), 1)], axis=1)
+        if self.bounds is not None:
             self.note_coming(point)
-            self.facts = np.concatenate([self.facts, _NOTHING], axis=1)
+            self.bounds = np.concatenate([self.bounds, _NO_BOUNDS], axis=1)
             self.reach = np.concatenate([self.reach, self.ref[:, None]], axis=1)
         self.columns = self.unscaled if self.shift is None else np.concatenate([self.columns, point], axis=1)
         self.unknown += 1
@@ -2880,10 +3264,13 @@ class _Tracked:
 
     def remove(self, row: int) -> None:
         n = self.columns.shape[1]
-        stay = np.arange(n) != row
-        if self.facts is not None:
-            self.note_going(row)
-            self.facts, self.reach = self.facts.compress(stay, axis=1), self.reach.compress(stay, axis=1)
+        stay, point, newest = np.arange(n) != row, self.columns[:, row, None], self.newest and row + 1 == n
+        if self.estimates is not None:
+            _estimates_note_going(self, point, newest)
+            self.estimates = self.estimates.compress(stay, axis=1)
+        if self.bounds is not None:
+            self.note_going(point, newest)
+            self.bounds, self.reach = self.bounds.compress(stay, axis=1), self.reach.compress(stay, axis=1)
         self.unscaled = self.unscaled.compress(stay, axis=1)
         self.columns = self.unscaled if self.shift is None else self.columns.compress(stay, axis=1)
         self.unknown -= int(row >= n - self.unknown)
@@ -2899,68 +3286,112 @@ class _Tracked:
         """What a point covers alone is closed downwards in its box, and what a newcomer covers, upwards.
 
         So the newcomer takes no larger a share of the first than of the box (Harris 1960). That share goes
-        into _KEPT, and into the lower bounds only when the next point comes, since most newcomers soon leave.
+        into _RETAINED, and into _LOWER only when the next point comes, since most newcomers soon leave.
         """
-        facts, touched = self.facts, (point < self.reach).all(axis=0).nonzero()[0]
-        facts[_LOW] *= facts[_KEPT]
-        facts[_LIKELY_LOW] *= facts[_KEPT]
+        bounds, touched = self.bounds, (point < self.reach).all(axis=0).nonzero()[0]
+        bounds[_LOWER] *= bounds[_RETAINED]
         corner, reach = self.columns.take(touched, axis=1), self.reach.take(touched, axis=1)
         taken, whole = _product(reach - np.maximum(corner, point)), _product(reach - corner)
         share = (taken + _TINY) / np.maximum(whole, _TINY)
-        facts[_KEPT] = 1
-        facts[_KEPT, touched] = np.maximum(1 - 128 * _EPSILON - share, 0)
-        facts[_NEXT, touched] = facts[_AGAIN, touched]
+        bounds[_RETAINED] = 1
+        bounds[_RETAINED, touched] = np.maximum(1 - 128 * _EPSILON - share, 0)
+        bounds[_NEXT_THRESHOLD, touched] = bounds[_RETRY_THRESHOLD, touched]
         self.newest = True
 
-    def note_going(self, row: int) -> None:
+    def note_going(self, point: Floats, newest: bool) -> None:
         """A point's going only raises the others' contributions, and only if it touched their reach."""
-        facts, touched = self.facts, (self.columns[:, row, None] <= self.reach).all(axis=0)
-        facts[_HIGH][touched] = facts[_LIKELY_HIGH][touched] = math.inf
-        np.copyto(facts[_NEXT], facts[_AGAIN], where=touched)
-        if self.newest and row + 1 == len(touched):
-            facts[_KEPT], self.newest = 1, False
+        bounds, touched = self.bounds, (point <= self.reach).all(axis=0)
+        bounds[_UPPER][touched] = math.inf
+        np.copyto(bounds[_NEXT_THRESHOLD], bounds[_RETRY_THRESHOLD], where=touched)
+        if newest:
+            bounds[_RETAINED], self.newest = 1, False
 
-    def look(
-        self, points: Integers, threshold: Any, cap: Any, guess: bool, enough: float = math.inf
-    ) -> tuple[Floats, Floats]:
-        """The tally and reach from one pass about each of these points."""
-        tallies, reaches, done, blank = [], [], 0, np.zeros(len(points))
-        threshold, cap = blank + threshold, blank + cap
-        for members, boxes in _about_points(self.columns, self.ref, points):
-            part = slice(done, done + len(members))
-            tallies.append(
-                _Questions(self.columns, boxes, True, guess, enough).run(threshold[part], cap[part])
-            )
-            reaches.append(boxes.hi)
-            done = part.stop
-        return np.concatenate(tallies, axis=1), np.concatenate(reaches, axis=1)
-
-    def learn(self, points: Any, tally: Floats, reach: Floats, threshold: Any, fall: int = _FALL) -> None:
-        self.facts[:, points] = _learned(self.facts[:, points], tally, threshold, fall)
+    def record_bounds(self, points: Integers, totals: Floats, exact: Mask, reach: Floats) -> Floats:
+        """Records what a pass found about these points, and returns it. Old bounds that are tighter stay."""
+        lower, upper, retained = self.bounds[:_NEXT_THRESHOLD, points]
+        totals = _tightened(totals, exact, lower * retained, upper)
+        self.bounds[:_RETAINED, points], self.bounds[_RETAINED, points] = totals[::2], 1
         self.reach[:, points] = reach
+        return totals
+
+    def record_pass(self, points: Integers, tally: Floats, reach: Floats, threshold: Any) -> None:
+        """The same for a pass at this threshold, from which the next one's follows."""
+        exact = tally[_STOPPED] == 0
+        lower, _, upper = self.record_bounds(points, _totals(tally), exact, reach)
+        self.bounds[_NEXT_THRESHOLD, points] = _next_threshold(threshold, tally[_HIGH_SUM] - tally[_LOW_SUM])
+        self.bounds[_RETRY_THRESHOLD, points] = np.where(threshold > 0, _retry_threshold(threshold), math.inf)
+        if (estimates := self.estimates) is not None:
+            estimates[_VALUE, points] = estimates[_VALUE, points].clip(lower, upper)
+            estimates[_VARIANCE, points[exact]] = estimates[_OUTGROWN, points[exact]] = 0
+            estimates[_FORMER, points[exact]] = math.inf
 
 
-def _learned(old: Floats, tally: Floats, threshold: Any, fall: int) -> Floats:
-    """The facts about some points after a pass at this threshold. Old bounds that are tighter stay."""
-    (low, value, high), exact = _totals(tally), tally[_STOPPED] == 0
-    low = np.where(exact, low, np.maximum(low, old[_LOW] * old[_KEPT]))
-    high = np.where(exact, high, np.maximum(np.minimum(high, old[_HIGH]), np.nextafter(low, math.inf)))
-    value, noise, gaps = (
-        np.minimum(np.maximum(value, low), high),
-        tally[_NOISE],
-        tally[_HIGH_SUM] - tally[_LOW_SUM],
-    )
-    # The errors of many cells partly cancel, but a typical one may be off by its whole gap.
-    spread = np.where(noise > 0, _SPREAD * np.sqrt(noise) + 0.75 * noise / gaps, 0.0)
-    facts = np.ones_like(old)
-    facts[_LOW], facts[_HIGH] = low, high
-    facts[_LIKELY_LOW] = np.maximum(value - spread, low)
-    facts[_LIKELY_HIGH] = np.minimum(value + spread, high)
-    facts[_VALUE] = np.minimum(value + spread * _CAUTION, high)
-    facts[_NEXT] = np.minimum(threshold, gaps) / fall
-    facts[_AGAIN] = np.where(threshold > 0, _RELAX * threshold, math.inf)
-    facts[_COST] = tally[_WORK]
-    return facts
+# ---- An estimate of each point's contribution, for searches under a cap. ----
+#
+# Sampled passes about a point are averaged by their variances. In between, each point that comes or goes
+# moves the estimate by its bite, as judged from the point's walls, and adds to the variance. That takes
+# O(n k) for the whole set. A relative variance of 1 means that the estimate is void.
+
+# The rows of a set's `estimates`.
+_VALUE, _VARIANCE = 0, 1
+_OUTGROWN = 2  # 1 if a close neighbour has gone since the estimate was made
+_FORMER = slice(3, 5)  # both as they were before the newest point came; infinite after a pass since then
+_PER_WALL = slice(5, None)  # a row for each axis, from `_find_walls` in the last sampled pass
+
+
+def _no_estimates(k: int, n: int) -> Floats:
+    return np.array([0, 1, 0, math.inf, math.inf, *[0] * k])[:, None].repeat(n, axis=1)
+
+
+def _unbounded(estimates: Floats) -> Mask:
+    """Whether each contribution may be any amount above its estimate."""
+    return (estimates[_VARIANCE] == 1) | (estimates[_OUTGROWN] > 0)
+
+
+def _sample_points(tracked: _Tracked, points: Integers, samples: Any) -> float:
+    """Runs a sampled pass about each of these points, and merges it into the estimate. Returns their work."""
+    work, done, samples = 0.0, 0, np.zeros(len(points)) + samples
+    for members, boxes in _about_points(tracked.columns, tracked.ref, points):
+        found = _sample(tracked.columns, boxes, samples[done : (done := done + len(members))], tracked.draws)
+        lower, fresh, upper = tracked.record_bounds(members, found.totals, found.variance == 0, boxes.hi)
+        old = tracked.estimates[:, members]
+        prior = np.where(_unbounded(old), 1.0, _prior_variance(old[_VARIANCE], fresh / old[_VALUE], found.variance))
+        gain = np.where((prior < 1) & (found.variance > 0), prior / (prior + found.variance), 1.0)
+        new = _no_estimates(*found.per_wall.shape)
+        new[_VALUE] = (gain * fresh + (1 - gain) * old[_VALUE]).clip(lower, upper)
+        new[_VARIANCE], new[_PER_WALL] = gain * found.variance, 2 * found.per_wall
+        tracked.estimates[:, members] = new
+        work += found.work.sum()
+    return work
+
+
+def _bites(tracked: _Tracked, point: Floats) -> tuple[Floats, Mask]:
+    """The bites that `point` takes of the set's points, and whose reaches it touches only on a face."""
+    corner = np.maximum(tracked.columns, point)
+    sides, beyond = tracked.reach - corner, (corner - tracked.columns) * tracked.estimates[_PER_WALL]
+    whole, least = _product((tracked.reach - tracked.columns) * (1 + beyond)), sides.min(axis=0)
+    return np.where(least > 0, _product(sides) / np.maximum(whole, _TINY), 0.0), least == 0
+
+
+def _estimates_note_coming(tracked: _Tracked, point: Floats) -> None:
+    estimates, (bites, _) = tracked.estimates, _bites(tracked, point)
+    estimates[_FORMER] = estimates[:_OUTGROWN]
+    estimates[_VALUE] *= 1 - bites
+    estimates[_VARIANCE] = _drifted_variance(estimates[_VARIANCE], bites)
+
+
+def _estimates_note_going(tracked: _Tracked, point: Floats, newest: bool) -> None:
+    """A point that goes from a wall or from the face of a reach may open up any volume.
+
+    If the newest point goes, those that have had no pass since it came get their former estimates back.
+    """
+    estimates, (bites, on_face) = tracked.estimates, _bites(tracked, point)
+    restored, outgrown = newest & (estimates[_FORMER][1] < math.inf), on_face | (bites > 0.1)
+    bites[outgrown] = 0
+    estimates[_OUTGROWN, outgrown & ~restored] = 1
+    estimates[_VALUE] *= 1 + 1.5 * bites
+    estimates[_VARIANCE] = _drifted_variance(estimates[_VARIANCE], bites)
+    np.copyto(estimates[:_OUTGROWN], estimates[_FORMER], where=restored)
 
 
 # ---- Choosing among contributions that are too small beside a far reference. ----
@@ -2972,15 +3403,16 @@ def _learned(old: Floats, tally: Floats, threshold: Any, fall: int) -> Floats:
 
 def _underflowed(tracked: _Tracked, i: int) -> bool:
     """Whether a contribution may have lost its digits to the scaling. One that is truly 0 has no reach."""
-    if tracked.exponent <= 0 or tracked.facts[_LOW, i] > 1e-270:
+    if tracked.exponent <= 0 or tracked.bounds[_LOWER, i] > 1e-270:
         return False
     return bool((tracked.reach[:, i] != tracked.columns[:, i]).all())
 
 
-def _zoom(tracked: _Tracked) -> None:
+def _shorten_axes(tracked: _Tracked) -> None:
     """Shortens each axis beyond a knee, and scales it up again.
 
-    It then spans at most 2^(900 / k) times the distance from the least to the median point.
+    It then spans at most 2^(900 / k) times the distance from the least to the median point. The
+    coordinates are then no longer the caller's, so only `least` and `remove` may follow without a `load`.
     """
     k, n = tracked.columns.shape
     most, knees = 900 // k, np.full(k, math.inf)
@@ -3006,123 +3438,96 @@ def _reaches_far(tracked: _Tracked, i: int) -> bool:
     return bool((tracked.reach[:, i] > np.maximum(tracked.knees, tracked.columns[:, i])).any())
 
 
-# ---- The least contributor: refine whichever point has the lowest lower bound, until none can match it. ----
+# ---- The least contributor: keep raising the lowest lower bound, until no point can match the best. ----
 
-_SETTLED = 24  # Settling this many points exactly costs little more than settling one.
-_RIVALS = 64  # the most points to refine ahead of their turn
-_WORTH_A_BATCH = 2e5  # This much work takes about as long as starting another batch.
+_SETTLED = 24  # A pass about this many points costs little more than a pass about one.
 
 
-class _Race:
-    """Takes C's steps one by one, but works out those that it is likely to need a batch at a time."""
+class _LeastSearch:
+    """Under a cap it takes the same steps as the C target. With none, any steps lead to the same point."""
 
     def __init__(self, tracked: _Tracked, cap: float, options: Options, spared: Floats | None) -> None:
-        self.spared = 0.0 if spared is None else spared
-        self.set, self.facts, self.left, self.options = tracked, tracked.facts, cap, options
-        # Where any steps lead to the same winner, a few long ones are faster here.
-        self.fall = _FALL**2 if cap == math.inf and options.tolerance == 0 else _FALL
+        self.set, self.bounds, self.left, self.options = tracked, tracked.bounds, cap, options
+        self.spared = np.zeros(self.bounds.shape[1]) if spared is None else spared
         self.direct = _direct(len(tracked.columns), cap)
-        self.ready: dict[
-            int, list[tuple[Floats, Floats]]
-        ] = {}  # each point's next facts and reach, last first
 
-    def begin(self, unknown: int) -> None:
+    def first_looks(self, unknown: int) -> None:
         """The first look at a point always runs, and costs the budget nothing."""
-        tracked, n = self.set, len(self.facts[0])
-        if not self.direct:
-            points = np.arange(n - unknown, n)
-            tally, reach = tracked.look(points, math.inf, math.inf, self.left < math.inf)
-            tracked.learn(points, tally, reach, math.inf, self.fall)
+        tracked, n = self.set, len(self.spared)
+        new = np.arange(n - unknown, n)
+        if self.left < math.inf:
+            _sample_points(tracked, new, 4)
+        elif not self.direct:
+            self.narrow(new[~tracked.known(new)], math.inf)
         elif unknown <= 2 * _SETTLED:
             self.settle(self.lowest(max(unknown, _SETTLED)))
-        else:  # A few favourites set a mark, and the rest are dropped once they are clear of it.
-            new = slice(n - unknown, n)
-            tracked.reach[:, new] = _inner_corners(tracked.columns, tracked.ref, new.start)
-            self.facts[_LOW, new] = _product(tracked.reach[:, new] - tracked.columns[:, new]) * (1 - _TIE)
+        else:  # A few likely points set a mark, and the rest are dropped once they are clear of it.
+            tracked.reach[:, new] = _inner_corners(tracked.columns, tracked.ref, n - unknown)
+            self.bounds[_LOWER, new] = _product(tracked.reach[:, new] - tracked.columns[:, new]) * (1 - _TIE)
             self.settle(self.lowest(_SETTLED // 2))
-            enough = (self.facts[_HIGH] + self.spared).min() * (4 if tracked.survivors else 1 + 2 * _TIE)
-            self.settle((self.facts[_LOW] * self.facts[_KEPT] <= enough).nonzero()[0], enough)
+            enough = (self.bounds[_UPPER] + self.spared).min() * (4 if tracked.survivors else 1 + 2 * _TIE)
+            self.settle((self.lower_bounds() <= enough).nonzero()[0], enough)
+
+    def lower_bounds(self) -> Floats:
+        """As they stand now. Spared points count as infinite."""
+        return self.bounds[_LOWER] * self.bounds[_RETAINED] + self.spared
 
     def lowest(self, count: int) -> Integers:
         """The points with the lowest lower bounds. Among equals, those that are not known come first."""
-        lows = self.facts[_LOW] * self.facts[_KEPT] + self.spared
-        return np.lexsort((lows == self.facts[_HIGH], lows))[:count]
+        lows = self.lower_bounds()
+        return np.lexsort((lows == self.bounds[_UPPER], lows))[:count]
 
     def settle(self, points: Integers, enough: float = math.inf) -> None:
         """Works out these contributions exactly, or as far as to show that they are more than `enough`."""
-        if len(points := points[~self.set.known(points)]):
-            tally, reach = self.set.look(points, 0.0, math.inf, False, enough)
+        for members, boxes in _about_points(self.set.columns, self.set.ref, points[~self.set.known(points)]):
+            tally = _Questions(self.set.columns, boxes, True, False, enough).run(0.0, math.inf)
             clear = tally[_SURE] > enough
             tally[_STOPPED, clear], tally[_HIGH_SUM, clear] = 1, math.inf
-            self.set.learn(points, tally, reach, 0.0)
+            self.set.record_pass(members, tally, boxes.hi, 0.0)
 
-    def plan(self, leader: int, lows: Floats) -> tuple[Integers, Floats, list[int]]:
-        """The passes to run now, by point and threshold, and how many points take one, two and three.
+    def narrow(self, points: Integers, cap: float) -> bool:
+        """A pass about each point at its next threshold, for bounds alone. Says whether all fit `cap` each.
 
-        After the leader's come those of the points that are likely to lead soon, as far as the budget is
-        likely to go. While all that is cheap, the lowest get their later passes too.
+        Where one does not, the point's next attempt will be a coarser one.
         """
-        facts, growth = self.facts, self.fall**0.67  # of the work, from one pass about a point to the next
-        favourite = np.where(facts[_HIGH] < math.inf, facts[_VALUE], math.inf).min()
-        rivals = ((lows <= favourite) & ~self.set.known(slice(None))).nonzero()[0]
-        waiting = (
-            i for i in rivals[lows[rivals].argsort()].tolist() if i != leader and not self.ready.get(i)
-        )
-        points = np.array([leader, *itertools.islice(waiting, _RIVALS)])
-        thresholds, latest = facts[_NEXT, points], facts[_AGAIN, points] / _RELAX
-        costs = (facts[_COST, points] * np.fmin((latest / thresholds) ** 0.67, growth)).cumsum()
-        counts = [max(int(costs.searchsorted(min(self.left / 3, 15 * _WORTH_A_BATCH + 4 * costs[0]))), 1)]
-        for level in (1, 2):
-            if count := min(int(costs.searchsorted(_WORTH_A_BATCH / growth**level)), counts[-1]):
-                counts.append(count)
-        asked = np.concatenate([points[:count] for count in counts])
-        return (
-            asked,
-            np.concatenate([thresholds[:count] / self.fall**i for i, count in enumerate(counts)]),
-            counts,
-        )
+        bounds, all_fit = self.bounds, True
+        for members, boxes in _about_points(self.set.columns, self.set.ref, points):
+            threshold = bounds[_NEXT_THRESHOLD, members]
+            if cap == math.inf and self.options.tolerance == 0:  # Fewer, longer passes are faster here.
+                threshold = _next_threshold(threshold, math.inf)
+            tally = _Questions(self.set.columns, boxes, True, False).run(threshold, cap)
+            fits = tally[_WORK] <= cap
+            self.set.record_pass(members[fits], tally[:, fits], boxes.hi[:, fits], threshold[fits])
+            bounds[_NEXT_THRESHOLD:, members[~fits]] = 2 * bounds[_RETRY_THRESHOLD, members[~fits]]
+            self.left -= tally[_WORK].sum()
+            all_fit &= bool(fits.all())
+        return all_fit
 
-    def prepare(self, leader: int, lows: Floats) -> None:
-        points, thresholds, counts = self.plan(leader, lows)
-        caps = np.full(len(points), self.left / max(len(points) / 4, 1))
-        caps[0] = self.left
-        tally, reach = self.set.look(points, thresholds, caps, self.left < math.inf)
-        fits = tally[_WORK] <= caps
-        fits[0] = True  # The leader's pass counts even if it does not fit.
-        steps: list[list[tuple[Floats, Floats]]] = [[] for _ in range(counts[0])]
-        facts, valid, start = self.facts[:, points], np.ones(len(points), bool), 0
-        for count in counts:
-            part = slice(start, start := start + count)
-            valid = valid[:count] & fits[part] & (facts[_NEXT, :count] == thresholds[part])
-            facts = _learned(facts[:, :count], tally[:, part], thresholds[part], self.fall)
-            for i in valid.nonzero()[0].tolist():
-                steps[i].insert(0, (facts[:, i], reach[:, i]))
-        self.ready.update(zip(points.tolist(), steps, strict=False))
+    def narrow_round(self, leader: int, favourite: int, lows: Floats) -> bool:
+        """Narrows the bounds of the leader, and of the lowest others that a proof would have to raise."""
+        wanted, capped = ~self.set.known(slice(None)), self.left < math.inf
+        if capped:
+            wanted[favourite], least = False, self.set.estimates[_VALUE, favourite]
+        else:
+            least = (lows + self.bounds[_UPPER]).min() / 2
+        wanted[leader] = False
+        others = (wanted & (self.spared == 0) & (lows * (1 + self.options.tolerance) <= least)).nonzero()[0]
+        points = np.append(leader, others[lows[others].argsort(kind="stable")])
+        points = points[: _ROUND_POINTS if capped else _SETTLED]
+        return self.narrow(points, self.left / len(points))
 
-    def refine(self, i: int, lows: Floats) -> bool:
-        """One more pass about point i. If it does not fit, its next attempt will be a coarser one."""
-        if self.direct:
-            self.settle(np.union1d(self.lowest(_SETTLED), [i]))
-            return True
-        if not self.ready.get(i):
-            self.prepare(i, lows)
-        facts, reach = self.ready[i].pop()
-        self.left -= facts[_COST]
-        if self.left < 0:
-            self.facts[_NEXT, i] = self.facts[_AGAIN, i] = 2 * self.facts[_AGAIN, i]
-            return False
-        self.facts[:, i], self.set.reach[:, i] = facts, reach
-        return True
+    def prove(self, favourite: int) -> int | None:
+        """The point that the bounds prove to be the least, or None if the budget runs out.
 
-    def run(self, low: int, tolerance: float) -> int | None:
-        """Races on the bounds in rows `low` and `low + 1`. Returns the winner, or None if it cannot pay."""
-        facts, known = self.facts, self.set.known
+        The leader is the point with the lowest lower bound. Under a cap, `favourite` is the estimates' choice.
+        """
+        known, tolerance = self.set.known, 0.0 if self.direct else self.options.tolerance
         while True:
-            lows = facts[low] * facts[_KEPT] + self.spared
+            lows = self.lower_bounds()
             leader = len(lows) - 1 - int(lows[::-1].argmin())
-            high = facts[low + 1, leader]
-            if high < math.inf:
-                rivals = lows <= (high / (1 + tolerance) if tolerance > 0 else high * (1 + _TIE))
+            upper = self.bounds[_UPPER, leader]
+            if upper < math.inf:
+                rivals = lows <= (upper / (1 + tolerance) if tolerance > 0 else upper * (1 + _TIE))
                 rivals[leader] = False
                 if not np.count_nonzero(rivals):
                     return leader
@@ -3131,19 +3536,67 @@ class _Race:
                     if rival < leader or known(rival):
                         return max(leader, rival)
                     leader = rival
-            if not self.refine(leader, lows):
+            if self.direct:
+                self.settle(np.union1d(self.lowest(_SETTLED), [leader]))
+            elif not self.narrow_round(leader, favourite, lows):
                 return None
 
-    def find_least(self) -> tuple[int, bool]:
-        """With a cap, a race on the model's likely bounds finds the favourite, and a second proves it."""
-        tolerance = 0.0 if self.direct else self.options.tolerance
-        if self.left < math.inf:
-            self.run(_LIKELY_LOW, tolerance)
-        winner = self.run(_LOW, tolerance) if self.left >= 0 else None
-        if winner is not None:
-            return winner, True
-        values = self.facts[_VALUE] + self.spared
-        return int((values <= values.min() * (1 + _TIE)).nonzero()[0][-1]), False
+
+# ---- The least contributor under a cap: sample the points that may well be it, until only one is left. ----
+
+
+def _sample_contenders(search: _LeastSearch) -> None:
+    """Samples the lowest first, until one is left, or the rest are too close to call, or the budget is spent.
+
+    No pass takes more than half of the budget, since what it finds is added to by later searches.
+    """
+    tracked, automatic = search.set, search.options.budget == AUTO_BUDGET
+    value, variance = tracked.estimates[:_OUTGROWN]
+    per_sample = _sample_work(*tracked.columns.shape[::-1])
+    cap = 0.25 * search.left if tracked.survivors and automatic else search.left
+    reserved, width = search.left - cap, _likely_width(cap / per_sample)
+    most = max(cap / (2 * per_sample), 4)
+    while True:
+        factor, unbounded = _likely_factor(variance, width), _unbounded(tracked.estimates)
+        highs = np.minimum(np.where(unbounded, math.inf, value * factor), search.bounds[_UPPER]) + search.spared
+        lows = np.maximum(np.where(variance < 1, value / factor, 0.0), search.lower_bounds())
+        best = ((highs == highs.min()) & (search.spared == 0)).nonzero()[0][-1]
+        contenders = lows * (1 + search.options.tolerance) < highs[best]
+        contenders[best] = True
+        points = (contenders & (unbounded | (variance > 4e-06))).nonzero()[0]
+        points = points[lows[points].argsort(kind="stable")[:_ROUND_POINTS]]
+        samples = np.minimum(_samples_wanted(np.where(unbounded, 1.0, variance)[points]), most)
+        affordable = (samples * per_sample).cumsum() <= search.left - reserved
+        if np.count_nonzero(contenders) == 1 or not affordable.any():
+            return
+        tracked.draws += 1
+        search.left -= _sample_points(tracked, points[affordable], samples[affordable])
+
+
+def _favourite(search: _LeastSearch) -> int:
+    """The last point with the least estimate.
+
+    If that estimate is out of date, the point gets a first look again, which costs the budget nothing.
+    """
+    estimates = search.set.estimates
+    while True:
+        cautious = _cautious_value(estimates[_VALUE], estimates[_VARIANCE]) + search.spared
+        favourite = (cautious <= cautious.min() * (1 + _TIE)).nonzero()[0][-1:]
+        if not _unbounded(estimates[:, favourite]):
+            return int(favourite[0])
+        _sample_points(search.set, favourite, 4)
+
+
+def _find_least(search: _LeastSearch, unproven: bool) -> tuple[int, bool]:
+    """Under a cap the estimates choose, and the rest of the budget goes to a proof, which catches their mistakes.
+
+    Once one of a series of evictions has gone `unproven`, so has the series, and no more proofs are tried.
+    """
+    if search.left == math.inf:
+        return search.prove(0), True
+    _sample_contenders(search)
+    proven = None if unproven else search.prove(_favourite(search))
+    return (_favourite(search), False) if proven is None else (proven, True)
 
 
 # ---- The set's three questions. ----
@@ -3171,14 +3624,15 @@ class _Set(_Tracked):
         n, ideal = self.columns.shape[1], self.columns.min(axis=1, keepdims=True)
         return _Questions(self.columns, _boxes(ideal, self.ref[:, None], np.array([n]), np.arange(n)), False)
 
-    def report(self, tally: Floats) -> tuple[Any, Any, Any, bool]:
-        lower, value, upper = self.unscale(_totals(tally))
+    def report(self, totals: Floats) -> tuple[Any, Any, Any, bool]:
+        """Lower bounds, values and upper bounds, as the engine gives them."""
+        lower, value, upper = self.unscale(totals)
         if not np.isfinite(value).all():
             refuse_range()
-        return value, lower, upper, not tally[_STOPPED].any()
+        return value, lower, upper, bool((totals[0] == totals[2]).all())
 
     def hypervolume(self, options: Options) -> tuple[float, float, float, bool]:
-        self.unzoom()
+        self.unshorten()
         k, n = self.columns.shape
         cap, tally = _cap(options, n, k), np.zeros(7)
         if n and _goes_exact(k, cap, options):
@@ -3186,7 +3640,7 @@ class _Set(_Tracked):
             tally[_SURE] = self.volume
         elif n:
             tally = _answer(self.about_all(), cap, options)[:, 0]
-        return self.report(tally)
+        return *self.report(_totals(tally))[:3], not tally[_STOPPED]
 
     def sweep(self) -> tuple[Floats, Floats]:
         """Contributions and reaches, for up to three objectives."""
@@ -3195,51 +3649,49 @@ class _Set(_Tracked):
         return _sweep_line(self.columns, self.ref)[1], self.ref[:, None]
 
     def contributions(self, options: Options) -> tuple[Floats, Floats, Floats, bool]:
-        """Each point has an equal share of the budget. With no cap, what is already known exactly stands."""
-        self.unzoom()
+        """With no cap, what is already known exactly stands."""
+        self.unshorten()
         k, n = self.columns.shape
-        tally, cap = np.zeros((7, n)), _cap(options, n, k)
+        cap, groups = _cap(options, n, k), functools.partial(_about_points, self.columns, self.ref)
         if (
             self.exponent > 0
             and not np.isfinite(self.unscale(_product(self.ref[:, None] - self.columns))).all()
         ):
             refuse_range()  # Small contributions would underflow.
-        if n and k <= 3:
-            tally[_SURE] = self.sweep()[0]
-        elif n:
-            self.track()
-            known = self.known(slice(None)) & (cap == math.inf)
-            tally[_SURE, known] = self.facts[_HIGH, known]
-            for points, boxes in _about_points(self.columns, self.ref, (~known).nonzero()[0]):
-                tally[:, points] = found = _answer(_Questions(self.columns, boxes, True), cap / n, options)
-                exact = (found[_STOPPED] == 0) & (cap == math.inf)
-                self.learn(points[exact], found[:, exact], boxes.hi[:, exact], 0.0)
-        return self.report(tally)
+        if not n or k <= 3:
+            return self.report(np.tile(self.sweep()[0] if n else np.zeros(0), (3, 1)))
+        if not _goes_exact(k, cap, options):
+            return self.report(_share_budget(self.columns, groups, n, cap, options))
+        self.track(self.estimates is not None)
+        _LeastSearch(self, cap, options, None).settle(np.arange(n))
+        return self.report(np.tile(self.bounds[_UPPER], (3, 1)))
 
-    def choose(self, options: Options, spared: Floats | None) -> tuple[int, bool]:
+    def choose(self, options: Options, spared: Floats | None, unproven: bool) -> tuple[int, bool]:
         k, n = self.columns.shape
-        self.track()
-        race = _Race(self, _cap(options, n, k, self.survivors, self.unknown), options, spared)
+        cap = _cap(options, n, k, self.survivors, self.unknown)
+        self.track(cap < math.inf)
+        self.draws += 1
+        search = _LeastSearch(self, cap, options, spared)
         if k <= 2 or (k == 3 and self.unknown == n):
-            self.facts[_LOW], self.reach[:] = self.sweep()
-            self.facts[_HIGH], self.facts[_KEPT], self.newest = self.facts[_LOW], 1, False
+            self.bounds[_LOWER], self.reach[:] = self.sweep()
+            self.bounds[_UPPER], self.bounds[_RETAINED], self.newest = self.bounds[_LOWER], 1, False
         elif self.unknown:
-            race.begin(self.unknown)
+            search.first_looks(self.unknown)
         self.unknown = 0
-        row, proven = race.find_least()
-        if k <= 3 and self.exponent > 0:  # A sweep does not find the reach.
-            self.learn([row], *self.look(np.array([row]), 0.0, math.inf, False), 0.0)
+        row, proven = _find_least(search, unproven)
+        if k <= 3 and self.exponent > 0:  # A sweep finds no reach.
+            self.reach[:, row] = next(_about_points(self.columns, self.ref, np.array([row])))[1].hi[:, 0]
         return row, proven
 
-    def least(self, options: Options, spared: Floats | None = None) -> tuple[int, bool]:
-        """`spared` is infinite for the points that must not be chosen, and otherwise 0."""
+    def least(self, options: Options, spared: Floats | None = None, unproven: bool = False) -> tuple[int, bool]:
+        """`spared` is infinite for the points that must not be chosen. `unproven` is as in `_find_least`."""
         if not self.survivors:
-            self.unzoom()
-        row, proven = self.choose(options, spared)
+            self.unshorten()
+        row, proven = self.choose(options, spared, unproven)
         if self.knees is None and _underflowed(self, row):
-            _zoom(self)
-            row, proven = self.choose(options, spared)
-        return row, proven and not (self.blurred or _underflowed(self, row) or _reaches_far(self, row))
+            _shorten_axes(self)
+            row, proven = self.choose(options, spared, unproven)
+        return row, proven and not (self.rounded or _underflowed(self, row) or _reaches_far(self, row))
 
 
 # ---- Many exact evictions from one front, several to a round. ----
@@ -3261,7 +3713,7 @@ def _doomed(front: _Set, least: int, evictions: int) -> list[int]:
     Contributions only grow. So one of that many lowest is sure to go, and to affect none that goes before it,
     if all that it shares with each lower point is also covered by a higher one.
     """
-    lows = front.facts[_LOW] * front.facts[_KEPT]
+    lows = front.bounds[_LOWER] * front.bounds[_RETAINED]
     order = lows.argsort()
     lows, columns = lows.take(order), front.columns.take(order, axis=1)
     pool = order[: min(evictions, _SETTLED)]
@@ -3283,33 +3735,14 @@ _CANDIDATES = 1 << 13  # candidates to rank at a time
 
 
 def _measure_candidates(columns: Floats, groups: Any, m: int, options: Options) -> Floats:
-    """Lower bounds, values and upper bounds. `groups(asked)` yields those candidates' numbers and boxes.
-
-    Under a budget, a first pass settles the easy ones, and the others share the budget equally. Every pass
-    is charged for a scan of the points, so the automatic budget allows for a few of those besides.
-    """
+    """Lower bounds, values and upper bounds. `groups(asked)` yields those candidates' numbers and boxes."""
     k, n = columns.shape
     cap, totals = _cap(options, n, k), np.zeros((3, m))
-
-    def measure(asked: Integers, share: float) -> None:
-        for members, boxes in groups(asked):
-            totals[:, members] = _totals(_answer(_Questions(columns, boxes, True), share, options))
-
-    measure(np.arange(m), cap if cap == math.inf else 0.0)
-    unsettled = (totals[0] < totals[2]).nonzero()[0]
-    if len(unsettled) and cap < math.inf:
-        scan = k * (n + _CELL_WORK)
-        share = cap / len(unsettled) + (8 * scan if options.budget == AUTO_BUDGET else 0)
-        if share > scan:
-            measure(unsettled, share)
+    if not _goes_exact(k, cap, options):
+        return _share_budget(columns, groups, m, cap, options)
+    for members, boxes in groups(np.arange(m)):
+        totals[:, members] = _Questions(columns, boxes, True).run(0.0, math.inf)[_SURE]
     return totals
-
-
-def _unscaled_estimates(loaded: _Set, totals: Floats) -> tuple[Floats, Floats, Floats, bool]:
-    lower, value, upper = loaded.unscale(totals)
-    if not np.isfinite(value).all():
-        refuse_range()
-    return value, lower, upper, bool((totals[0] == totals[2]).all())
 
 
 def _improvement(points: Floats, candidates: Floats, ref: Floats, options: Options) -> Any:
@@ -3321,7 +3754,7 @@ def _improvement(points: Floats, candidates: Floats, ref: Floats, options: Optio
     if not np.isfinite(loaded.unscale(largest)):
         refuse_range()  # Small improvements would underflow.
     if not n:
-        return _unscaled_estimates(loaded, np.tile(_product(loaded.ref[:, None] - others), (3, 1)))
+        return loaded.report(np.tile(_product(loaded.ref[:, None] - others), (3, 1)))
 
     def groups(asked: Integers) -> Any:
         step = max(_CANDIDATES, n)
@@ -3331,7 +3764,7 @@ def _improvement(points: Floats, candidates: Floats, ref: Floats, options: Optio
             for members, boxes in _about_points(both, loaded.ref, n + np.arange(len(some)), among=n):
                 yield some.take(members - n), boxes
 
-    return _unscaled_estimates(loaded, _measure_candidates(columns, groups, len(candidates), options))
+    return loaded.report(_measure_candidates(columns, groups, len(candidates), options))
 
 
 def _history(loaded: _Set, options: Options) -> Any:
@@ -3344,7 +3777,7 @@ def _history(loaded: _Set, options: Options) -> Any:
     if n:
         groups = functools.partial(_about_points, columns, loaded.ref, earlier=True)
         totals[:, useful] = _measure_candidates(columns, groups, len(useful), options)
-    return _unscaled_estimates(loaded, totals.cumsum(axis=1))
+    return loaded.report(totals.cumsum(axis=1))
 
 
 # ---- Reference points. ----
@@ -3432,13 +3865,13 @@ def _thin_front(
     """Evicts least contributors from one front until `room` are left."""
     members, proven = list(range(len(rows))), True
     front = _Set(rows, ref if _TAKES_REFERENCE else None, keep)
-    plain = front.exponent <= 0 and not front.blurred  # Only `least` deals with digits lost to scaling.
+    plain = front.exponent <= 0 and not front.rounded  # Only `least` deals with digits lost to scaling.
     if plain and rows.shape[1] <= 3 and len(rows) - room > 1 + len(rows) // 200:
         return _thin_mesh(front.columns, front.ref, room), True
     if plain and spared is None and _direct(rows.shape[1], _cap(options, len(rows), rows.shape[1], keep)):
         return _thin_in_rounds(front, room, options), True
     while len(members) > room:
-        row, certain = front.least(options, None if spared is None else spared[members])
+        row, certain = front.least(options, None if spared is None else spared[members], not proven)
         proven &= bool(certain)
         front.remove(row)
         del members[row]
@@ -3686,7 +4119,7 @@ class _SelectorState(_Snapshotted):
         front = self._set
         if worst or front is None:
             front = _Set(rows, self._ref, self._size)
-        position, proven = front.least(self._options, spared)
+        position, proven = front.least(self._options, spared, not self._exact)
         self._exact = self._exact and bool(proven)
         if not worst:
             front.remove(position)
@@ -3793,7 +4226,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"ad438c56823b036af1fd63f5c6e9ddb5-{np.__version__}"
+_NumPyEngine.identity = f"3a852cae8dc632a01c2a70c822b85022-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -3834,4 +4267,4 @@ _NumPyEngine.identity = f"ad438c56823b036af1fd63f5c6e9ddb5-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: e54471a1120dbefe
-# File checksum: 4d7d86092ab02b9d
+# File checksum: cd563962528174b8

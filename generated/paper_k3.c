@@ -421,7 +421,7 @@ typedef struct paper_k3_job {
     size_t k;
     size_t threads;
     double tolerance;
-    double budget;    /* 0 is automatic, HUGE_VAL is none */
+    double budget;    /* 0 is automatic, PAPER_K3_FAST_BUDGET is small, and HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
     double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
@@ -1648,8 +1648,8 @@ static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper
     if (!options) return PAPER_K3_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == PAPER_K3_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && paper_k3_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
-        return PAPER_K3_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && paper_k3_finite(job->tolerance)) || options->threads < 0) return PAPER_K3_ERROR_ARGUMENT;
+    if (!(job->budget >= 0 || job->budget == PAPER_K3_FAST_BUDGET)) return PAPER_K3_ERROR_ARGUMENT;
     return paper_k3_asked_to_stop(options, 0) ? PAPER_K3_ERROR_CANCELLED : PAPER_K3_OK;
 }
 
@@ -2294,6 +2294,7 @@ int paper_k3_selector_push(paper_k3_selector *selector, const double *point, dou
     if (status) return status;
     job.selecting = 1;
     job.survivors = selector->size;
+    job.unproven = !selector->exact;
 
     const paper_k3_selector before = *selector;
     double *ranks = paper_k3_selector_column(selector, PAPER_K3_RANK_COLUMN);
@@ -2395,5 +2396,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: d86b63b4159c4079
+ * File checksum: 6a595a2e773cdab4
  */

@@ -117,6 +117,7 @@ enum {
     PAPER_K3_MAX_POINTS = 10000000,
     PAPER_K3_MAX_THREADS = 64, /* more count as this many */
     PAPER_K3_NO_BUDGET = -1,
+    PAPER_K3_FAST_BUDGET = -2,
     PAPER_K3_FEATURES = 21
 };
 
@@ -124,7 +125,7 @@ enum {
 typedef struct paper_k3_options {
     const unsigned char *maximize; /* NULL, or one flag per objective */
     double tolerance;              /* stop once the bounds prove this relative error */
-    double budget;                 /* cap on work: 0 is automatic, PAPER_K3_NO_BUDGET lifts it */
+    double budget;                 /* cap on work: 0 is automatic, PAPER_K3_FAST_BUDGET small, PAPER_K3_NO_BUDGET none */
     int threads;                   /* used only if the source is compiled with -DPAPER_K3_THREADS -pthread */
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
@@ -256,5 +257,5 @@ PAPER_K3_API int paper_k3_selector_restore(paper_k3_selector *selector, const pa
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: b3c6acf8d7b5f483
+ * File checksum: 7835d8fe11dc891d
  */

@@ -415,7 +415,7 @@ typedef struct paper_k4_job {
     size_t k;
     size_t threads;
     double tolerance;
-    double budget;    /* 0 is automatic, HUGE_VAL is none */
+    double budget;    /* 0 is automatic, PAPER_K4_FAST_BUDGET is small, and HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
     double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
@@ -1662,8 +1662,8 @@ static int paper_k4_start_job(paper_k4_job *job, size_t n, size_t k, const paper
     if (!options) return PAPER_K4_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == PAPER_K4_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && paper_k4_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
-        return PAPER_K4_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && paper_k4_finite(job->tolerance)) || options->threads < 0) return PAPER_K4_ERROR_ARGUMENT;
+    if (!(job->budget >= 0 || job->budget == PAPER_K4_FAST_BUDGET)) return PAPER_K4_ERROR_ARGUMENT;
     return paper_k4_asked_to_stop(options, 0) ? PAPER_K4_ERROR_CANCELLED : PAPER_K4_OK;
 }
 
@@ -2308,6 +2308,7 @@ int paper_k4_selector_push(paper_k4_selector *selector, const double *point, dou
     if (status) return status;
     job.selecting = 1;
     job.survivors = selector->size;
+    job.unproven = !selector->exact;
 
     const paper_k4_selector before = *selector;
     double *ranks = paper_k4_selector_column(selector, PAPER_K4_RANK_COLUMN);
@@ -2407,5 +2408,5 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 840e5efb48d2ce03
+ * File checksum: 179c387ca0cb130d
  */

@@ -111,6 +111,7 @@ enum {
     PAPER_K4_MAX_POINTS = 10000000,
     PAPER_K4_MAX_THREADS = 64, /* more count as this many */
     PAPER_K4_NO_BUDGET = -1,
+    PAPER_K4_FAST_BUDGET = -2,
     PAPER_K4_FEATURES = 28
 };
 
@@ -118,7 +119,7 @@ enum {
 typedef struct paper_k4_options {
     const unsigned char *maximize; /* NULL, or one flag per objective */
     double tolerance;              /* stop once the bounds prove this relative error */
-    double budget;                 /* cap on work: 0 is automatic, PAPER_K4_NO_BUDGET lifts it */
+    double budget;                 /* cap on work: 0 is automatic, PAPER_K4_FAST_BUDGET small, PAPER_K4_NO_BUDGET none */
     int threads;                   /* used only if the source is compiled with -DPAPER_K4_THREADS -pthread */
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
@@ -248,5 +249,5 @@ PAPER_K4_API int paper_k4_selector_restore(paper_k4_selector *selector, const pa
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 2692957db5471355
+ * File checksum: 54ddb78dee0e1fae
  */

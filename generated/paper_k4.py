@@ -210,6 +210,8 @@ MAX_OBJECTIVES = 32
 MAX_POINTS = 10_000_000
 AUTO_BUDGET = 0.0
 NO_BUDGET = -1.0
+FAST_BUDGET = -2.0
+NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
@@ -402,7 +404,7 @@ class LabelledPoint(np.ndarray):
 
 Flags = bool | Sequence[bool] | Mapping[Any, bool] | NDArray[np.bool_]
 Vector = ArrayLike | Mapping[Any, float]
-Budget = float | Literal["auto"] | None
+Budget = float | Literal["auto", "fast"] | None
 
 DOUBLE = np.dtype(np.float64)
 _ARRAY, _AUTO, _ONE, _DEFAULTS = np.ndarray, "auto", 1, Options()
@@ -613,10 +615,10 @@ def _parse_options(k: int, maximize: Any, tolerance: Any, budget: Any, threads: 
         raise ValueError(f"tolerance must be a finite number from 0 up, not {tolerance!r:.40}")
     if isinstance(budget, numbers.Real) and not isinstance(budget, bool) and float(budget) >= 0:
         cap = NO_BUDGET if budget == math.inf else max(float(budget), 1.0)
-    elif budget is None or (isinstance(budget, str) and budget == "auto"):
-        cap = NO_BUDGET if budget is None else AUTO_BUDGET
+    elif budget is None or (isinstance(budget, str) and budget in NAMED_BUDGETS):
+        cap = NAMED_BUDGETS[budget]
     else:
-        raise ValueError(f'budget must be "auto", None or a number from 0 up, not {budget!r:.40}')
+        raise ValueError(f'budget must be "auto", "fast", None or a number from 0 up, not {budget!r:.40}')
     packed = bytes(map(bool, flags)) if any(flags) else b""
     return Options(packed, float(tolerance), cap, min(as_count(threads, "threads", 1), 64))
 
@@ -1329,7 +1331,7 @@ def saved_settings(state: Mapping[str, Any], *fields: str) -> dict[str, Any]:
         "ref": state["given_ref"] if len(state["given_ref"]) else None,
         "maximize": state["maximize"],
         "tolerance": float(state["tolerance"]),
-        "budget": {AUTO_BUDGET: "auto", NO_BUDGET: None}.get(budget, budget),
+        "budget": {number: name for name, number in NAMED_BUDGETS.items()}.get(budget, budget),
         "threads": int(state["threads"]),
     }
 
@@ -1953,7 +1955,7 @@ class _Set(_Columns):
         value, upper = self._unscale(np.array([np.minimum(np.concatenate(changes), boxes), boxes]))
         return value, np.zeros(n), upper, False
 
-    def least(self, options: Options, spared: None = None) -> tuple[int, bool]:
+    def least(self, options: Options, spared: None = None, unproven: bool = False) -> tuple[int, bool]:
         """The paper's rule: a negligible change counts as none, and the first least point goes."""
         scaled = self._scaled()
         n = scaled.shape[1]
@@ -2083,7 +2085,7 @@ def _thin_front(
     members, proven = list(range(len(rows))), True
     front = _Set(rows, ref if _TAKES_REFERENCE else None, keep)
     while len(members) > room:
-        row, certain = front.least(options, None if spared is None else spared[members])
+        row, certain = front.least(options, None if spared is None else spared[members], not proven)
         proven &= bool(certain)
         front.remove(row)
         del members[row]
@@ -2331,7 +2333,7 @@ class _SelectorState(_Snapshotted):
         front = self._set
         if worst or front is None:
             front = _Set(rows, self._ref, self._size)
-        position, proven = front.least(self._options, spared)
+        position, proven = front.least(self._options, spared, not self._exact)
         self._exact = self._exact and bool(proven)
         if not worst:
             front.remove(position)
@@ -2426,7 +2428,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"9e16a0e3e2be36ac8786fe98b22ff782-{np.__version__}"
+_NumPyEngine.identity = f"9e210661ea99f525b501737797760b0f-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2445,4 +2447,4 @@ _NumPyEngine.identity = f"9e16a0e3e2be36ac8786fe98b22ff782-{np.__version__}"
 #     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
 #     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
 # Model checksum: f31d31fb0955bf05
-# File checksum: 73945c15d65df25a
+# File checksum: ccea04cb022ce18a

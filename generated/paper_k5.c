@@ -429,7 +429,7 @@ typedef struct paper_k5_job {
     size_t k;
     size_t threads;
     double tolerance;
-    double budget;    /* 0 is automatic, HUGE_VAL is none */
+    double budget;    /* 0 is automatic, PAPER_K5_FAST_BUDGET is small, and HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
     double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
@@ -1706,8 +1706,8 @@ static int paper_k5_start_job(paper_k5_job *job, size_t n, size_t k, const paper
     if (!options) return PAPER_K5_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == PAPER_K5_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && paper_k5_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
-        return PAPER_K5_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && paper_k5_finite(job->tolerance)) || options->threads < 0) return PAPER_K5_ERROR_ARGUMENT;
+    if (!(job->budget >= 0 || job->budget == PAPER_K5_FAST_BUDGET)) return PAPER_K5_ERROR_ARGUMENT;
     return paper_k5_asked_to_stop(options, 0) ? PAPER_K5_ERROR_CANCELLED : PAPER_K5_OK;
 }
 
@@ -2352,6 +2352,7 @@ int paper_k5_selector_push(paper_k5_selector *selector, const double *point, dou
     if (status) return status;
     job.selecting = 1;
     job.survivors = selector->size;
+    job.unproven = !selector->exact;
 
     const paper_k5_selector before = *selector;
     double *ranks = paper_k5_selector_column(selector, PAPER_K5_RANK_COLUMN);
@@ -2458,5 +2459,5 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: 5e9b89d782b2b85f
+ * File checksum: 114ecebf081de8e1
  */

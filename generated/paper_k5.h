@@ -125,6 +125,7 @@ enum {
     PAPER_K5_MAX_POINTS = 10000000,
     PAPER_K5_MAX_THREADS = 64, /* more count as this many */
     PAPER_K5_NO_BUDGET = -1,
+    PAPER_K5_FAST_BUDGET = -2,
     PAPER_K5_FEATURES = 35
 };
 
@@ -132,7 +133,7 @@ enum {
 typedef struct paper_k5_options {
     const unsigned char *maximize; /* NULL, or one flag per objective */
     double tolerance;              /* stop once the bounds prove this relative error */
-    double budget;                 /* cap on work: 0 is automatic, PAPER_K5_NO_BUDGET lifts it */
+    double budget;                 /* cap on work: 0 is automatic, PAPER_K5_FAST_BUDGET small, PAPER_K5_NO_BUDGET none */
     int threads;                   /* used only if the source is compiled with -DPAPER_K5_THREADS -pthread */
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
@@ -269,5 +270,5 @@ PAPER_K5_API int paper_k5_selector_restore(paper_k5_selector *selector, const pa
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: 2baa57c1e8a3f6c9
+ * File checksum: 332d353c044e28c0
  */

@@ -78,15 +78,17 @@ class _Tolerance(click.ParamType):
 
 
 class _Budget(click.ParamType):
-    name = "auto|none|number"
+    name = "auto|fast|none|number"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         word = str(value).lower()
-        if word in ("auto", "none"):
-            return "auto" if word == "auto" else None
+        if word in ("auto", "fast", "none"):
+            return None if word == "none" else word
         number = _finite(value)
         if number is None or number <= 0:
-            self.fail(f"{value!r} is not 'auto', 'none' or a positive number, such as 1e8.", param, ctx)
+            self.fail(
+                f"{value!r} is not 'auto', 'fast', 'none' or a positive number, such as 1e8.", param, ctx
+            )
         return number
 
 

@@ -12,14 +12,14 @@ from typing import Any, Literal, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hvcompile.face.engine import AUTO_BUDGET, MAX_OBJECTIVES, MAX_POINTS, NO_BUDGET, Engine, Options
+from hvcompile.face.engine import MAX_OBJECTIVES, MAX_POINTS, NAMED_BUDGETS, NO_BUDGET, Engine, Options
 from hvcompile.face.labels import Labels
 from hvcompile.face.lookup import find_backend
 from hvcompile.face.results import Floats
 
 Flags = bool | Sequence[bool] | Mapping[Any, bool] | NDArray[np.bool_]
 Vector = ArrayLike | Mapping[Any, float]
-Budget = float | Literal["auto"] | None
+Budget = float | Literal["auto", "fast"] | None
 
 DOUBLE = np.dtype(np.float64)
 _ARRAY, _AUTO, _ONE, _DEFAULTS = np.ndarray, "auto", 1, Options()
@@ -230,10 +230,10 @@ def _parse_options(k: int, maximize: Any, tolerance: Any, budget: Any, threads: 
         raise ValueError(f"tolerance must be a finite number from 0 up, not {tolerance!r:.40}")
     if isinstance(budget, numbers.Real) and not isinstance(budget, bool) and float(budget) >= 0:
         cap = NO_BUDGET if budget == math.inf else max(float(budget), 1.0)
-    elif budget is None or (isinstance(budget, str) and budget == "auto"):
-        cap = NO_BUDGET if budget is None else AUTO_BUDGET
+    elif budget is None or (isinstance(budget, str) and budget in NAMED_BUDGETS):
+        cap = NAMED_BUDGETS[budget]
     else:
-        raise ValueError(f'budget must be "auto", None or a number from 0 up, not {budget!r:.40}')
+        raise ValueError(f'budget must be "auto", "fast", None or a number from 0 up, not {budget!r:.40}')
     packed = bytes(map(bool, flags)) if any(flags) else b""
     return Options(packed, float(tolerance), cap, min(as_count(threads, "threads", 1), 64))
 

@@ -16,6 +16,8 @@ MAX_OBJECTIVES = 32
 MAX_POINTS = 10_000_000
 AUTO_BUDGET = 0.0
 NO_BUDGET = -1.0
+FAST_BUDGET = -2.0
+NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 

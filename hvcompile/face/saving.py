@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hvcompile.face.engine import AUTO_BUDGET, NO_BUDGET, STATE_FORMAT, Engine, Options, Snapshots
+from hvcompile.face.engine import NAMED_BUDGETS, STATE_FORMAT, Engine, Options, Snapshots
 from hvcompile.face.results import Floats
 
 
@@ -37,7 +37,7 @@ def saved_settings(state: Mapping[str, Any], *fields: str) -> dict[str, Any]:
         "ref": state["given_ref"] if len(state["given_ref"]) else None,
         "maximize": state["maximize"],
         "tolerance": float(state["tolerance"]),
-        "budget": {AUTO_BUDGET: "auto", NO_BUDGET: None}.get(budget, budget),
+        "budget": {number: name for name, number in NAMED_BUDGETS.items()}.get(budget, budget),
         "threads": int(state["threads"]),
     }
 

@@ -16,7 +16,10 @@ from hvcompile.runtime.workspace import Block
 
 
 class Cells(NamedTuple):
-    """One row per stopped cell: a box from `lower` to `upper`, of which `low` to `low + gap` is covered."""
+    """One row per stopped cell: a box from `lower` to `upper`, of which `low` to `low + gap` is covered.
+
+    For the `uncovered` formula, `low` is instead the cell's weight in the sum, and `gap` its volume.
+    """
 
     features: Floats
     low: Floats
@@ -31,13 +34,13 @@ def _row(row: int | None, rows: Floats) -> int:
 
 
 class TrainingKernel:
-    """Needs a C compiler."""
+    """Exports the features of the model's main formula, or of the one named. Needs a C compiler."""
 
-    def __init__(self, model: ModelLike, objectives: int) -> None:
-        self.model = load_model(model)
+    def __init__(self, model: ModelLike, objectives: int, formula: str | None = None) -> None:
+        self.model, self.formula = load_model(model), formula
         self.objectives = as_count(objectives, "objectives", 1, MAX_OBJECTIVES)
-        self.feature_names = self.model.feature_names
-        self._engine = CEngine(build.c_library(self.model, self.objectives, training=True))
+        self.feature_names = self.model.formula(formula).feature_names
+        self._engine = CEngine(build.c_library(self.model, self.objectives, training=formula or True))
 
     def export_cells(
         self,
@@ -80,4 +83,4 @@ class TrainingKernel:
         return features
 
     def __reduce__(self) -> tuple[object, ...]:
-        return TrainingKernel, (self.model, self.objectives)
+        return TrainingKernel, (self.model, self.objectives, self.formula)

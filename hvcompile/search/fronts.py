@@ -6,9 +6,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from hvcompile.face.checks import Budget
 from hvcompile.face.dominance import front_ranks
 from hvcompile.optimize.problems import get_problem
 from hvcompile.optimize.shapes import draw_front
+from hvcompile.runtime.kernels import ModelLike
 from hvcompile.search.dataset import Array
 
 MIN_POINTS = 3
@@ -73,6 +75,8 @@ class Run:
     size: int = 300
     generations: int = 100
     every: int = 8
+    budget: Budget = "auto"
+    model: ModelLike = "default"
 
     @property
     def label(self) -> str:
@@ -100,6 +104,8 @@ class Run:
             evaluations=self.size * (self.generations + 1),
             seed=int(rng.integers(1 << 32)),
             callback=watch,
+            model=self.model,
+            budget=self.budget,
         )
         return fronts
 

@@ -20,6 +20,7 @@ enum {
     HV_MAX_POINTS = 10000000,
     HV_MAX_THREADS = 64, /* more count as this many */
     HV_NO_BUDGET = -1,
+    HV_FAST_BUDGET = -2,
     HV_FEATURES = {{ feature_names | length }}
 };
 
@@ -27,7 +28,7 @@ enum {
 typedef struct hv_options {
     const unsigned char *maximize; /* NULL, or one flag per objective */
     double tolerance;              /* stop once the bounds prove this relative error */
-    double budget;                 /* cap on work: 0 is automatic, HV_NO_BUDGET lifts it */
+    double budget;                 /* cap on work: 0 is automatic, HV_FAST_BUDGET small, HV_NO_BUDGET none */
     int threads;                   /* used only if the source is compiled with -DHV_THREADS -pthread */
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */

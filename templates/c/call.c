@@ -50,8 +50,8 @@ static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *optio
     if (!options) return HV_OK;
     job->tolerance = options->tolerance;
     job->budget = options->budget == HV_NO_BUDGET ? HUGE_VAL : options->budget;
-    if (!(job->tolerance >= 0 && hv_finite(job->tolerance) && job->budget >= 0) || options->threads < 0)
-        return HV_ERROR_ARGUMENT;
+    if (!(job->tolerance >= 0 && hv_finite(job->tolerance)) || options->threads < 0) return HV_ERROR_ARGUMENT;
+    if (!(job->budget >= 0 || job->budget == HV_FAST_BUDGET)) return HV_ERROR_ARGUMENT;
     return hv_asked_to_stop(options, 0) ? HV_ERROR_CANCELLED : HV_OK;
 }
 

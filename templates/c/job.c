@@ -4,7 +4,7 @@ typedef struct hv_job {
     size_t k;
     size_t threads;
     double tolerance;
-    double budget;    /* 0 is automatic, HUGE_VAL is none */
+    double budget;    /* 0 is automatic, HV_FAST_BUDGET is small, and HUGE_VAL is none */
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
     double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */

@@ -222,6 +222,7 @@ int hv_selector_push(hv_selector *selector, const double *point, double violatio
     if (status) return status;
     job.selecting = 1;
     job.survivors = selector->size;
+    job.unproven = !selector->exact;
 
     const hv_selector before = *selector;
     double *ranks = hv_selector_column(selector, HV_RANK_COLUMN);

@@ -2,6 +2,7 @@
 
 from hvcompile.kinds.base import FeatureSet, Kind, Role
 from hvcompile.kinds.cover import constants, features, split_features
+from hvcompile.kinds.cover.uncovered_features import UNCOVERED_FEATURES
 
 COVERED = Role(
     "covered",
@@ -9,6 +10,16 @@ COVERED = Role(
     meaning="Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:",
     features=lambda objectives: FeatureSet(features.ACCUMULATORS, features.FEATURES, features.COSTS),
     training="hvcompile.kinds.cover.training:COVERED",
+)
+
+UNCOVERED = Role(
+    "uncovered",
+    symbol="u",
+    meaning="Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:",
+    features=lambda objectives: UNCOVERED_FEATURES,
+    default="0.19 + 0.21 * log_walls - 0.2 * log_points + 1.37 * log_outer + 0.08 * log_unbitten"
+    " + 3.12 * log_axis_unbitten + 7.7 * bite",
+    training="hvcompile.kinds.cover.uncovered_training:UNCOVERED",
 )
 
 _SPLIT_FEATURES = FeatureSet(split_features.ACCUMULATORS, split_features.FEATURES, split_features.COSTS)
@@ -33,7 +44,7 @@ AXIS_ORDER = Role(
 
 KIND = Kind(
     "cover",
-    roles=(COVERED, PIVOT, AXIS_ORDER),
+    roles=(COVERED, UNCOVERED, PIVOT, AXIS_ORDER),
     constants=constants,
     takes_reference=True,
     can_be_exact=True,

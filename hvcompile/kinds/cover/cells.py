@@ -24,9 +24,9 @@ def label_cells(
     """The columns of up to `count` cells of each of a few results on these points, which span [0, 1]."""
     n, k = points.shape
     for row in [None] * HYPERVOLUMES + rng.integers(n, size=CONTRIBUTIONS).tolist():
-        ref = np.full(k, 1.0 + (0.1 if rng.random() < 0.5 else _log_uniform(rng, 0.02, 1.0)))
-        budget = _log_uniform(rng, *(HYPERVOLUME_BUDGETS if row is None else CONTRIBUTION_BUDGETS))
-        few = _log_uniform(rng, *FEW_CELLS)
+        ref = np.full(k, 1.0 + (0.1 if rng.random() < 0.5 else log_uniform(rng, 0.02, 1.0)))
+        budget = log_uniform(rng, *(HYPERVOLUME_BUDGETS if row is None else CONTRIBUTION_BUDGETS))
+        few = log_uniform(rng, *FEW_CELLS)
         cells = _stop_short(kernel, points, ref, row, budget if row is None else budget * n, few)
         if cells is None:
             continue
@@ -55,7 +55,7 @@ def _probes(kernel: TrainingKernel, cells: Cells) -> Array:
     return cells.features[:, kernel.feature_names.index(PROBE)]
 
 
-def _log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
+def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
     return low * (high / low) ** rng.random()
 
 

@@ -2,20 +2,29 @@
 
 from typing import Any
 
-from hvcompile.codegen.printers import CPrinter
+from hvcompile.codegen.printers import CPrinter, NumPyPrinter
 from hvcompile.kinds.cover import AXIS_ORDER, PIVOT
-from hvcompile.model import OPERATORS, Call
+from hvcompile.kinds.cover.rules import RULES, Rule
+from hvcompile.model import OPERATORS, Call, parse
 
 
 def cover_context(context: dict[str, Any]) -> dict[str, Any]:
     """A build that trains where to split interprets its candidates, and so needs every operator."""
-    if context["training"] not in (PIVOT.name, AXIS_ORDER.name):
-        return {"interpreted": []}
     printer, operands = CPrinter(context["name"]), ("top[0][j]", "top[1][j]")
+    interprets = context["training"] in (PIVOT.name, AXIS_ORDER.name)
     return {
+        "rules": [_printed(name, rule, printer) for name, rule in RULES.items()],
         "interpreted": [
             (operator.arity, printer.expression(Call(name, operands[: operator.arity])))
             for name, operator in OPERATORS.items()
+            if interprets
         ],
         "operators": context["operators"] | {"min", "max"},
     }
+
+
+def _printed(name: str, rule: Rule, c: CPrinter) -> dict[str, Any]:
+    arguments = rule.arguments.split(", ")
+    tree = parse(rule.expr, arguments)
+    expressions = {"c": c.expression(tree), "numpy": NumPyPrinter().expression(tree)}
+    return {"name": name, "arguments": arguments, "meaning": rule.meaning, **expressions}

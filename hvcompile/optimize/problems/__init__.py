@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 
 import numpy as np
@@ -17,6 +18,7 @@ from .columns import ARRAYS, FLOATS, Columns, Maths
 __all__ = ["NAMES", "Problem", "get_problem"]
 
 NAMES = (*dtlz.FUNCTIONS, *wfg.FUNCTIONS)
+INVERTED = {"inverted-dtlz1": 1, "inverted-dtlz2": 2}  # each with the norm that is constant on its front
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +53,24 @@ class Problem:
         return np.column_stack(self.function(ys[:split], ys[split:], ARRAYS))
 
 
+def _inverted(
+    function: Callable[[Columns, Columns, Maths], Columns], power: int, x: Columns, y: Columns, maths: Maths
+) -> Columns:
+    f = function(x, y, maths)
+    norm = sum(value**power for value in f) ** (1 / power)
+    return [norm - value for value in f]
+
+
 def get_problem(name: str, objectives: int) -> Problem:
     """DTLZ1 to DTLZ7 or WFG1 to WFG9, by name in any letter case.
 
     Each has `objectives - 1` position variables and 10 distance variables (DTLZ1 has 5, DTLZ7 has 20).
+    "inverted-dtlz1" and "inverted-dtlz2" have those fronts turned over inside the same box.
     """
     key = name.lower()
+    if key in INVERTED:
+        problem = get_problem(key.removeprefix("inverted-"), objectives)
+        return replace(problem, name=key, function=partial(_inverted, problem.function, INVERTED[key]))
     if key not in NAMES:
         raise ValueError(
             f"there is no problem called {name!r}; the names are dtlz1 to dtlz7 and wfg1 to wfg9"

@@ -6,8 +6,7 @@ typedef struct hv_candidates {
     double sign[HV_AXES];
     hv_walker *workers[HV_MAX_THREADS];
     hv_search *searches[HV_MAX_THREADS]; /* NULL if the set is scanned whole */
-    double cap;                          /* for each candidate */
-    int again;                           /* only those whose bounds still differ are measured */
+    int exact;                           /* no budget or tolerance applies */
     double *value, *lower, *upper;
 } hv_candidates;
 
@@ -20,52 +19,44 @@ HV_INLINE int hv_read_candidate(const double *row, const double *sign, const dou
     return inside;
 }
 
-static void hv_measure_candidate(void *context, size_t worker, size_t i)
+static int hv_pose_candidate(const void *context, size_t worker, size_t i, hv_question *q)
 {
     const hv_candidates *c = (const hv_candidates *)context;
     hv_set *set = c->set;
     const size_t k = hv_axes(set->k);
-    if (c->again && c->lower[i] == c->upper[i]) return;
-    hv_question q = hv_about_point(set, c->rows ? 0 : i, c->workers[worker]);
-    if (q.walker->cancelled) return;
-    q.points.skip = SIZE_MAX;
-    q.any_cells = hv_goes_exact(q.walker->job, c->cap);
-    hv_tally tally = hv_no_tally();
-    if (!c->rows || hv_read_candidate(c->rows + i * k, c->sign, set->unscaled_ref, q.box.lo, k)) {
-        double threshold;
-        for (size_t j = 0; c->rows && j < k; j++)
-            if (set->shift[j]) q.box.lo[j] = ldexp(q.box.lo[j], -set->shift[j]);
-        if (c->searches[worker]) hv_keep_neighbours(&q, c->searches[worker], c->rows ? set->count : i);
-        tally = q.any_cells ? hv_run_pass(&q, 0, HUGE_VAL, 0) : hv_answer(&q, c->cap, &threshold);
-    }
-    const hv_estimate e = hv_total(&tally);
-    c->value[i] = e.value;
-    c->lower[i] = e.lower;
-    c->upper[i] = e.upper;
+    *q = hv_about_point(set, c->rows ? 0 : i, c->workers[worker]);
+    q->points.skip = SIZE_MAX;
+    q->any_cells = c->exact;
+    if (q->walker->cancelled) return 0;
+    if (c->rows && !hv_read_candidate(c->rows + i * k, c->sign, set->unscaled_ref, q->box.lo, k)) return 0;
+    for (size_t j = 0; c->rows && j < k; j++)
+        if (set->shift[j]) q->box.lo[j] = ldexp(q->box.lo[j], -set->shift[j]);
+    if (c->searches[worker]) hv_keep_neighbours(q, c->searches[worker], c->rows ? set->count : i);
+    return 1;
 }
 
-/* Measures m candidates. Under a budget, a first pass settles the easy ones, and the others share the budget equally.
- * Every pass is charged for a scan of the points, so the automatic budget allows for a few of those besides. */
+static void hv_solve_candidate(void *context, size_t worker, size_t i)
+{
+    const hv_candidates *c = (const hv_candidates *)context;
+    hv_question q;
+    c->value[i] = c->lower[i] = c->upper[i] = hv_pose_candidate(c, worker, i, &q) ? hv_run_pass(&q, 0, HUGE_VAL, 0).sure : 0;
+}
+
 static int hv_measure_candidates(hv_candidates *c, size_t m, hv_job *job, int *exact)
 {
     const size_t k = hv_axes(job->k), n = c->set->count;
-    const double cap = hv_cap(job, n, 0), work = hv_likely_work(m, n, k);
+    const double cap = hv_cap(job, n, 0);
     hv_tree tree;
+    hv_batch batch = {hv_pose_candidate, c, c->value, c->lower, c->upper, 0, 0, 0, 0};
     memset(c->searches, 0, job->threads * sizeof *c->searches);
     if (n > 0 && (!c->rows || hv_worth_a_tree(m, n, k)))
         hv_take_searches(job, hv_all_points(c->set), &tree, c->searches);
     hv_take_walkers(job, n, c->workers);
-    c->cap = cap == HUGE_VAL ? cap : 0;
-    c->again = 0;
-    hv_run_tasks(job, m, work, hv_measure_candidate, c);
-    size_t open = 0;
-    for (size_t i = 0; cap < HUGE_VAL && i < m && !job->cancelled; i++) open += c->lower[i] < c->upper[i];
-    if (open > 0) {
-        const double scan = (double)(k * (n + HV_CELL_WORK));
-        c->cap = cap / (double)open + (job->budget == 0 ? 8 * scan : 0);
-        c->again = 1;
-        if (c->cap > scan) hv_run_tasks(job, m, work, hv_measure_candidate, c);
-    }
+    c->exact = hv_goes_exact(job, cap);
+    if (c->exact)
+        hv_run_tasks(job, m, hv_likely_work(m, n, k), hv_solve_candidate, c);
+    else
+        hv_share_budget(&batch, m, n, cap, job);
     int status = job->cancelled ? HV_ERROR_CANCELLED : HV_OK, all_exact = 1;
     for (size_t i = 0; i < m && !status; i++) {
         hv_estimate e = {c->value[i], c->lower[i], c->upper[i], 0};

@@ -17,12 +17,6 @@ static int hv_finish(hv_job *job, unsigned char *mark, const hv_walker *first)
     return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
 }
 
-HV_INLINE hv_estimate hv_exactly(double value)
-{
-    const hv_estimate e = {value, value, value, 1};
-    return e;
-}
-
 /* Back into the caller's units. */
 HV_INLINE int hv_unscale(const hv_set *set, hv_estimate *e)
 {
@@ -87,56 +81,55 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
 typedef struct hv_survey {
     hv_set *set;
     hv_walker **workers;
-    hv_estimate *results;
-    double cap;
+    double *value;
 } hv_survey;
 
-/* Each point has an equal share of the budget. With no cap, what is already known exactly stands. */
+static int hv_pose_contribution(const void *context, size_t worker, size_t i, hv_question *q)
+{
+    const hv_survey *survey = (const hv_survey *)context;
+    *q = hv_about_point(survey->set, i, survey->workers[worker]);
+    return 1;
+}
+
+/* The exact contribution of point i. One that is already known stands. */
 static void hv_survey_point(void *context, size_t worker, size_t i)
 {
     const hv_survey *survey = (const hv_survey *)context;
-    hv_set *set = survey->set;
-    if (survey->cap == HUGE_VAL && hv_known(set, i)) {
-        survey->results[i] = hv_exactly(hv_fact(set, HV_HIGH)[i]);
-        return;
+    if (!hv_known(survey->set, i)) {
+        hv_question q;
+        hv_pose_contribution(survey, worker, i, &q);
+        q.any_cells = 1;
+        const hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
+        if (!q.walker->cancelled) hv_record_pass(survey->set, i, q.walker, &tally, 0);
     }
-    hv_question q = hv_about_point(set, i, survey->workers[worker]);
-    double threshold;
-    q.any_cells = hv_goes_exact(q.walker->job, survey->cap);
-    const hv_tally tally =
-        q.any_cells ? hv_run_pass(&q, 0, HUGE_VAL, 0) : hv_answer(&q, survey->cap / (double)set->count, &threshold);
-    survey->results[i] = hv_total(&tally);
-    if (survey->cap == HUGE_VAL && !tally.stopped && !q.walker->cancelled) hv_learn(set, i, q.walker, &tally, 0);
-}
-
-static void hv_start_tracking(hv_set *set)
-{
-    if (set->tracking) return;
-    set->tracking = 1;
-    hv_forget(set, 0);
-    hv_pad(set);
+    survey->value[i] = hv_field(survey->set, HV_UPPER)[i];
 }
 
 static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double *lower, double *upper, int *exact)
 {
     const size_t k = hv_axes(set->k), n = set->count;
+    const double cap = hv_cap(job, n, 0);
     unsigned char *mark = job->unused;
     hv_walker *workers[HV_MAX_THREADS];
-    hv_survey survey = {set, workers, NULL, hv_cap(job, n, 0)};
+    hv_survey survey = {set, workers, value};
+    hv_batch batch = {hv_pose_contribution, &survey, value, value, value, 0, 0, 0, 0};
     workers[0] = NULL;
     if (hv_out_of_range(set)) return HV_ERROR_RANGE;
-    if (k > 3) {
-        survey.results = (hv_estimate *)hv_take(job, n * sizeof(hv_estimate));
-        hv_take_walkers(job, n, workers);
-        hv_start_tracking(set);
+    if (k > 3) hv_take_walkers(job, n, workers);
+    if (k <= 3) {
+        if (n > 0) hv_sweep(hv_all_points(set), set->ref, value, job);
+    } else if (hv_goes_exact(job, cap)) {
+        hv_start_tracking(set, set->estimating);
         hv_run_tasks(job, n, hv_likely_work(n, n, k), hv_survey_point, &survey);
-    } else if (n > 0) {
-        hv_sweep(hv_all_points(set), set->ref, value, job);
+    } else {
+        batch.lower = (double *)hv_take(job, 2 * n * sizeof(double));
+        batch.upper = batch.lower + n;
+        hv_share_budget(&batch, n, n, cap, job);
     }
     int status = hv_finish(job, mark, workers[0]);
     *exact = 1;
     for (size_t i = 0; i < n && !status; i++) {
-        hv_estimate e = k > 3 ? survey.results[i] : hv_exactly(value[i]);
+        hv_estimate e = {value[i], batch.lower[i], batch.upper[i], batch.lower[i] == batch.upper[i]};
         status = hv_unscale(set, &e);
         value[i] = e.value;
         if (lower) lower[i] = e.lower;
@@ -154,24 +147,25 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
     const double cap = hv_cap(job, n, set->unknown);
     double best[HV_MAX_THREADS];
     const int direct = hv_direct(job, cap) || (hv_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hv_race race = {set, workers, direct, cap, best, job->spared};
+    hv_least_search search = {set, workers, job->spared, direct, cap, best};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
-    hv_start_tracking(set);
+    hv_start_tracking(set, cap < HUGE_VAL);
+    set->draws++;
     if (k <= 3 && set->unknown == n) {
-        hv_sweep(hv_all_points(set), set->ref, hv_fact(set, HV_LOW), job);
-        memcpy(hv_fact(set, HV_HIGH), hv_fact(set, HV_LOW), n * sizeof(double));
-        for (size_t i = 0; i < n; i++) hv_fact(set, HV_KEPT)[i] = 1;
+        hv_sweep(hv_all_points(set), set->ref, hv_field(set, HV_LOWER), job);
+        memcpy(hv_field(set, HV_UPPER), hv_field(set, HV_LOWER), n * sizeof(double));
+        for (size_t i = 0; i < n; i++) hv_field(set, HV_RETAINED)[i] = 1;
         set->tracking = !job->cancelled;
         set->newest = 0;
         hv_take_walkers(job, n, workers);
     } else {
         hv_take_walkers(job, n, workers);
-        hv_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 4, hv_first_look, &race);
+        hv_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 16, hv_first_look, &search);
     }
     if (!job->cancelled) {
         set->unknown = 0;
-        hv_find_least(&race, job, out);
-        if (k <= 3 && set->exponent > 0) hv_try_exactly(&race, out->index, 0, 0); /* a sweep does not find the reach */
+        hv_find_least(&search, job, out);
+        if (k <= 3 && set->exponent > 0) hv_try_exactly(&search, out->index, 0, 0); /* a sweep finds no reach */
     }
     return hv_finish(job, mark, workers[0]);
 }
@@ -179,12 +173,12 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
 static int hv_set_least(hv_set *set, hv_job *job, hv_choice *out)
 {
     int status = hv_choose_least(set, job, out);
-    if (!status && !set->zoomed && hv_underflowed(set, out->index)) {
-        hv_zoom(set, job);
+    if (!status && !set->shortened && hv_underflowed(set, out->index)) {
+        hv_shorten_axes(set, job);
         status = hv_choose_least(set, job, out);
     }
-    job->set_spent = set->zoomed;
-    if (!status && (set->blurred || hv_underflowed(set, out->index) || hv_reaches_far(set, out->index)))
+    job->set_spent = set->shortened;
+    if (!status && (set->rounded || hv_underflowed(set, out->index) || hv_reaches_far(set, out->index)))
         out->proven = 0;
     return status;
 }

@@ -1,5 +1,11 @@
 /* ---- Meeting a budget or a tolerance: whole passes at falling thresholds, of which the last that fits counts ---- */
 
+HV_INLINE hv_estimate hv_exactly(double value)
+{
+    const hv_estimate e = {value, value, value, 1};
+    return e;
+}
+
 HV_INLINE int hv_close_enough(const hv_tally *tally, double tolerance)
 {
     const hv_estimate e = hv_total(tally);
@@ -7,13 +13,13 @@ HV_INLINE int hv_close_enough(const hv_tally *tally, double tolerance)
 }
 
 /* By how many halvings to lower the threshold next, or 0 to stop. `growth` is the doublings of work that the last
- * ones cost each. Passes grow about eightfold, and the last aims at three quarters of the `room` that is left. */
+ * ones cost each. `room` is the budget that is left, in passes like the last one. */
 static double hv_next_step(double step, double growth, double room, double tolerance)
 {
-    double doublings = log2(0.75 * room);
-    if (doublings < 0.5) return 0;
-    if (doublings > 4.5) doublings = hv_lesser(doublings - 3, 3);
-    if (tolerance > 0) doublings = hv_lesser(doublings, 2);
+    double doublings = log2({{ LAST_PASS_SHARE }} * room);
+    if (doublings < {{ LEAST_GROWTH }}) return 0;
+    if (doublings > {{ MOST_LAST_GROWTH }}) doublings = hv_lesser(doublings - {{ USUAL_GROWTH }}, {{ USUAL_GROWTH }}); /* leave room for the last pass */
+    if (tolerance > 0) doublings = hv_lesser(doublings, {{ TOLERANCE_GROWTH }});
     return hv_greater(floor(4 * hv_lesser(doublings / hv_greater(growth, 0.125), 2 * step)) / 4, 0.25);
 }
 
@@ -23,25 +29,25 @@ HV_INLINE int hv_goes_exact(const hv_job *job, double cap)
     return hv_direct(job, cap) || (cap == HUGE_VAL && job->tolerance == 0);
 }
 
-/* The first pass stops at the root, and always runs. Under the automatic budget an exact pass may then have a
- * quarter of it. Writes the threshold of the pass that it returns. */
+/* The first pass stops at the root, and always runs. Under the automatic budget an exact hypervolume may then have a
+ * share of it. Writes the threshold of the pass that it returns. */
 static hv_tally hv_answer(const hv_question *q, double cap, double *threshold)
 {
     const hv_job *job = q->walker->job;
     const size_t n = q->points.count, k = hv_axes(job->k);
     const double tolerance = job->tolerance;
     hv_tally best = hv_run_pass(q, *threshold = HUGE_VAL, HUGE_VAL, 0);
-    double left = cap - best.work, next = (best.high - best.low) / 4, step = 2;
+    double left = cap - best.work, step = {{ FIRST_STEP }}, next = (best.high - best.low) * exp2(-step);
     if (!best.stopped || left <= 0) return best;
-    if (job->budget == 0 && tolerance == 0) {
-        const int slices = !q->uncovered && hv_least_slicing(n, k) <= cap / 16;
-        const hv_tally exact =
-            slices ? hv_slice(q, 0, cap / 4, 0) : hv_run_pass(q, 0, cap / 4, hv_likely_work(n, n, k));
-        if (exact.work <= cap / 4) {
+    if (job->budget == 0 && tolerance == 0 && !q->uncovered) {
+        const double share = {{ HYPERVOLUME_EXACT_SHARE }} * cap;
+        const hv_tally exact = hv_least_slicing(n, k) <= share / 4 ? hv_slice(q, 0, share, 0)
+                                                                   : hv_run_pass(q, 0, share, hv_likely_work(n, n, k));
+        if (exact.work <= share) {
             *threshold = 0;
             return exact;
         }
-        left -= cap / 4;
+        left -= share;
     }
     while (step > 0 && left > 0 && !hv_close_enough(&best, tolerance) && !q->walker->cancelled) {
         const hv_tally trial = hv_run_pass(q, next, left, 4 * best.work);

@@ -15,13 +15,16 @@
 {% include "c/cover/pivot.c" %}
 
 {% include "c/cover/bounds.c" %}
-{% if "sampled" in uses %}
+{% if "sampled" in uses or "rays" in formulas.uncovered.uses %}
 
 {% include "c/cover/ray_estimate.c" %}
 {% endif %}
 {% if training and not interpreted %}
 
-static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners);
+static void hv_export_cell(hv_job *job, const hv_{{ formulas[training].stem }}stats *s, const double *corners);
+{% if training == "uncovered" %}
+static void hv_export_weight(hv_job *job, double weight);
+{% endif %}
 {% endif %}
 
 {% include "c/cover/walk.c" %}
@@ -32,13 +35,27 @@ static void hv_export_cell(hv_job *job, const hv_stats *s, const double *corners
 
 {% include "c/cover/schedule.c" %}
 
+{% include "c/cover/walls.c" %}
+
+{% include "c/cover/sampled_walk.c" %}
+
+{% include "c/cover/shared_budget.c" %}
+
 {% include "c/cover/neighbours.c" %}
 
 {% include "c/cover/sweeps.c" %}
 
 {% include "c/cover/state.c" %}
 
+{% include "c/cover/point_bounds.c" %}
+
+{% include "c/cover/point_estimates.c" %}
+
+{% include "c/cover/updates.c" %}
+
 {% include "c/cover/least_contributor.c" %}
+
+{% include "c/cover/likely_least.c" %}
 
 {% include "c/cover/far_reference.c" %}
 

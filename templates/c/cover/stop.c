@@ -9,11 +9,11 @@ HV_OUTLINE double hv_ask_model(hv_walker *w, hv_block points, const double *corn
     s->active = s->sampled = 0;
     for (size_t j = 0; j < k; j++) s->active += hull[j] < pivot[j];
 {% if "sampled" in uses %}
-    s->sampled = hv_probe(points, w->clipped, hi, pivot, hull, w->clipped + (k + 1) * w->stride, s, seed, k);
+    s->sampled = hv_cast_rays(points, w->clipped, hi, pivot, hull, w->clipped + (k + 1) * w->stride, s, seed, k);
 {% else %}
-    (void)points, (void)seed; /* this formula asks for no probes */
+    (void)points, (void)seed; /* this formula asks for no rays */
 {% endif %}
-{% if training and not interpreted %}
+{% if training == "covered" %}
     hv_export_cell(w->job, s, corners);
 {% endif %}
     const double t = hv_formula(s);

@@ -1,0 +1,38 @@
+"""How the default model's `uncovered` formula is evolved."""
+
+from dataclasses import replace
+from typing import Any
+
+from hvcompile.model import Model
+from hvcompile.optimize.shapes import TRAINING_SHAPES
+from hvcompile.search.dataset import Dataset
+from hvcompile.search.fronts import Draw, Run, Source
+from hvcompile.search.labelling import make_dataset
+from hvcompile.search.training import train
+
+SEED = 1
+# 8 and 10 objectives, and the other eleven problems, are left for the benchmarks to judge by.
+OBJECTIVES = (6, 9, 12, 15)
+PROBLEMS = ("dtlz1", "dtlz2", "dtlz5", "dtlz7", "wfg2", "wfg4", "inverted-dtlz2")
+POINTS = (30, 70, 140, 400)
+POPULATIONS = 10  # of each run
+SEARCHES = 2
+
+
+def uncovered_dataset(model: Model, **workers: Any) -> Dataset:
+    """Cells from drawn fronts, and from runs that select by the plain formula."""
+    plain = model.with_formula("uncovered", "log_walls")
+    sources: list[Source] = []
+    for k in OBJECTIVES:
+        sources += [Run(name, k, 100, 60, 100, "fast", plain) for name in PROBLEMS]
+        sources += [Draw(shape, k, n) for shape in TRAINING_SHAPES for n in POINTS]
+    dataset = make_dataset(
+        sources, "cover", SEED, formula="uncovered", model=plain, fronts=POPULATIONS, **workers
+    )
+    return replace(dataset, name="shapes and runs")
+
+
+def with_uncovered(model: Model, dataset: Dataset, **workers: Any) -> Model:
+    return train(
+        dataset, SEED, formula="uncovered", model=model, name=model.name, searches=SEARCHES, **workers
+    )

@@ -1,0 +1,97 @@
+/* ---- The least contributor under a cap: sample the points that may well be it, until only one is left ---- */
+
+/* Writes a likely lower bound for each point, and returns the last point with the least likely upper bound, which goes
+ * into `bar`. Spared points count as infinite. */
+static size_t hv_likely_bounds(const hv_least_search *search, double width, double *likely, double *bar)
+{
+    hv_set *set = search->set;
+    const double *value = hv_field(set, HV_VALUE), *variance = hv_field(set, HV_VARIANCE);
+    const double *lower = hv_field(set, HV_LOWER), *retained = hv_field(set, HV_RETAINED);
+    size_t best = 0;
+    *bar = HUGE_VAL;
+    for (size_t i = 0; i < set->count; i++) {
+        likely[i] = HUGE_VAL;
+        if (hv_is_spared(search, i)) continue;
+        const double factor = hv_likely_factor(variance[i], width);
+        const double high = hv_lesser(hv_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hv_field(set, HV_UPPER)[i]);
+        likely[i] = hv_greater(variance[i] < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
+        if (high > *bar) continue;
+        *bar = high;
+        best = i;
+    }
+    return best;
+}
+
+static void hv_sample_in_round(void *context, size_t worker, size_t place)
+{
+    hv_round *round = (hv_round *)context;
+    round->work[place] =
+        hv_sample_point(round->search->set, round->points[place], round->search->workers[worker], round->samples[place]);
+}
+
+/* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent.
+ * No pass takes more than half of the budget, since what it finds is added to by later searches. */
+static void hv_sample_contenders(hv_least_search *search, hv_job *job)
+{
+    hv_set *set = search->set;
+    const double *variance = hv_field(set, HV_VARIANCE);
+    const double per_sample = hv_sample_work((double)set->count, (double)hv_axes(set->k));
+    const double cap = job->selecting && job->budget == 0 ? {{ AUTO_SAMPLED_SHARE }} * search->left : search->left;
+    const double reserved = search->left - cap, width = hv_likely_width(cap / per_sample);
+    const double most = hv_greater(cap / (2 * per_sample), {{ FIRST_SAMPLES }});
+    unsigned char *mark = job->unused;
+    double *likely = (double *)hv_take(job, set->count * sizeof *likely), bar;
+    while (!job->cancelled) {
+        const size_t best = hv_likely_bounds(search, width, likely, &bar);
+        hv_round round = {search, 0, {0}, {0}, {0}, {0}};
+        size_t rivals = 0, affordable = 0;
+        for (size_t i = 0; i < set->count; i++) {
+            if (i != best && !(likely[i] * (1 + job->tolerance) < bar)) continue;
+            rivals += i != best;
+            if (variance[i] > {{ SETTLED_VARIANCE }} || hv_unbounded(set, i)) hv_offer(&round, i, likely[i]);
+        }
+        double planned = 0;
+        for (; rivals > 0 && affordable < round.count; affordable++) {
+            const size_t i = round.points[affordable];
+            round.samples[affordable] = hv_lesser(hv_samples_wanted(hv_unbounded(set, i) ? 1 : variance[i]), most);
+            if ((planned += round.samples[affordable] * per_sample) > search->left - reserved) break;
+        }
+        if (affordable == 0) break;
+        set->draws++;
+        hv_run_tasks(job, affordable, planned, hv_sample_in_round, &round);
+        for (size_t place = 0; place < affordable; place++) search->left -= round.work[place];
+    }
+    job->unused = mark;
+}
+
+/* The last point with the least estimate. If that estimate is out of date, the point gets a first look again, which like any
+ * first look costs the budget nothing. */
+static size_t hv_favourite(const hv_least_search *search)
+{
+    hv_set *set = search->set;
+    const double *value = hv_field(set, HV_VALUE), *variance = hv_field(set, HV_VARIANCE);
+    for (;;) {
+        double least = HUGE_VAL;
+        size_t favourite = 0;
+        for (size_t i = 0; i < set->count; i++) {
+            const double cautious = hv_cautious_value(value[i], variance[i]);
+            if (hv_is_spared(search, i) || cautious > least * (1 + hv_tie)) continue;
+            least = hv_lesser(least, cautious);
+            favourite = i;
+        }
+        if (!hv_unbounded(set, favourite) || search->workers[0]->cancelled) return favourite;
+        hv_sample_point(set, favourite, search->workers[0], {{ FIRST_SAMPLES }});
+    }
+}
+
+/* Under a cap the estimates choose, and what is left of the budget goes to a proof, which also catches their mistakes.
+ * Once one of a series of evictions has gone unproven, so has the series, and no more proofs are tried. */
+static void hv_find_least(hv_least_search *search, hv_job *job, hv_choice *out)
+{
+    const int capped = search->set->estimating;
+    if (capped) hv_sample_contenders(search, job);
+    const size_t proven =
+        capped && job->unproven ? SIZE_MAX : hv_prove_least(search, capped ? hv_favourite(search) : 0, job);
+    out->proven = proven != SIZE_MAX;
+    out->index = out->proven ? proven : capped ? hv_favourite(search) : 0;
+}
