@@ -1129,7 +1129,6 @@ static void hvkernel_run_tasks(hvkernel_job *job, size_t count, double work, hvk
 enum {
     HVKERNEL_CLOSED = 8, /* cells of up to this many points are solved in closed form */
     HVKERNEL_MOST_CLOSED = 10,
-    HVKERNEL_MOST_CORNERS = 8192,
     HVKERNEL_CELL_WORK = 32, /* opening a cell costs k times (the points to look at + this) */
     HVKERNEL_ROUND_POINTS = 4 /* the most points that get a pass before the contenders are listed again */
 };
@@ -1144,9 +1143,17 @@ HVKERNEL_INLINE size_t hvkernel_most_swept(size_t k) { return k == 4 ? 2000 : k 
 /* Whether an exact result for n points or, in selection, for the job's survivors, is known to be cheap. */
 HVKERNEL_INLINE int hvkernel_cheap(const hvkernel_job *job, size_t n, size_t k)
 {
-    if (k <= 4) return 1;
-    if (job->selecting) return job->survivors <= (k == 5 ? 2000u : k == 6 ? 300u : 0u);
-    return n <= (k == 5 ? 5000u : k == 6 ? 1000u : k == 7 ? 300u : k == 8 ? 100u : 0u);
+    switch (k) {
+    case 5: return job->selecting ? job->survivors <= 2000 : n <= 5000;
+    case 6: return job->selecting ? job->survivors <= 300 : n <= 1000;
+    case 7: return job->selecting ? 0 : n <= 350;
+    case 8: return job->selecting ? 0 : n <= 150;
+    case 9: return job->selecting ? 0 : n <= 90;
+    case 10: return job->selecting ? 0 : n <= 60;
+    case 11: return job->selecting ? 0 : n <= 45;
+    case 12: return job->selecting ? 0 : n <= 35;
+    default: return k <= 4;
+    }
 }
 
 /* The cap on a call's work or, in selection, an eviction's. `unknown` points have never been looked at. */
@@ -2845,7 +2852,7 @@ static hvkernel_tally hvkernel_answer(const hvkernel_question *q, double cap, do
     const double tolerance = job->tolerance;
     hvkernel_tally best = hvkernel_run_pass(q, *threshold = HUGE_VAL, HUGE_VAL, 0);
     double left = cap - best.work, step = 2, next = (best.high - best.low) * exp2(-step);
-    if (!best.stopped || left <= 0) return best;
+    if (best.stopped == 0 || left <= 0) return best;
     if (job->budget == 0 && tolerance == 0 && !q->uncovered) {
         const double share = 0.25 * cap;
         const hvkernel_tally exact = hvkernel_least_slicing(n, k) <= share / 4 ? hvkernel_slice(q, 0, share, 0)
@@ -3241,8 +3248,8 @@ static void hvkernel_refine_in_batch(void *context, size_t worker, size_t i)
     hvkernel_estimate e = {b->value[i], b->lower[i], b->upper[i], 0};
     if (left > 64 * per_sample || tolerance > 0) {
         q.bounds_only = 1;
-        const hvkernel_tally bounds = hvkernel_answer(&q, left * (tolerance > 0 ? 0.875 : 0.25), &threshold);
-        left = tolerance > 0 ? hvkernel_lesser((1 - 0.875) * left, bounds.work) : (1 - 0.25) * left;
+        const hvkernel_tally bounds = hvkernel_answer(&q, left * (tolerance > 0 ? 0.75 : 0.25), &threshold);
+        left = tolerance > 0 ? hvkernel_lesser((1 - 0.75) * left, bounds.work) : (1 - 0.25) * left;
         e = hvkernel_tightened(hvkernel_total(&bounds), e.lower, e.upper);
         if (!e.exact) e.value = hvkernel_clamp(b->value[i], e.lower, e.upper);
     }
@@ -4059,7 +4066,8 @@ static void hvkernel_try_exactly(hvkernel_least_search *search, size_t i, size_t
     q.enough = first_bound ? -1 : search->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hvkernel_tie);
     const hvkernel_tally tally = hvkernel_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
-    if (!tally.stopped && !hvkernel_is_spared(search, i)) search->best[worker] = hvkernel_lesser(search->best[worker], tally.sure);
+    if (tally.stopped == 0 && !hvkernel_is_spared(search, i))
+        search->best[worker] = hvkernel_lesser(search->best[worker], tally.sure);
     hvkernel_record_pass(search->set, i, q.walker, &tally, HUGE_VAL);
 }
 
@@ -5801,5 +5809,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: e54471a1120dbefe
- * File checksum: 583e00a1ded310ac
+ * File checksum: 4d64c6b813c2a147
  */

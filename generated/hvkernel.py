@@ -1927,7 +1927,7 @@ def _cheap(n: int, k: int, survivors: int) -> bool:
     """Whether an exact result for n points or, in selection, for the survivors, is known to be cheap."""
     if survivors:
         return k <= 4 or survivors <= {5: 2000, 6: 300}.get(k, 0)
-    return k <= 4 or n <= {5: 5000, 6: 1000, 7: 300, 8: 100}.get(k, 0)
+    return k <= 4 or n <= {5: 5000, 6: 1000, 7: 350, 8: 150, 9: 90, 10: 60, 11: 45, 12: 35}.get(k, 0)
 
 
 def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0) -> float:
@@ -2937,7 +2937,7 @@ def _refined(columns: Floats, boxes: _Cells, members: Integers, totals: Floats, 
     per_sample, tolerance = _sample_work(*columns.shape[::-1]), options.tolerance
     left = np.full(len(members), cap)
     if cap > 64 * per_sample or tolerance > 0:
-        share = 0.875 if tolerance > 0 else 0.25
+        share = 0.75 if tolerance > 0 else 0.25
         tally = _answer(_Questions(columns, boxes, True, False), cap * share, options)
         left, bounds = np.minimum((1 - share) * left, tally[_WORK] if tolerance > 0 else math.inf), _totals(tally)
         bounds[1] = np.where(tally[_STOPPED], totals[1], bounds[1])
@@ -4226,7 +4226,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"3a852cae8dc632a01c2a70c822b85022-{np.__version__}"
+_NumPyEngine.identity = f"9374326af4d558c1431137134e6fd92e-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -4267,4 +4267,4 @@ _NumPyEngine.identity = f"3a852cae8dc632a01c2a70c822b85022-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: e54471a1120dbefe
-# File checksum: cd563962528174b8
+# File checksum: 09faee7bcf110976

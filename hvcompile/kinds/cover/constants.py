@@ -29,7 +29,7 @@ NEW_POINTS_PER_CAP = 100
 
 # By objectives, the most points for which "auto" sets no cap, since exact results are known to be cheap.
 # Up to 4 objectives it never sets one. "fast" follows these tables up to FAST_EXACT_AXES objectives.
-CHEAP_POINTS = {5: 5000, 6: 1000, 7: 300, 8: 100}
+CHEAP_POINTS = {5: 5000, 6: 1000, 7: 350, 8: 150, 9: 90, 10: 60, 11: 45, 12: 35}
 CHEAP_SURVIVORS = {5: 2000, 6: 300}
 FAST_EXACT_AXES = 5
 # With no cap and up to this many objectives, the exact result is the fastest way to any tolerance.
@@ -40,7 +40,7 @@ PILOT_EVERY, LEAST_PILOT = 16, 8
 # The pilot shows whether exact results take less than this many times the cap, for "auto" and for the others.
 AUTO_EXACT_SHARE, EXACT_SHARE = 2, 0.5
 # Of each estimate's cap, bounds get this share if it would pay for so many samples; with a tolerance, more.
-BOUNDS_SHARE, BOUNDS_FROM_SAMPLES, TOLERANCE_BOUNDS_SHARE = 0.25, 64, 0.875
+BOUNDS_SHARE, BOUNDS_FROM_SAMPLES, TOLERANCE_BOUNDS_SHARE = 0.25, 64, 0.75
 
 # ---- Sampled passes. ----
 

@@ -40,7 +40,8 @@ static void hv_try_exactly(hv_least_search *search, size_t i, size_t worker, int
     q.enough = first_bound ? -1 : search->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
     const hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
-    if (!tally.stopped && !hv_is_spared(search, i)) search->best[worker] = hv_lesser(search->best[worker], tally.sure);
+    if (tally.stopped == 0 && !hv_is_spared(search, i))
+        search->best[worker] = hv_lesser(search->best[worker], tally.sure);
     hv_record_pass(search->set, i, q.walker, &tally, HUGE_VAL);
 }
 

@@ -3,7 +3,6 @@
 enum {
     HV_CLOSED = {{ CLOSED }}, /* cells of up to this many points are solved in closed form */
     HV_MOST_CLOSED = 10,
-    HV_MOST_CORNERS = 8192,
     HV_CELL_WORK = {{ CELL_WORK }}, /* opening a cell costs k times (the points to look at + this) */
     HV_ROUND_POINTS = {{ ROUND_POINTS }} /* the most points that get a pass before the contenders are listed again */
 };
@@ -18,9 +17,12 @@ HV_INLINE size_t hv_most_swept(size_t k) { return k == 4 ? 2000 : k == 5 ? 1100 
 /* Whether an exact result for n points or, in selection, for the job's survivors, is known to be cheap. */
 HV_INLINE int hv_cheap(const hv_job *job, size_t n, size_t k)
 {
-    if (k <= 4) return 1;
-    if (job->selecting) return job->survivors <= ({% for k, most in CHEAP_SURVIVORS.items() %}k == {{ k }} ? {{ most }}u : {% endfor %}0u);
-    return n <= ({% for k, most in CHEAP_POINTS.items() %}k == {{ k }} ? {{ most }}u : {% endfor %}0u);
+    switch (k) {
+{% for k, most in CHEAP_POINTS.items() %}
+    case {{ k }}: return job->selecting ? {{ "job->survivors <= %d" % CHEAP_SURVIVORS[k] if k in CHEAP_SURVIVORS else 0 }} : n <= {{ most }};
+{% endfor %}
+    default: return k <= 4;
+    }
 }
 
 /* The cap on a call's work or, in selection, an eviction's. `unknown` points have never been looked at. */

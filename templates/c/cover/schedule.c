@@ -38,7 +38,7 @@ static hv_tally hv_answer(const hv_question *q, double cap, double *threshold)
     const double tolerance = job->tolerance;
     hv_tally best = hv_run_pass(q, *threshold = HUGE_VAL, HUGE_VAL, 0);
     double left = cap - best.work, step = {{ FIRST_STEP }}, next = (best.high - best.low) * exp2(-step);
-    if (!best.stopped || left <= 0) return best;
+    if (best.stopped == 0 || left <= 0) return best;
     if (job->budget == 0 && tolerance == 0 && !q->uncovered) {
         const double share = {{ HYPERVOLUME_EXACT_SHARE }} * cap;
         const hv_tally exact = hv_least_slicing(n, k) <= share / 4 ? hv_slice(q, 0, share, 0)
