@@ -13,12 +13,12 @@ from hvcompile.cli.evaluate_plot import Panel, plot_panels
 from hvcompile.cli.output import count, note
 from hvcompile.cli.training_io import print_table, read_datasets, read_fronts, split_paths
 from hvcompile.model import Model, load_model
-from hvcompile.search.comparison import QUESTIONS, SELECTION, Trials, compare, exact_anyway
+from hvcompile.search.comparison import QUESTIONS, SELECTION, Trials, compare, exact_anyway, speed_ups
 from hvcompile.search.dataset import Dataset
 from hvcompile.search.fronts import MIN_POINTS, Given, normalise
 from hvcompile.search.scores import score
 from hvcompile.search.task import Simulation
-from hvcompile.search.verdict import by_budget, overall, verdict
+from hvcompile.search.verdict import by_budget, overall, speed_verdict, verdict
 
 
 def _percent(share: float) -> str:
@@ -63,6 +63,15 @@ def _print_trials(trials: Trials) -> None:
     print_table(["model", *questions, "ms a call"], rows)
 
 
+def _searches_otherwise(model: Model, default: Model) -> bool:
+    """Whether they differ in a formula that is trained for the speed of exact results."""
+    return model.kind == default.kind and any(
+        isinstance(role.task, Simulation)
+        and model.formula(role.name).terms != default.formula(role.name).terms
+        for role in model.kind.roles
+    )
+
+
 def _on_fronts(model: Model, sources: Sequence[Given], budget: float | None, exact: bool) -> list[Panel]:
     fronts: list[Any] = []
     for source in sources:
@@ -85,6 +94,8 @@ def _on_fronts(model: Model, sources: Sequence[Given], budget: float | None, exa
         note("Some truths are the default's estimates at a far larger budget. --exact waits for exact ones.")
     if label != "default":
         click.echo("Verdict: " + " ".join(verdict(trials, label, "default", exact_anyway(fronts))))
+    if _searches_otherwise(model, default):
+        click.echo(speed_verdict(speed_ups(model, default, fronts), label, "default"))
 
     def values(name: str, question: str) -> tuple[Any, Any]:
         each = trials[name][question]
@@ -115,7 +126,7 @@ def command(
 
     On a dataset it prints RMSE, Pearson's correlation and the mean relative error. On fronts it compares the
     model's hypervolumes, contributions and evictions with the default's at several budgets, and says which
-    model is the better.
+    model is the better. If they differ in `pivot` or `axis_order`, it also times their exact results.
     """
     check_outputs([*files, model_file(model)], ["-"], [plot])
     loaded = load_model(model)

@@ -14,6 +14,7 @@ QUESTIONS = ("hypervolume", "contributions")
 SELECTION = "selection"
 BUDGETS = (1e5, 1e6, 1e7, 1e8)  # for a hypervolume; each contribution and each eviction gets a tenth
 MOST_WORK = 1e9  # in one call of a sweep, which must stay well short of the truth's automatic budget
+MOST_TIMED_WORK = 3e8  # for the hypervolume of a front whose exact results are timed
 SHUFFLES = 5  # of a front's rows and objectives, since one eviction says little
 
 Trials = dict[str, dict[str, list["Trial"]]]  # by model and question; the models' lists pair up
@@ -62,6 +63,25 @@ def exact_anyway(fronts: Sequence[Array]) -> bool:
         and hv.select(front, len(front) - 1, ref, details=True).proven
         for front in fronts
     )
+
+
+def speed_ups(model: Model, rival: Model, fronts: Sequence[Array]) -> dict[str, list[float]]:
+    """For each question and front, the rival's time for the exact result over the model's.
+
+    A front on which that would take long is thinned at random first.
+    """
+    kernels = hv.load(rival), hv.load(model)
+    ratios: dict[str, list[float]] = {question: [] for question in QUESTIONS}
+    for whole in fronts:
+        front, ref = np.random.default_rng(0).permutation(whole), hv.reference_point(whole)
+        while not kernels[0].hypervolume(front, ref, budget=MOST_TIMED_WORK).exact:
+            front = front[: len(front) * 3 // 4]
+        for question in QUESTIONS:
+            calls = [getattr(kernel, question) for kernel in kernels]
+            rounds = [[_timed(call, front, ref, budget=None)[1] for call in calls] for _ in range(3)]
+            theirs, ours = np.min(rounds, axis=0)
+            ratios[question].append(float(theirs / ours))
+    return ratios
 
 
 def _questions(front: Array, exact: bool) -> Iterator[tuple[str, float, Callable[..., Trial]]]:

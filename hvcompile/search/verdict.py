@@ -1,7 +1,8 @@
 """Sums up a comparison, and says in words whether a model beats its rival."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import geometric_mean
 
 import numpy as np
 
@@ -35,6 +36,15 @@ def standing(ours: Sequence[Trial], theirs: Sequence[Trial]) -> int:
     gains = np.log(np.clip(b / a, 1 / MOST_RATIO, MOST_RATIO))
     doubt = 2 * gains.std(ddof=1) / math.sqrt(len(gains)) if len(gains) > 1 else math.log(MOST_RATIO) / 2
     return int(np.sign(gains.mean())) if abs(gains.mean()) > max(doubt, math.log(LEAST_GAIN)) else 0
+
+
+def speed_verdict(ratios: Mapping[str, Sequence[float]], name: str, rival: str) -> str:
+    """A sentence on the speed of exact results, from the rival's times over those of the model `name`."""
+    means = {question: geometric_mean(each) for question, each in ratios.items()}
+    gain = geometric_mean(means.values())
+    told = "faster than" if gain > LEAST_GAIN else "slower than" if gain < 1 / LEAST_GAIN else "as fast as"
+    speeds = " and ".join(f"{mean:.2f} times its speed for {question}" for question, mean in means.items())
+    return f"For exact results {name} is {told} the {rival}: {speeds}."
 
 
 def verdict(trials: Trials, name: str, rival: str, exact_anyway: bool) -> list[str]:
