@@ -2,7 +2,7 @@
 PYTHON ?= python
 MODELS = default paper_k3 paper_k4 paper_k5
 
-.PHONY: install test test-windows lint generated check-generated bench bench-all default-model
+.PHONY: install test test-windows portability lint generated check-generated bench bench-all default-model
 
 install:
 	$(PYTHON) -m pip install -e ".[dev,bench]"
@@ -13,6 +13,10 @@ test:
 # Optional: needs wine and micromamba.
 test-windows:
 	PYTHON=$(PYTHON) tests/portability/windows.sh
+
+# Optional: needs qemu-user and node.
+portability:
+	PYTHON=$(PYTHON) tests/portability/targets.sh
 
 lint: check-generated
 	$(PYTHON) -m ruff check .

@@ -142,7 +142,8 @@
 #endif
 
 /* This file takes the objective count at run time. `hvcompile build --objectives K` makes a faster one. */
-enum { HVKERNEL_FEWEST_AXES = 1, HVKERNEL_AXES = HVKERNEL_MAX_OBJECTIVES };
+#define HVKERNEL_FEWEST_AXES 1
+#define HVKERNEL_AXES HVKERNEL_MAX_OBJECTIVES
 #define HVKERNEL_EACH_AXIS
 
 HVKERNEL_INLINE size_t hvkernel_axes(size_t k) { return k; }
@@ -235,7 +236,7 @@ const char *hvkernel_strerror(int status)
 #else
 #include <immintrin.h>
 #endif
-enum { HVKERNEL_LANE_BITS = 3 };
+#define HVKERNEL_LANE_BITS 3
 typedef __m512d hvkernel_vec;
 typedef __mmask8 hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return _mm512_loadu_pd(p); }
@@ -273,7 +274,7 @@ HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t le
 }
 #elif !defined(HVKERNEL_SCALAR) && defined(__AVX2__)
 #include <immintrin.h>
-enum { HVKERNEL_LANE_BITS = 2 };
+#define HVKERNEL_LANE_BITS 2
 typedef __m256d hvkernel_vec;
 typedef __m256d hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return _mm256_loadu_pd(p); }
@@ -338,7 +339,7 @@ HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t le
 }
 #elif !defined(HVKERNEL_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 #include <emmintrin.h>
-enum { HVKERNEL_LANE_BITS = 1 };
+#define HVKERNEL_LANE_BITS 1
 typedef __m128d hvkernel_vec;
 typedef __m128d hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return _mm_loadu_pd(p); }
@@ -381,7 +382,7 @@ HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t le
 }
 #elif !defined(HVKERNEL_SCALAR) && defined(__aarch64__)
 #include <arm_neon.h>
-enum { HVKERNEL_LANE_BITS = 1 };
+#define HVKERNEL_LANE_BITS 1
 typedef float64x2_t hvkernel_vec;
 typedef uint64x2_t hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return vld1q_f64(p); }
@@ -420,7 +421,7 @@ HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t le
         vceqq_u64(vandq_u64(vsubq_u64(vld1q_u64(words), vdupq_n_u64(less)), vdupq_n_u64(bits)), vdupq_n_u64(bits)));
 }
 #else
-enum { HVKERNEL_LANE_BITS = 0 };
+#define HVKERNEL_LANE_BITS 0
 typedef double hvkernel_vec;
 typedef unsigned hvkernel_mask;
 HVKERNEL_INLINE hvkernel_vec hvkernel_vload(const double *p) { return *p; }
@@ -451,7 +452,8 @@ HVKERNEL_INLINE unsigned hvkernel_vkeeps_bits(const uint64_t *words, uint64_t le
 }
 #endif
 
-enum { HVKERNEL_LANES = 1 << HVKERNEL_LANE_BITS, HVKERNEL_ALL_LANES = (1 << HVKERNEL_LANES) - 1 };
+#define HVKERNEL_LANES (1 << HVKERNEL_LANE_BITS)
+#define HVKERNEL_ALL_LANES ((1 << HVKERNEL_LANES) - 1)
 
 /* Adds 1 in the masked lanes. */
 HVKERNEL_INLINE hvkernel_vec hvkernel_vcount(hvkernel_vec counts, hvkernel_mask where)
@@ -526,7 +528,7 @@ typedef struct hvkernel_job {
 } hvkernel_job;
 
 /* Work between two looks at `cancel`: about 10 ms. */
-enum { HVKERNEL_CHECK_EVERY = 1 << 25 };
+#define HVKERNEL_CHECK_EVERY (1 << 25)
 
 /* Takes hvkernel_aligned(bytes) from the workspace. */
 HVKERNEL_INLINE void *hvkernel_take(hvkernel_job *job, size_t bytes)
@@ -566,7 +568,10 @@ typedef struct hvkernel_item {
     size_t index;
 } hvkernel_item;
 
-enum { HVKERNEL_SORT_COUNTED = 8 * HVKERNEL_LANES, HVKERNEL_SORT_SMALL = 24, HVKERNEL_SORT_BUCKETS = 1 << 13, HVKERNEL_SORT_DEPTH = 4 };
+#define HVKERNEL_SORT_COUNTED (8 * HVKERNEL_LANES)
+#define HVKERNEL_SORT_SMALL 24
+#define HVKERNEL_SORT_BUCKETS (1 << 13)
+#define HVKERNEL_SORT_DEPTH 4
 
 HVKERNEL_INLINE size_t hvkernel_sort_buckets(size_t n) { return 2 * n < HVKERNEL_SORT_BUCKETS ? 2 * n : (size_t)HVKERNEL_SORT_BUCKETS; }
 
@@ -699,7 +704,7 @@ static void hvkernel_sort(const double *keys, size_t n, hvkernel_item *sorted, h
  * Nodes are numbered from 1, and the children of node i are 2i and 2i + 1. Each knows its ideal point: the least value
  * of its points on each axis. A point's row number counts as one more axis, so a search can leave out later rows. */
 
-enum { HVKERNEL_LEAF_POINTS = 32 };
+#define HVKERNEL_LEAF_POINTS 32
 
 typedef struct hvkernel_tree {
     size_t k, leaves;     /* the leaves are the nodes from `leaves` on, which is a power of two */
@@ -899,7 +904,7 @@ static size_t hvkernel_set_scratch(size_t n, size_t k, size_t threads);
 
 /* Whether the model measures against the caller's reference (1) or only against its own (0). In the second
  * case `ref` below is NULL. */
-enum { HVKERNEL_TAKES_REFERENCE = 1 };
+#define HVKERNEL_TAKES_REFERENCE 1
 
 static int hvkernel_set_load(hvkernel_set *set, size_t capacity, const double *rows, size_t n, const double *ref, hvkernel_job *job);
 
@@ -1126,12 +1131,10 @@ static void hvkernel_run_tasks(hvkernel_job *job, size_t count, double work, hvk
 
 /* ---- The constants and rules that decide how work is spent. The NumPy target is made from the same ones ---- */
 
-enum {
-    HVKERNEL_CLOSED = 8, /* cells of up to this many points are solved in closed form */
-    HVKERNEL_MOST_CLOSED = 10,
-    HVKERNEL_CELL_WORK = 32, /* opening a cell costs k times (the points to look at + this) */
-    HVKERNEL_ROUND_POINTS = 4 /* the most points that get a pass before the contenders are listed again */
-};
+#define HVKERNEL_CLOSED 8 /* cells of up to this many points are solved in closed form */
+#define HVKERNEL_MOST_CLOSED 10
+#define HVKERNEL_CELL_WORK 32 /* opening a cell costs k times (the points to look at + this) */
+#define HVKERNEL_ROUND_POINTS 4 /* the most points that get a pass before the contenders are listed again */
 
 /* Contributions within this relative distance of the least are equal, and the last of them goes. */
 static const double hvkernel_tie = 1e-12;
@@ -1291,7 +1294,9 @@ HVKERNEL_INLINE double hvkernel_shell(const double *fixed, const double *outer, 
     return shell;
 }
 
-enum { HVKERNEL_SAME_SIZE, HVKERNEL_SHRUNK, HVKERNEL_ALL_COVERED };
+#define HVKERNEL_SAME_SIZE 0
+#define HVKERNEL_SHRUNK 1
+#define HVKERNEL_ALL_COVERED 2
 
 /* A point that exceeds lo on one axis only covers a whole slab. Writes the upper corner of what they leave. */
 HVKERNEL_INLINE int hvkernel_shrink(hvkernel_block from, const double *lo, const double *hi, double *shrunk, size_t k)
@@ -1450,9 +1455,9 @@ HVKERNEL_INLINE size_t hvkernel_order_axes(hvkernel_block points, const double *
  * registers, and a loop runs over those of the rest. */
 
 /* What the points leave of a cell is found by subtraction only if the cell is at most this many times as large. */
-enum { HVKERNEL_MOST_CANCELLATION = 64 };
+#define HVKERNEL_MOST_CANCELLATION 64
 
-enum { HVKERNEL_REGISTER_POINTS = 3 };
+#define HVKERNEL_REGISTER_POINTS 3
 
 /* The lanes whose subset holds this point. */
 HVKERNEL_INLINE hvkernel_mask hvkernel_lanes_with(size_t point) { return hvkernel_vmask((0xF0CCAAu >> 8 * point) & HVKERNEL_ALL_LANES); }
@@ -1549,7 +1554,7 @@ HVKERNEL_INLINE double hvkernel_covered_by_few(hvkernel_block points, const doub
  * Subtracting a point's ranks leaves all the guard bits just where the bound is above the point. Equal coordinates
  * take their ranks in order of entry, which is as if no two were equal. */
 
-enum { HVKERNEL_MOST_BOUNDS = 8192 };
+#define HVKERNEL_MOST_BOUNDS 8192
 
 typedef struct hvkernel_bound_sweep {
     uint64_t *bounds;   /* HVKERNEL_MOST_BOUNDS slots; a free one has ranks of 0, and so is above no point */
@@ -1767,13 +1772,11 @@ HVKERNEL_INLINE hvkernel_bytes hvkernel_bcount_less(hvkernel_bytes counts, hvker
  * Splitting only compares coordinates, so each is replaced by its rank on its axis, which fits a byte. A point is
  * then a row of one vector, or two beyond 16 objectives. Rank 0 is the first cell's lower face, and 255 its upper. */
 
-enum {
-    HVKERNEL_MOST_RANKED = 254, /* points */
-    HVKERNEL_RANKED_CHILD_WORK = 12, /* a split costs k times (its points + this for each child) */
-    HVKERNEL_TOP_RANK = 255,
-    HVKERNEL_ROW = (HVKERNEL_AXES + 15) / 16 * 16,
-    HVKERNEL_AT_ONCE = 4 /* points that are compared with all the others in one loop */
-};
+#define HVKERNEL_MOST_RANKED 254 /* points */
+#define HVKERNEL_RANKED_CHILD_WORK 12 /* a split costs k times (its points + this for each child) */
+#define HVKERNEL_TOP_RANK 255
+#define HVKERNEL_ROW ((HVKERNEL_AXES + 15) / 16 * 16)
+#define HVKERNEL_AT_ONCE 4 /* points that are compared with all the others in one loop */
 typedef uint8_t hvkernel_row[HVKERNEL_ROW];
 
 /* A box, the points that reach into it clipped to it, and how far it has been split. */
@@ -2149,7 +2152,7 @@ HVKERNEL_INLINE void hvkernel_bound_cell(hvkernel_block points, const double *hi
  * cone grows as the k-th power of its length (Deng and Zhang 2019). The rays are a fixed function of the cell's place
  * in the tree. */
 
-enum { HVKERNEL_RAYS = 8 };
+#define HVKERNEL_RAYS 8
 
 /* HVKERNEL_RAYS numbers in (0, 1) for one use within one cell: a lattice drawn by SplitMix64 (Steele et al. 2014). */
 HVKERNEL_INLINE void hvkernel_draw(uint64_t seed, size_t use, double *numbers)
@@ -3637,19 +3640,17 @@ struct hvkernel_set {
 /* After the k columns of coordinates come the k of each point's reach, and then its fields. The reach is the upper
  * corner of a box in which the point alone covers at least HVKERNEL_LOWER times HVKERNEL_RETAINED. While HVKERNEL_UPPER is finite, it
  * covers nothing alone outside that box. */
-enum {
-    HVKERNEL_LOWER,           /* rigorous bounds on the contribution */
-    HVKERNEL_UPPER,
-    HVKERNEL_RETAINED,        /* the share of HVKERNEL_LOWER that the newest point cannot have taken */
-    HVKERNEL_NEXT_THRESHOLD,  /* of the next pass about the point */
-    HVKERNEL_RETRY_THRESHOLD, /* which that becomes if a neighbour comes or goes */
-    HVKERNEL_VALUE,           /* only while `estimating`: an estimate of the contribution, and its relative variance */
-    HVKERNEL_VARIANCE,
-    HVKERNEL_OUTGROWN,     /* 1 if a close neighbour has gone since the estimate was made */
-    HVKERNEL_FORMER_VALUE, /* the estimate before the newest point came; the variance is infinite after a pass since then */
-    HVKERNEL_FORMER_VARIANCE,
-    HVKERNEL_PER_WALL /* k columns, from hvkernel_find_walls() in the last sampled pass */
-};
+#define HVKERNEL_LOWER 0 /* rigorous bounds on the contribution */
+#define HVKERNEL_UPPER 1
+#define HVKERNEL_RETAINED 2 /* the share of HVKERNEL_LOWER that the newest point cannot have taken */
+#define HVKERNEL_NEXT_THRESHOLD 3 /* of the next pass about the point */
+#define HVKERNEL_RETRY_THRESHOLD 4 /* which that becomes if a neighbour comes or goes */
+#define HVKERNEL_VALUE 5 /* only while `estimating`: an estimate of the contribution, and its relative variance */
+#define HVKERNEL_VARIANCE 6
+#define HVKERNEL_OUTGROWN 7 /* 1 if a close neighbour has gone since the estimate was made */
+#define HVKERNEL_FORMER_VALUE 8 /* the estimate before the newest point came; the variance is infinite after a pass since then */
+#define HVKERNEL_FORMER_VARIANCE 9
+#define HVKERNEL_PER_WALL 10 /* k columns, from hvkernel_find_walls() in the last sampled pass */
 
 HVKERNEL_INLINE size_t hvkernel_count_fields(int estimating, size_t k) { return estimating ? HVKERNEL_PER_WALL + k : (size_t)HVKERNEL_VALUE; }
 
@@ -5477,7 +5478,12 @@ struct hvkernel_selector {
 };
 
 /* The columns after the k objectives. The last is scratch. */
-enum { HVKERNEL_RANK_COLUMN, HVKERNEL_VIOLATION_COLUMN, HVKERNEL_FAULT_COLUMN, HVKERNEL_ID_COLUMN, HVKERNEL_LIST_COLUMN, HVKERNEL_MEMBER_COLUMNS };
+#define HVKERNEL_RANK_COLUMN 0
+#define HVKERNEL_VIOLATION_COLUMN 1
+#define HVKERNEL_FAULT_COLUMN 2
+#define HVKERNEL_ID_COLUMN 3
+#define HVKERNEL_LIST_COLUMN 4
+#define HVKERNEL_MEMBER_COLUMNS 5
 
 HVKERNEL_INLINE size_t hvkernel_selector_offset(size_t size, size_t column)
 {
@@ -5809,5 +5815,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: e54471a1120dbefe
- * File checksum: 4d64c6b813c2a147
+ * File checksum: 6d91d90fd43fc8d4
  */

@@ -148,30 +148,26 @@ extern "C" {
 #endif
 
 /* Status codes. Every function that returns int returns one of these. */
-enum {
-    HVKERNEL_OK = 0,
-    HVKERNEL_ERROR_ARGUMENT = 1,   /* a NULL pointer, a misaligned buffer, or an option out of range */
-    HVKERNEL_ERROR_OBJECTIVES = 2, /* k is outside what this file was built for */
-    HVKERNEL_ERROR_LIMIT = 3,      /* more than HVKERNEL_MAX_POINTS points */
-    HVKERNEL_ERROR_WORKSPACE = 4,  /* the workspace or buffer is too small */
-    HVKERNEL_ERROR_POINT = 5,      /* a NaN, or an infinity on the good side */
-    HVKERNEL_ERROR_REFERENCE = 6,  /* ref is not finite, or is one that the model does not know */
-    HVKERNEL_ERROR_EMPTY = 7,      /* there is no point to choose */
-    HVKERNEL_ERROR_FULL = 8,       /* the front is at its capacity */
-    HVKERNEL_ERROR_SLOT = 9,       /* the slot holds no point */
-    HVKERNEL_ERROR_RANGE = 10,     /* the hypervolume is too large for a double */
-    HVKERNEL_ERROR_CANCELLED = 11, /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
-    HVKERNEL_ERROR_ARITHMETIC = 12 /* the source was compiled with part of -ffast-math */
-};
+#define HVKERNEL_OK 0
+#define HVKERNEL_ERROR_ARGUMENT 1 /* a NULL pointer, a misaligned buffer, or an option out of range */
+#define HVKERNEL_ERROR_OBJECTIVES 2 /* k is outside what this file was built for */
+#define HVKERNEL_ERROR_LIMIT 3 /* more than HVKERNEL_MAX_POINTS points */
+#define HVKERNEL_ERROR_WORKSPACE 4 /* the workspace or buffer is too small */
+#define HVKERNEL_ERROR_POINT 5 /* a NaN, or an infinity on the good side */
+#define HVKERNEL_ERROR_REFERENCE 6 /* ref is not finite, or is one that the model does not know */
+#define HVKERNEL_ERROR_EMPTY 7 /* there is no point to choose */
+#define HVKERNEL_ERROR_FULL 8 /* the front is at its capacity */
+#define HVKERNEL_ERROR_SLOT 9 /* the slot holds no point */
+#define HVKERNEL_ERROR_RANGE 10 /* the hypervolume is too large for a double */
+#define HVKERNEL_ERROR_CANCELLED 11 /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+#define HVKERNEL_ERROR_ARITHMETIC 12 /* the source was compiled with part of -ffast-math */
 
-enum {
-    HVKERNEL_MAX_OBJECTIVES = 32,
-    HVKERNEL_MAX_POINTS = 10000000,
-    HVKERNEL_MAX_THREADS = 64, /* more count as this many */
-    HVKERNEL_NO_BUDGET = -1,
-    HVKERNEL_FAST_BUDGET = -2,
-    HVKERNEL_FEATURES = 21
-};
+#define HVKERNEL_MAX_OBJECTIVES 32
+#define HVKERNEL_MAX_POINTS 10000000
+#define HVKERNEL_MAX_THREADS 64 /* more count as this many */
+#define HVKERNEL_NO_BUDGET (-1)
+#define HVKERNEL_FAST_BUDGET (-2)
+#define HVKERNEL_FEATURES 21
 
 /* NULL or all zeros means the defaults. */
 typedef struct hvkernel_options {
@@ -340,5 +336,5 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: e54471a1120dbefe
- * File checksum: f687a472bf018df6
+ * File checksum: 5872c82a568fae71
  */

@@ -90,7 +90,8 @@
 #endif
 
 /* This file is specialised: paper_k3_axes() turns the objective count into a constant. */
-enum { PAPER_K3_FEWEST_AXES = 3, PAPER_K3_AXES = 3 };
+#define PAPER_K3_FEWEST_AXES 3
+#define PAPER_K3_AXES 3
 #define PAPER_K3_EACH_AXIS PAPER_K3_UNROLL
 
 PAPER_K3_INLINE size_t paper_k3_axes(size_t k)
@@ -187,7 +188,7 @@ const char *paper_k3_strerror(int status)
 #else
 #include <immintrin.h>
 #endif
-enum { PAPER_K3_LANE_BITS = 3 };
+#define PAPER_K3_LANE_BITS 3
 typedef __m512d paper_k3_vec;
 typedef __mmask8 paper_k3_mask;
 PAPER_K3_INLINE paper_k3_vec paper_k3_vload(const double *p) { return _mm512_loadu_pd(p); }
@@ -216,7 +217,7 @@ PAPER_K3_INLINE double paper_k3_vmost(paper_k3_vec a) { return _mm512_reduce_max
 PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a) { return _mm512_reduce_add_pd(a); }
 #elif !defined(PAPER_K3_SCALAR) && defined(__AVX2__)
 #include <immintrin.h>
-enum { PAPER_K3_LANE_BITS = 2 };
+#define PAPER_K3_LANE_BITS 2
 typedef __m256d paper_k3_vec;
 typedef __m256d paper_k3_mask;
 PAPER_K3_INLINE paper_k3_vec paper_k3_vload(const double *p) { return _mm256_loadu_pd(p); }
@@ -268,7 +269,7 @@ PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a)
 }
 #elif !defined(PAPER_K3_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 #include <emmintrin.h>
-enum { PAPER_K3_LANE_BITS = 1 };
+#define PAPER_K3_LANE_BITS 1
 typedef __m128d paper_k3_vec;
 typedef __m128d paper_k3_mask;
 PAPER_K3_INLINE paper_k3_vec paper_k3_vload(const double *p) { return _mm_loadu_pd(p); }
@@ -304,7 +305,7 @@ PAPER_K3_INLINE double paper_k3_vmost(paper_k3_vec a) { return _mm_cvtsd_f64(pap
 PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a) { return _mm_cvtsd_f64(paper_k3_vadd(a, _mm_unpackhi_pd(a, a))); }
 #elif !defined(PAPER_K3_SCALAR) && defined(__aarch64__)
 #include <arm_neon.h>
-enum { PAPER_K3_LANE_BITS = 1 };
+#define PAPER_K3_LANE_BITS 1
 typedef float64x2_t paper_k3_vec;
 typedef uint64x2_t paper_k3_mask;
 PAPER_K3_INLINE paper_k3_vec paper_k3_vload(const double *p) { return vld1q_f64(p); }
@@ -334,7 +335,7 @@ PAPER_K3_INLINE double paper_k3_vleast(paper_k3_vec a) { return vminvq_f64(a); }
 PAPER_K3_INLINE double paper_k3_vmost(paper_k3_vec a) { return vmaxvq_f64(a); }
 PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a) { return vaddvq_f64(a); }
 #else
-enum { PAPER_K3_LANE_BITS = 0 };
+#define PAPER_K3_LANE_BITS 0
 typedef double paper_k3_vec;
 typedef unsigned paper_k3_mask;
 PAPER_K3_INLINE paper_k3_vec paper_k3_vload(const double *p) { return *p; }
@@ -360,7 +361,8 @@ PAPER_K3_INLINE double paper_k3_vmost(paper_k3_vec a) { return a; }
 PAPER_K3_INLINE double paper_k3_vsum(paper_k3_vec a) { return a; }
 #endif
 
-enum { PAPER_K3_LANES = 1 << PAPER_K3_LANE_BITS, PAPER_K3_ALL_LANES = (1 << PAPER_K3_LANES) - 1 };
+#define PAPER_K3_LANES (1 << PAPER_K3_LANE_BITS)
+#define PAPER_K3_ALL_LANES ((1 << PAPER_K3_LANES) - 1)
 
 /* Adds 1 in the masked lanes. */
 PAPER_K3_INLINE paper_k3_vec paper_k3_vcount(paper_k3_vec counts, paper_k3_mask where)
@@ -435,7 +437,7 @@ typedef struct paper_k3_job {
 } paper_k3_job;
 
 /* Work between two looks at `cancel`: about 10 ms. */
-enum { PAPER_K3_CHECK_EVERY = 1 << 25 };
+#define PAPER_K3_CHECK_EVERY (1 << 25)
 
 /* Takes paper_k3_aligned(bytes) from the workspace. */
 PAPER_K3_INLINE void *paper_k3_take(paper_k3_job *job, size_t bytes)
@@ -475,7 +477,10 @@ typedef struct paper_k3_item {
     size_t index;
 } paper_k3_item;
 
-enum { PAPER_K3_SORT_COUNTED = 8 * PAPER_K3_LANES, PAPER_K3_SORT_SMALL = 24, PAPER_K3_SORT_BUCKETS = 1 << 13, PAPER_K3_SORT_DEPTH = 4 };
+#define PAPER_K3_SORT_COUNTED (8 * PAPER_K3_LANES)
+#define PAPER_K3_SORT_SMALL 24
+#define PAPER_K3_SORT_BUCKETS (1 << 13)
+#define PAPER_K3_SORT_DEPTH 4
 
 PAPER_K3_INLINE size_t paper_k3_sort_buckets(size_t n) { return 2 * n < PAPER_K3_SORT_BUCKETS ? 2 * n : (size_t)PAPER_K3_SORT_BUCKETS; }
 
@@ -660,7 +665,7 @@ static size_t paper_k3_set_scratch(size_t n, size_t k, size_t threads);
 
 /* Whether the model measures against the caller's reference (1) or only against its own (0). In the second
  * case `ref` below is NULL. */
-enum { PAPER_K3_TAKES_REFERENCE = 0 };
+#define PAPER_K3_TAKES_REFERENCE 0
 
 static int paper_k3_set_load(paper_k3_set *set, size_t capacity, const double *rows, size_t n, const double *ref, paper_k3_job *job);
 
@@ -901,7 +906,10 @@ struct paper_k3_set {
     paper_k3_column column[PAPER_K3_AXES];
 };
 
-enum { PAPER_K3_GIVEN, PAPER_K3_SCALED, PAPER_K3_SORTED, PAPER_K3_ARRAYS };
+#define PAPER_K3_GIVEN 0
+#define PAPER_K3_SCALED 1
+#define PAPER_K3_SORTED 2
+#define PAPER_K3_ARRAYS 3
 
 PAPER_K3_INLINE double *paper_k3_values(const paper_k3_set *set, size_t j, size_t array)
 {
@@ -1175,7 +1183,7 @@ PAPER_K3_OUTLINE paper_k3_vec paper_k3_evaluate(const paper_k3_set *set, const p
  * The model speaks of points scaled to [0, 1], so results are scaled back, and held within the bounds that
  * single boxes give. It was fitted to three points or more; for fewer the true values stand in. */
 
-enum { PAPER_K3_FEWEST_POINTS = 3 };
+#define PAPER_K3_FEWEST_POINTS 3
 
 static double paper_k3_beyond(double ideal, double nadir, double share);
 
@@ -2084,7 +2092,12 @@ struct paper_k3_selector {
 };
 
 /* The columns after the k objectives. The last is scratch. */
-enum { PAPER_K3_RANK_COLUMN, PAPER_K3_VIOLATION_COLUMN, PAPER_K3_FAULT_COLUMN, PAPER_K3_ID_COLUMN, PAPER_K3_LIST_COLUMN, PAPER_K3_MEMBER_COLUMNS };
+#define PAPER_K3_RANK_COLUMN 0
+#define PAPER_K3_VIOLATION_COLUMN 1
+#define PAPER_K3_FAULT_COLUMN 2
+#define PAPER_K3_ID_COLUMN 3
+#define PAPER_K3_LIST_COLUMN 4
+#define PAPER_K3_MEMBER_COLUMNS 5
 
 PAPER_K3_INLINE size_t paper_k3_selector_offset(size_t size, size_t column)
 {
@@ -2396,5 +2409,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: 6a595a2e773cdab4
+ * File checksum: 96057e2e2ad16655
  */

@@ -84,7 +84,8 @@
 #endif
 
 /* This file is specialised: paper_k4_axes() turns the objective count into a constant. */
-enum { PAPER_K4_FEWEST_AXES = 4, PAPER_K4_AXES = 4 };
+#define PAPER_K4_FEWEST_AXES 4
+#define PAPER_K4_AXES 4
 #define PAPER_K4_EACH_AXIS PAPER_K4_UNROLL
 
 PAPER_K4_INLINE size_t paper_k4_axes(size_t k)
@@ -181,7 +182,7 @@ const char *paper_k4_strerror(int status)
 #else
 #include <immintrin.h>
 #endif
-enum { PAPER_K4_LANE_BITS = 3 };
+#define PAPER_K4_LANE_BITS 3
 typedef __m512d paper_k4_vec;
 typedef __mmask8 paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return _mm512_loadu_pd(p); }
@@ -210,7 +211,7 @@ PAPER_K4_INLINE double paper_k4_vmost(paper_k4_vec a) { return _mm512_reduce_max
 PAPER_K4_INLINE double paper_k4_vsum(paper_k4_vec a) { return _mm512_reduce_add_pd(a); }
 #elif !defined(PAPER_K4_SCALAR) && defined(__AVX2__)
 #include <immintrin.h>
-enum { PAPER_K4_LANE_BITS = 2 };
+#define PAPER_K4_LANE_BITS 2
 typedef __m256d paper_k4_vec;
 typedef __m256d paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return _mm256_loadu_pd(p); }
@@ -262,7 +263,7 @@ PAPER_K4_INLINE double paper_k4_vsum(paper_k4_vec a)
 }
 #elif !defined(PAPER_K4_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 #include <emmintrin.h>
-enum { PAPER_K4_LANE_BITS = 1 };
+#define PAPER_K4_LANE_BITS 1
 typedef __m128d paper_k4_vec;
 typedef __m128d paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return _mm_loadu_pd(p); }
@@ -298,7 +299,7 @@ PAPER_K4_INLINE double paper_k4_vmost(paper_k4_vec a) { return _mm_cvtsd_f64(pap
 PAPER_K4_INLINE double paper_k4_vsum(paper_k4_vec a) { return _mm_cvtsd_f64(paper_k4_vadd(a, _mm_unpackhi_pd(a, a))); }
 #elif !defined(PAPER_K4_SCALAR) && defined(__aarch64__)
 #include <arm_neon.h>
-enum { PAPER_K4_LANE_BITS = 1 };
+#define PAPER_K4_LANE_BITS 1
 typedef float64x2_t paper_k4_vec;
 typedef uint64x2_t paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return vld1q_f64(p); }
@@ -328,7 +329,7 @@ PAPER_K4_INLINE double paper_k4_vleast(paper_k4_vec a) { return vminvq_f64(a); }
 PAPER_K4_INLINE double paper_k4_vmost(paper_k4_vec a) { return vmaxvq_f64(a); }
 PAPER_K4_INLINE double paper_k4_vsum(paper_k4_vec a) { return vaddvq_f64(a); }
 #else
-enum { PAPER_K4_LANE_BITS = 0 };
+#define PAPER_K4_LANE_BITS 0
 typedef double paper_k4_vec;
 typedef unsigned paper_k4_mask;
 PAPER_K4_INLINE paper_k4_vec paper_k4_vload(const double *p) { return *p; }
@@ -354,7 +355,8 @@ PAPER_K4_INLINE double paper_k4_vmost(paper_k4_vec a) { return a; }
 PAPER_K4_INLINE double paper_k4_vsum(paper_k4_vec a) { return a; }
 #endif
 
-enum { PAPER_K4_LANES = 1 << PAPER_K4_LANE_BITS, PAPER_K4_ALL_LANES = (1 << PAPER_K4_LANES) - 1 };
+#define PAPER_K4_LANES (1 << PAPER_K4_LANE_BITS)
+#define PAPER_K4_ALL_LANES ((1 << PAPER_K4_LANES) - 1)
 
 /* Adds 1 in the masked lanes. */
 PAPER_K4_INLINE paper_k4_vec paper_k4_vcount(paper_k4_vec counts, paper_k4_mask where)
@@ -429,7 +431,7 @@ typedef struct paper_k4_job {
 } paper_k4_job;
 
 /* Work between two looks at `cancel`: about 10 ms. */
-enum { PAPER_K4_CHECK_EVERY = 1 << 25 };
+#define PAPER_K4_CHECK_EVERY (1 << 25)
 
 /* Takes paper_k4_aligned(bytes) from the workspace. */
 PAPER_K4_INLINE void *paper_k4_take(paper_k4_job *job, size_t bytes)
@@ -469,7 +471,10 @@ typedef struct paper_k4_item {
     size_t index;
 } paper_k4_item;
 
-enum { PAPER_K4_SORT_COUNTED = 8 * PAPER_K4_LANES, PAPER_K4_SORT_SMALL = 24, PAPER_K4_SORT_BUCKETS = 1 << 13, PAPER_K4_SORT_DEPTH = 4 };
+#define PAPER_K4_SORT_COUNTED (8 * PAPER_K4_LANES)
+#define PAPER_K4_SORT_SMALL 24
+#define PAPER_K4_SORT_BUCKETS (1 << 13)
+#define PAPER_K4_SORT_DEPTH 4
 
 PAPER_K4_INLINE size_t paper_k4_sort_buckets(size_t n) { return 2 * n < PAPER_K4_SORT_BUCKETS ? 2 * n : (size_t)PAPER_K4_SORT_BUCKETS; }
 
@@ -650,7 +655,7 @@ static size_t paper_k4_set_scratch(size_t n, size_t k, size_t threads);
 
 /* Whether the model measures against the caller's reference (1) or only against its own (0). In the second
  * case `ref` below is NULL. */
-enum { PAPER_K4_TAKES_REFERENCE = 0 };
+#define PAPER_K4_TAKES_REFERENCE 0
 
 static int paper_k4_set_load(paper_k4_set *set, size_t capacity, const double *rows, size_t n, const double *ref, paper_k4_job *job);
 
@@ -915,7 +920,10 @@ struct paper_k4_set {
     paper_k4_column column[PAPER_K4_AXES];
 };
 
-enum { PAPER_K4_GIVEN, PAPER_K4_SCALED, PAPER_K4_SORTED, PAPER_K4_ARRAYS };
+#define PAPER_K4_GIVEN 0
+#define PAPER_K4_SCALED 1
+#define PAPER_K4_SORTED 2
+#define PAPER_K4_ARRAYS 3
 
 PAPER_K4_INLINE double *paper_k4_values(const paper_k4_set *set, size_t j, size_t array)
 {
@@ -1189,7 +1197,7 @@ PAPER_K4_OUTLINE paper_k4_vec paper_k4_evaluate(const paper_k4_set *set, const p
  * The model speaks of points scaled to [0, 1], so results are scaled back, and held within the bounds that
  * single boxes give. It was fitted to three points or more; for fewer the true values stand in. */
 
-enum { PAPER_K4_FEWEST_POINTS = 3 };
+#define PAPER_K4_FEWEST_POINTS 3
 
 static double paper_k4_beyond(double ideal, double nadir, double share);
 
@@ -2098,7 +2106,12 @@ struct paper_k4_selector {
 };
 
 /* The columns after the k objectives. The last is scratch. */
-enum { PAPER_K4_RANK_COLUMN, PAPER_K4_VIOLATION_COLUMN, PAPER_K4_FAULT_COLUMN, PAPER_K4_ID_COLUMN, PAPER_K4_LIST_COLUMN, PAPER_K4_MEMBER_COLUMNS };
+#define PAPER_K4_RANK_COLUMN 0
+#define PAPER_K4_VIOLATION_COLUMN 1
+#define PAPER_K4_FAULT_COLUMN 2
+#define PAPER_K4_ID_COLUMN 3
+#define PAPER_K4_LIST_COLUMN 4
+#define PAPER_K4_MEMBER_COLUMNS 5
 
 PAPER_K4_INLINE size_t paper_k4_selector_offset(size_t size, size_t column)
 {
@@ -2408,5 +2421,5 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 179c387ca0cb130d
+ * File checksum: f6f5a493a08855b8
  */

@@ -90,30 +90,26 @@ extern "C" {
 #endif
 
 /* Status codes. Every function that returns int returns one of these. */
-enum {
-    PAPER_K4_OK = 0,
-    PAPER_K4_ERROR_ARGUMENT = 1,   /* a NULL pointer, a misaligned buffer, or an option out of range */
-    PAPER_K4_ERROR_OBJECTIVES = 2, /* k is outside what this file was built for */
-    PAPER_K4_ERROR_LIMIT = 3,      /* more than PAPER_K4_MAX_POINTS points */
-    PAPER_K4_ERROR_WORKSPACE = 4,  /* the workspace or buffer is too small */
-    PAPER_K4_ERROR_POINT = 5,      /* a NaN, or an infinity on the good side */
-    PAPER_K4_ERROR_REFERENCE = 6,  /* ref is not finite, or is one that the model does not know */
-    PAPER_K4_ERROR_EMPTY = 7,      /* there is no point to choose */
-    PAPER_K4_ERROR_FULL = 8,       /* the front is at its capacity */
-    PAPER_K4_ERROR_SLOT = 9,       /* the slot holds no point */
-    PAPER_K4_ERROR_RANGE = 10,     /* the hypervolume is too large for a double */
-    PAPER_K4_ERROR_CANCELLED = 11, /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
-    PAPER_K4_ERROR_ARITHMETIC = 12 /* the source was compiled with part of -ffast-math */
-};
+#define PAPER_K4_OK 0
+#define PAPER_K4_ERROR_ARGUMENT 1 /* a NULL pointer, a misaligned buffer, or an option out of range */
+#define PAPER_K4_ERROR_OBJECTIVES 2 /* k is outside what this file was built for */
+#define PAPER_K4_ERROR_LIMIT 3 /* more than PAPER_K4_MAX_POINTS points */
+#define PAPER_K4_ERROR_WORKSPACE 4 /* the workspace or buffer is too small */
+#define PAPER_K4_ERROR_POINT 5 /* a NaN, or an infinity on the good side */
+#define PAPER_K4_ERROR_REFERENCE 6 /* ref is not finite, or is one that the model does not know */
+#define PAPER_K4_ERROR_EMPTY 7 /* there is no point to choose */
+#define PAPER_K4_ERROR_FULL 8 /* the front is at its capacity */
+#define PAPER_K4_ERROR_SLOT 9 /* the slot holds no point */
+#define PAPER_K4_ERROR_RANGE 10 /* the hypervolume is too large for a double */
+#define PAPER_K4_ERROR_CANCELLED 11 /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+#define PAPER_K4_ERROR_ARITHMETIC 12 /* the source was compiled with part of -ffast-math */
 
-enum {
-    PAPER_K4_MAX_OBJECTIVES = 32,
-    PAPER_K4_MAX_POINTS = 10000000,
-    PAPER_K4_MAX_THREADS = 64, /* more count as this many */
-    PAPER_K4_NO_BUDGET = -1,
-    PAPER_K4_FAST_BUDGET = -2,
-    PAPER_K4_FEATURES = 28
-};
+#define PAPER_K4_MAX_OBJECTIVES 32
+#define PAPER_K4_MAX_POINTS 10000000
+#define PAPER_K4_MAX_THREADS 64 /* more count as this many */
+#define PAPER_K4_NO_BUDGET (-1)
+#define PAPER_K4_FAST_BUDGET (-2)
+#define PAPER_K4_FEATURES 28
 
 /* NULL or all zeros means the defaults. */
 typedef struct paper_k4_options {
@@ -249,5 +245,5 @@ PAPER_K4_API int paper_k4_selector_restore(paper_k4_selector *selector, const pa
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 54ddb78dee0e1fae
+ * File checksum: 4fb7a803664ea5c6
  */

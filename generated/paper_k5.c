@@ -98,7 +98,8 @@
 #endif
 
 /* This file is specialised: paper_k5_axes() turns the objective count into a constant. */
-enum { PAPER_K5_FEWEST_AXES = 5, PAPER_K5_AXES = 5 };
+#define PAPER_K5_FEWEST_AXES 5
+#define PAPER_K5_AXES 5
 #define PAPER_K5_EACH_AXIS PAPER_K5_UNROLL
 
 PAPER_K5_INLINE size_t paper_k5_axes(size_t k)
@@ -195,7 +196,7 @@ const char *paper_k5_strerror(int status)
 #else
 #include <immintrin.h>
 #endif
-enum { PAPER_K5_LANE_BITS = 3 };
+#define PAPER_K5_LANE_BITS 3
 typedef __m512d paper_k5_vec;
 typedef __mmask8 paper_k5_mask;
 PAPER_K5_INLINE paper_k5_vec paper_k5_vload(const double *p) { return _mm512_loadu_pd(p); }
@@ -224,7 +225,7 @@ PAPER_K5_INLINE double paper_k5_vmost(paper_k5_vec a) { return _mm512_reduce_max
 PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a) { return _mm512_reduce_add_pd(a); }
 #elif !defined(PAPER_K5_SCALAR) && defined(__AVX2__)
 #include <immintrin.h>
-enum { PAPER_K5_LANE_BITS = 2 };
+#define PAPER_K5_LANE_BITS 2
 typedef __m256d paper_k5_vec;
 typedef __m256d paper_k5_mask;
 PAPER_K5_INLINE paper_k5_vec paper_k5_vload(const double *p) { return _mm256_loadu_pd(p); }
@@ -276,7 +277,7 @@ PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a)
 }
 #elif !defined(PAPER_K5_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 #include <emmintrin.h>
-enum { PAPER_K5_LANE_BITS = 1 };
+#define PAPER_K5_LANE_BITS 1
 typedef __m128d paper_k5_vec;
 typedef __m128d paper_k5_mask;
 PAPER_K5_INLINE paper_k5_vec paper_k5_vload(const double *p) { return _mm_loadu_pd(p); }
@@ -312,7 +313,7 @@ PAPER_K5_INLINE double paper_k5_vmost(paper_k5_vec a) { return _mm_cvtsd_f64(pap
 PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a) { return _mm_cvtsd_f64(paper_k5_vadd(a, _mm_unpackhi_pd(a, a))); }
 #elif !defined(PAPER_K5_SCALAR) && defined(__aarch64__)
 #include <arm_neon.h>
-enum { PAPER_K5_LANE_BITS = 1 };
+#define PAPER_K5_LANE_BITS 1
 typedef float64x2_t paper_k5_vec;
 typedef uint64x2_t paper_k5_mask;
 PAPER_K5_INLINE paper_k5_vec paper_k5_vload(const double *p) { return vld1q_f64(p); }
@@ -342,7 +343,7 @@ PAPER_K5_INLINE double paper_k5_vleast(paper_k5_vec a) { return vminvq_f64(a); }
 PAPER_K5_INLINE double paper_k5_vmost(paper_k5_vec a) { return vmaxvq_f64(a); }
 PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a) { return vaddvq_f64(a); }
 #else
-enum { PAPER_K5_LANE_BITS = 0 };
+#define PAPER_K5_LANE_BITS 0
 typedef double paper_k5_vec;
 typedef unsigned paper_k5_mask;
 PAPER_K5_INLINE paper_k5_vec paper_k5_vload(const double *p) { return *p; }
@@ -368,7 +369,8 @@ PAPER_K5_INLINE double paper_k5_vmost(paper_k5_vec a) { return a; }
 PAPER_K5_INLINE double paper_k5_vsum(paper_k5_vec a) { return a; }
 #endif
 
-enum { PAPER_K5_LANES = 1 << PAPER_K5_LANE_BITS, PAPER_K5_ALL_LANES = (1 << PAPER_K5_LANES) - 1 };
+#define PAPER_K5_LANES (1 << PAPER_K5_LANE_BITS)
+#define PAPER_K5_ALL_LANES ((1 << PAPER_K5_LANES) - 1)
 
 /* Adds 1 in the masked lanes. */
 PAPER_K5_INLINE paper_k5_vec paper_k5_vcount(paper_k5_vec counts, paper_k5_mask where)
@@ -443,7 +445,7 @@ typedef struct paper_k5_job {
 } paper_k5_job;
 
 /* Work between two looks at `cancel`: about 10 ms. */
-enum { PAPER_K5_CHECK_EVERY = 1 << 25 };
+#define PAPER_K5_CHECK_EVERY (1 << 25)
 
 /* Takes paper_k5_aligned(bytes) from the workspace. */
 PAPER_K5_INLINE void *paper_k5_take(paper_k5_job *job, size_t bytes)
@@ -483,7 +485,10 @@ typedef struct paper_k5_item {
     size_t index;
 } paper_k5_item;
 
-enum { PAPER_K5_SORT_COUNTED = 8 * PAPER_K5_LANES, PAPER_K5_SORT_SMALL = 24, PAPER_K5_SORT_BUCKETS = 1 << 13, PAPER_K5_SORT_DEPTH = 4 };
+#define PAPER_K5_SORT_COUNTED (8 * PAPER_K5_LANES)
+#define PAPER_K5_SORT_SMALL 24
+#define PAPER_K5_SORT_BUCKETS (1 << 13)
+#define PAPER_K5_SORT_DEPTH 4
 
 PAPER_K5_INLINE size_t paper_k5_sort_buckets(size_t n) { return 2 * n < PAPER_K5_SORT_BUCKETS ? 2 * n : (size_t)PAPER_K5_SORT_BUCKETS; }
 
@@ -677,7 +682,7 @@ static size_t paper_k5_set_scratch(size_t n, size_t k, size_t threads);
 
 /* Whether the model measures against the caller's reference (1) or only against its own (0). In the second
  * case `ref` below is NULL. */
-enum { PAPER_K5_TAKES_REFERENCE = 0 };
+#define PAPER_K5_TAKES_REFERENCE 0
 
 static int paper_k5_set_load(paper_k5_set *set, size_t capacity, const double *rows, size_t n, const double *ref, paper_k5_job *job);
 
@@ -959,7 +964,10 @@ struct paper_k5_set {
     paper_k5_column column[PAPER_K5_AXES];
 };
 
-enum { PAPER_K5_GIVEN, PAPER_K5_SCALED, PAPER_K5_SORTED, PAPER_K5_ARRAYS };
+#define PAPER_K5_GIVEN 0
+#define PAPER_K5_SCALED 1
+#define PAPER_K5_SORTED 2
+#define PAPER_K5_ARRAYS 3
 
 PAPER_K5_INLINE double *paper_k5_values(const paper_k5_set *set, size_t j, size_t array)
 {
@@ -1233,7 +1241,7 @@ PAPER_K5_OUTLINE paper_k5_vec paper_k5_evaluate(const paper_k5_set *set, const p
  * The model speaks of points scaled to [0, 1], so results are scaled back, and held within the bounds that
  * single boxes give. It was fitted to three points or more; for fewer the true values stand in. */
 
-enum { PAPER_K5_FEWEST_POINTS = 3 };
+#define PAPER_K5_FEWEST_POINTS 3
 
 static double paper_k5_beyond(double ideal, double nadir, double share);
 
@@ -2142,7 +2150,12 @@ struct paper_k5_selector {
 };
 
 /* The columns after the k objectives. The last is scratch. */
-enum { PAPER_K5_RANK_COLUMN, PAPER_K5_VIOLATION_COLUMN, PAPER_K5_FAULT_COLUMN, PAPER_K5_ID_COLUMN, PAPER_K5_LIST_COLUMN, PAPER_K5_MEMBER_COLUMNS };
+#define PAPER_K5_RANK_COLUMN 0
+#define PAPER_K5_VIOLATION_COLUMN 1
+#define PAPER_K5_FAULT_COLUMN 2
+#define PAPER_K5_ID_COLUMN 3
+#define PAPER_K5_LIST_COLUMN 4
+#define PAPER_K5_MEMBER_COLUMNS 5
 
 PAPER_K5_INLINE size_t paper_k5_selector_offset(size_t size, size_t column)
 {
@@ -2459,5 +2472,5 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: 114ecebf081de8e1
+ * File checksum: 1eabe1e0ba5a7436
  */

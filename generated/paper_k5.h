@@ -104,30 +104,26 @@ extern "C" {
 #endif
 
 /* Status codes. Every function that returns int returns one of these. */
-enum {
-    PAPER_K5_OK = 0,
-    PAPER_K5_ERROR_ARGUMENT = 1,   /* a NULL pointer, a misaligned buffer, or an option out of range */
-    PAPER_K5_ERROR_OBJECTIVES = 2, /* k is outside what this file was built for */
-    PAPER_K5_ERROR_LIMIT = 3,      /* more than PAPER_K5_MAX_POINTS points */
-    PAPER_K5_ERROR_WORKSPACE = 4,  /* the workspace or buffer is too small */
-    PAPER_K5_ERROR_POINT = 5,      /* a NaN, or an infinity on the good side */
-    PAPER_K5_ERROR_REFERENCE = 6,  /* ref is not finite, or is one that the model does not know */
-    PAPER_K5_ERROR_EMPTY = 7,      /* there is no point to choose */
-    PAPER_K5_ERROR_FULL = 8,       /* the front is at its capacity */
-    PAPER_K5_ERROR_SLOT = 9,       /* the slot holds no point */
-    PAPER_K5_ERROR_RANGE = 10,     /* the hypervolume is too large for a double */
-    PAPER_K5_ERROR_CANCELLED = 11, /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
-    PAPER_K5_ERROR_ARITHMETIC = 12 /* the source was compiled with part of -ffast-math */
-};
+#define PAPER_K5_OK 0
+#define PAPER_K5_ERROR_ARGUMENT 1 /* a NULL pointer, a misaligned buffer, or an option out of range */
+#define PAPER_K5_ERROR_OBJECTIVES 2 /* k is outside what this file was built for */
+#define PAPER_K5_ERROR_LIMIT 3 /* more than PAPER_K5_MAX_POINTS points */
+#define PAPER_K5_ERROR_WORKSPACE 4 /* the workspace or buffer is too small */
+#define PAPER_K5_ERROR_POINT 5 /* a NaN, or an infinity on the good side */
+#define PAPER_K5_ERROR_REFERENCE 6 /* ref is not finite, or is one that the model does not know */
+#define PAPER_K5_ERROR_EMPTY 7 /* there is no point to choose */
+#define PAPER_K5_ERROR_FULL 8 /* the front is at its capacity */
+#define PAPER_K5_ERROR_SLOT 9 /* the slot holds no point */
+#define PAPER_K5_ERROR_RANGE 10 /* the hypervolume is too large for a double */
+#define PAPER_K5_ERROR_CANCELLED 11 /* `cancel` or `poll` asked to stop; fronts and selectors stay usable */
+#define PAPER_K5_ERROR_ARITHMETIC 12 /* the source was compiled with part of -ffast-math */
 
-enum {
-    PAPER_K5_MAX_OBJECTIVES = 32,
-    PAPER_K5_MAX_POINTS = 10000000,
-    PAPER_K5_MAX_THREADS = 64, /* more count as this many */
-    PAPER_K5_NO_BUDGET = -1,
-    PAPER_K5_FAST_BUDGET = -2,
-    PAPER_K5_FEATURES = 35
-};
+#define PAPER_K5_MAX_OBJECTIVES 32
+#define PAPER_K5_MAX_POINTS 10000000
+#define PAPER_K5_MAX_THREADS 64 /* more count as this many */
+#define PAPER_K5_NO_BUDGET (-1)
+#define PAPER_K5_FAST_BUDGET (-2)
+#define PAPER_K5_FEATURES 35
 
 /* NULL or all zeros means the defaults. */
 typedef struct paper_k5_options {
@@ -270,5 +266,5 @@ PAPER_K5_API int paper_k5_selector_restore(paper_k5_selector *selector, const pa
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: 332d353c044e28c0
+ * File checksum: 6e850e75fcf83222
  */

@@ -1,10 +1,12 @@
 """The compiler: simplify, lower, print as C and as NumPy, render, prune."""
 
 import os
+import re
 from collections.abc import Collection
 
 from hvcompile.codegen.calls import ALWAYS_IN_PYTHON, choose_calls, functions_by_call, python_name
 from hvcompile.codegen.context import build_context
+from hvcompile.codegen.enums import enums_as_macros
 from hvcompile.codegen.prune import prune_c, prune_python
 from hvcompile.codegen.record import Recipe, add_record
 from hvcompile.codegen.render import render
@@ -38,9 +40,10 @@ def generate(
     files = {}
     if "c" in targets:
         wanted = [function for call in (None, *(only or functions)) for function in functions[call]]
-        types = [f"{name}_estimate", f"{name}_choice"]  # Every header has these, for bindings to rely on.
-        texts = [render(template, context) for template in ("c/header.h", "c/source.c")]
-        files[f"{name}.h"], files[f"{name}.c"] = prune_c(texts, name, wanted + types)
+        wanted += [f"{name}_estimate", f"{name}_choice"]  # Bindings may rely on these, and on the constants.
+        header, source = (enums_as_macros(render(each, context)) for each in ("c/header.h", "c/source.c"))
+        wanted += re.findall(r"#define (\w+)", header)
+        files[f"{name}.h"], files[f"{name}.c"] = prune_c([header, source], name, wanted)
     if "numpy" in targets:
         from hvcompile.face.inline import face_source
 

@@ -74,7 +74,8 @@ def compile_library(
 
 def _linking() -> list[str]:
     if sys.platform == "win32":
-        return ["-shared", "-static"]  # Python would not find the DLL of MinGW's thread library.
+        # Python would not find the DLL of MinGW's thread library. In the other order, Zig writes an archive.
+        return ["-static", "-shared"]
     # Without -Bsymbolic, a vendored kernel loaded with RTLD_GLOBAL captures the library's calls to itself.
     return ["-shared", "-fPIC", "-lm", *([] if sys.platform == "darwin" else ["-Wl,-Bsymbolic"])]
 
@@ -111,7 +112,7 @@ def read_header(header: str, directory: Path) -> tuple[str, str]:
 
     text = re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)
     text = re.sub(r"^#ifdef __cplusplus$.*?^#endif$", "", text, flags=re.DOTALL | re.MULTILINE)
-    text = re.sub(r"^\s*#.*$|^\w+_API ", "", text, flags=re.MULTILINE)
+    text = re.sub(r"^\s*#(?!define \w+ \d+ *$).*$|^\w+_API ", "", text, flags=re.MULTILINE)
     prefix = re.search(r"(\w+)_workspace_size\s*\(", text)
     if prefix is None:
         raise CompileError("the header does not declare a kernel")

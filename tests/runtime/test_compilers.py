@@ -20,13 +20,21 @@ MEASURE = """
 """
 
 
-def test_zig_serves_where_there_is_no_other_compiler(run, tmp_path):
-    pytest.importorskip("ziglang")
-    out, err = run(MEASURE, CC="", PATH=tmp_path, HVCOMPILE_CACHE=tmp_path, HVCOMPILE_CFLAGS="-O1")
+def check_c_with_threads(run, **environment):
+    out, err = run(MEASURE, **environment)
     backend, same, total = out.split()
     points = np.random.default_rng(0).dirichlet(np.ones(5), 400)
-    assert (backend, same, err) == ("c", "True", "")
+    assert (backend, same, err) == ("c", "True", ""), err
     assert float(total) == pytest.approx(hv.load(backend="numpy").contributions(points, 1.1).value.sum())
+
+
+def test_the_kernel_compiles_and_runs_on_threads(run):
+    check_c_with_threads(run)
+
+
+def test_zig_serves_where_there_is_no_other_compiler(run, tmp_path):
+    pytest.importorskip("ziglang")
+    check_c_with_threads(run, CC="", PATH=tmp_path, HVCOMPILE_CACHE=tmp_path, HVCOMPILE_CFLAGS="-O1")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses sh")

@@ -9,6 +9,7 @@ import graphlib
 import platform
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -94,6 +95,38 @@ def test_build(build, run, model, objectives, compiler, flags):
     if not sanitised:
         assert 1000 < int(outputs["stack"]) < STACK_BYTES
         check_symbols(run("nm", "-C", "hv.o", cwd=folder), threads)
+
+
+ZIG = [sys.executable, "-m", "ziglang", "cc", "-fno-sanitize=all", "-c"]
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flags"),
+    [
+        (["clang", "-fsyntax-only"], "-std=c99 -DHV_SCALAR"),
+        (["clang", "-fsyntax-only"], "-std=c11 -march=skylake-avx512"),
+        (["clang", "-fsyntax-only"], "-x c++ -std=c++11"),
+        (["g++", "-fsyntax-only"], "-x c++ -std=c++20"),
+        (ZIG, "-std=c23"),
+        (ZIG, "-x c++ -std=c++26 -march=x86_64_v3"),
+    ],
+    ids=["c99", "c11", "c++11", "c++20", "c23", "c++26"],
+)
+def test_every_standard_is_clean(build, run, compiler, flags):
+    if compiler is ZIG:
+        pytest.importorskip("ziglang")
+    flags = [flag for flag in flags.split() if not flag.startswith("-march") or runs_here("-march=native")]
+    for model in ("default", "paper_k5"):
+        folder = build(model, name="hv", targets=["c"])
+        run(*compiler, *STRICT, "-Wconversion", "-DHV_THREADS", *flags, "hv.c", cwd=folder)
+
+
+def test_the_export_macro_marks_every_public_function(build, run):
+    folder = build("paper_k3", name="hv", targets=["c"])
+    export = '-DHV_API=__attribute__((visibility("default")))'
+    run("cc", "-shared", "-fPIC", "-fvisibility=hidden", export, "hv.c", "-lm", "-o", "hv.so", cwd=folder)
+    declared = re.findall(r"^[A-Za-z].*?(hv_\w+)\(", (folder / "hv.h").read_text(), re.MULTILINE)
+    assert set(re.findall(r" T _?(hv_\w+)", run("nm", "-g", "hv.so", cwd=folder))) == set(declared)
 
 
 LIBM = (
