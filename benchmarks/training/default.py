@@ -54,7 +54,7 @@ def rivals(work: Path) -> dict[str, Any]:
     rows = hold_out(load_dataset(path))[0]
     models = {
         "Midpoint": MIDPOINT,
-        "Raw probe": Model("probe", "cover", 0.0, [(1.0, PROBE)]),
+        "Rays alone": Model("probe", "cover", 0.0, [(1.0, PROBE)]),
         "Linear": linear_fit(rows, anchored=False),
         "Linear, anchored": linear_fit(rows, anchored=True),
         "Default": load_model("default"),

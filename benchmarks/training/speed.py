@@ -95,7 +95,7 @@ def main(datasets: Path, plain_generations: int) -> None:
     paths = [str(datasets / name) for name in TABLES]
     rows = join([hold_out(load_dataset(path))[0] for path in paths])
     with tempfile.TemporaryDirectory() as folder, Stopwatch() as watch:
-        options = ["--seed", "1", "--quiet", "-o", f"{folder}/model.json"]
+        options = ["--seed", "1", "--no-screen", "--quiet", "-o", f"{folder}/model.json"]
         subprocess.run([sys.executable, "-m", "hvcompile", "train", *paths, *options], check=True)
     ours = watch.seconds
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024  # Linux counts KiB

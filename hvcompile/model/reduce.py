@@ -6,7 +6,6 @@ max(x, min(x, y)) stay: each is NaN for some input at which its shorter form is 
 
 import math
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 
 from hvcompile.model.operators import OPERATORS
 from hvcompile.model.tree import Call, Tree, evaluate
@@ -51,7 +50,7 @@ def collect(bias: float, terms: Iterable[tuple[float, Tree]]) -> tuple[float, li
     collected = []
     for tree, weights in groups.values():
         try:
-            collected.append((float(sum(map(Fraction, weights))), tree))
+            collected.append((math.fsum(weights), tree))
         except OverflowError:
             collected += [(weight, tree) for weight in weights]
     return bias, collected
