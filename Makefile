@@ -29,7 +29,7 @@ generated:
 check-generated:
 	for model in $(MODELS); do $(PYTHON) -m hvcompile build $$model -o generated --check || exit; done
 
-# `make bench ARGS="push select"` runs some parts; ARGS=--write updates docs/benchmarks.md.
+# `make bench ARGS="push select"` runs some parts; ARGS=--write updates benchmarks/results/peers.md.
 bench:
 	$(PYTHON) -m benchmarks.peers $(ARGS)
 	$(if $(ARGS),,$(PYTHON) -m benchmarks.moments && $(PYTHON) -m benchmarks.optimisers speed --seeds 1 --directory "$$(mktemp -d)")

@@ -3,8 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 
+def table_row(cells: Iterable[object]) -> str:
+    return "| " + " | ".join(map(str, cells)) + " |"
+
+
 def line(cells: Iterable[object]) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |")
+    print(table_row(cells))
 
 
 def header(cells: Sequence[str]) -> None:

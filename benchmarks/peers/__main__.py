@@ -21,7 +21,7 @@ PARTS = {
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--limit", default=1.5, show_default=True, help="Seconds that a peer may take for one call.")
-@click.option("--write", is_flag=True, help="Put the tables and plots into docs/benchmarks.md.")
+@click.option("--write", is_flag=True, help="Put the tables and plots into benchmarks/results/.")
 def main(parts: tuple[str, ...], limit: float, write: bool) -> None:
     """Times the kernel beside moocore and pygmo. Run it on an otherwise idle machine."""
     for part in parts or PARTS:

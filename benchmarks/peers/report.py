@@ -1,14 +1,15 @@
-"""Tables for the terminal and, on request, for the marked places in docs/benchmarks.md."""
+"""Tables for the terminal and, on request, for the marked places in benchmarks/results/peers.md."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.markdown import table_row
 from hvcompile.files import write_atomic
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGE = ROOT / "docs" / "benchmarks.md"
+PAGE = ROOT / "benchmarks" / "results" / "peers.md"
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,7 @@ class Report:
     write: bool
 
     def table(self, name: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-        lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
-        lines.insert(1, "|---" * len(header) + "|")
-        text = "\n".join(lines)
+        text = "\n".join(map(table_row, (header, ["---"] * len(header), *rows)))
         print(f"\n{text}\n", flush=True)
         if self.write:
             marked = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -29,7 +28,7 @@ class Report:
             write_atomic(PAGE, page)
 
     def image(self, name: str) -> Path:
-        folder = ROOT / ("docs/images" if self.write else "build")
+        folder = PAGE.parent if self.write else ROOT / "build"
         folder.mkdir(exist_ok=True)
         return folder / name
 
