@@ -91,8 +91,8 @@ def _case(model: Model, k: int) -> dict[str, Any]:
         survivors, evicted = _select(points, own_ref, keep, violation), _push(points, ref, keep, violation)
     else:
         survivors = kernel.select(points, keep, violation=violation)
-        evicted = kernel.Selector(keep, k).push_many(points, violation)[keep:]
-    margin = oracle.selection_reference([np.zeros(k), np.ones(k)], keep)
+        evicted = kernel.Selector(keep, k).push_many(points, violation)[keep:].tolist()
+    margin = np.asarray(oracle.selection_reference([np.zeros(k), np.ones(k)], keep))
     return {
         "n": n,
         "k": k,

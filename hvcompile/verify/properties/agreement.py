@@ -35,7 +35,7 @@ def threads(target: Target, trial: Trial) -> None:
 
 def targets(target: Target, trial: Trial) -> None:
     """C and NumPy stop at the same cells, so even their estimates and bounds agree."""
-    slack = ROUNDING * np.abs(trial.ref - trial.points).prod(axis=1).max()  # of the largest box
+    slack = ROUNDING * np.abs(np.asarray(trial.ref) - trial.points).prod(axis=1).max()  # of the largest box
     for call in target.having(*ESTIMATES):
         ours, theirs = (
             getattr(kernel, call)(trial.points, trial.ref, **trial.options)
