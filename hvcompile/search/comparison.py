@@ -15,6 +15,7 @@ SELECTION = "selection"
 BUDGETS = (1e5, 1e6, 1e7, 1e8)  # for a hypervolume; each contribution and each eviction gets a tenth
 MOST_WORK = 1e9  # in one call of a sweep, which must stay well short of the truth's automatic budget
 MOST_TIMED_WORK = 3e8  # for the hypervolume of a front whose exact results are timed
+ROUNDING = 1e-9  # a smaller relative difference is none
 SHUFFLES = 5  # of a front's rows and objectives, since one eviction says little
 
 Trials = dict[str, dict[str, list["Trial"]]]  # by model and question; the models' lists pair up
@@ -97,7 +98,7 @@ def _questions(front: Array, exact: bool) -> Iterator[tuple[str, float, Callable
             found, counted = np.atleast_1d(answer.value), true > 0
             is_exact = bool(np.all(answer.exact))
             misses = np.abs(found[counted] / true[counted] - 1)
-            error = float(misses.mean()) if counted.any() and not is_exact else 0.0
+            error = float(misses.mean()) if not is_exact and misses.max(initial=0) > ROUNDING else 0.0
             return Trial(budget, found, true, error, is_exact, certain, seconds)
 
         return attempt
@@ -112,7 +113,7 @@ def _questions(front: Array, exact: bool) -> Iterator[tuple[str, float, Callable
             evicted.append(rows[choice.index])
             proven, seconds = proven and choice.proven, seconds + spent / SHUFFLES
         lost = truth.value[evicted]
-        rank = 1.0 if proven else 1 + float((truth.value < lost[:, None] * (1 - 1e-9)).sum(axis=1).mean())
+        rank = 1.0 if proven else 1 + float((truth.value < lost[:, None] * (1 - ROUNDING)).sum(axis=1).mean())
         least = np.full(SHUFFLES, truth.value.min())
         return Trial(budget, lost, least, rank, proven, bool(np.all(truth.exact)), seconds)
 
