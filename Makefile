@@ -37,6 +37,7 @@ bench:
 # Also the adapters, whole optimiser runs and the default model's accuracy. Allow an hour or more.
 bench-all: bench
 	$(PYTHON) -m benchmarks.optimisers
+	$(PYTHON) -m benchmarks.selection
 	$(PYTHON) -m benchmarks.paper
 	for part in accuracy time tameness; do $(PYTHON) -m benchmarks.training.default $$part || exit; done
 

@@ -51,16 +51,43 @@
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
  * Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
- *     u = 0.0
- *       + 1.0 * (0.19 + 0.21 * log_walls - 0.2 * log_points + 1.37 * log_outer + 0.08 * log_unbitten +
- *                     3.12 * log_axis_unbitten + 7.7 * bite)
+ *     u = -0.4096174527194312
+ *       - 0.11753008410573587 * (log_bites + log_unbitten)
+ *       + 4.058210988042959 * log_axis_unbitten
+ *       + 0.557325105579703 * max(max(log_outer * log_walls, log_axis_unbitten * log_outer),
+ *                     max(log_axis_unbitten * log_axis_unbitten, bite))
+ *       + 1.7397286530531595 * max(bite * log_bites, log_axis_unbitten)
+ *       + 1.2591824116397428 * max(bite * log_bites, max(log_axis_unbitten * log_axis_unbitten, bite))
+ *       - 0.24790662657178975 * max(log_axis_unbitten * log_axis_unbitten, dimension)
+ *       + 0.12360602536573476 * max(log_outer * (log_inner + dimension), dimension - log_nearest -
+ *                     log_walls)
+ *       + 0.07433932381565159 * min(log_inner, log_unbitten)
+ *       + 1.5412798036853819 * (log_axis_unbitten * log_bites)
+ *       - 0.7717425152477608 * (log_nearest * log_walls)
  * where
- *     log_points: logarithm of the number of points
+ *     dimension: a tenth of the number of objectives
  *     log_outer: logarithm of the upper bound
+ *     log_inner: logarithm of the lower bound
  *     log_walls: sum of the walls' logarithms
+ *     log_nearest: logarithm of the least wall
+ *     log_bites: logarithm of the sum of the bites
  *     bite: largest bite
  *     log_unbitten: logarithm of what independent bites would leave
  *     log_axis_unbitten: the same for only the largest bite on each axis
+ *
+ * Provenance:
+ *     "method": "hvcompile train"
+ *     "seed": 1
+ *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
+ *                     "genes": 10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add",
+ *                     "sub", "mul", "min", "max"], "features": ["dimension", "log_points",
+ *                     "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites",
+ *                     "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored":
+ *                     false, "screen": false, "searches": 2}
+ *     "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
+ *                     "bda36ecb5a48fbcd"}]
+ *     "holdout": []
+ *     "scores": {"cost": 52, "fitted": 0.34322160409457864, "held_out": 0.338267231707626}
  *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
@@ -963,14 +990,29 @@ static inline double hvkernel_formula(const hvkernel_stats *s)
 /* The raw value for one row of features. It is NaN or infinite where the formula is undefined. */
 static inline double hvkernel_uncovered_model(const double *f)
 {
-    const double log_points = f[1];
+    const double dimension = f[0];
     const double log_outer = f[2];
+    const double log_inner = f[3];
     const double log_walls = f[4];
+    const double log_nearest = f[5];
+    const double log_bites = f[7];
     const double bite = f[8];
     const double log_unbitten = f[9];
     const double log_axis_unbitten = f[10];
-    double y = 0.0;
-    y += 1.37 * log_outer + (0.21 * log_walls + 0.19 - 0.2 * log_points) + 0.08 * log_unbitten + 3.12 * log_axis_unbitten + 7.7 * bite;
+    const double t0 = log_axis_unbitten * log_axis_unbitten;
+    const double t1 = hvkernel_op_max(t0, bite);
+    const double t2 = bite * log_bites;
+    double y = -0.4096174527194312;
+    y -= 0.11753008410573587 * (log_bites + log_unbitten);
+    y += 4.058210988042959 * log_axis_unbitten;
+    y += 0.557325105579703 * hvkernel_op_max(hvkernel_op_max(log_outer * log_walls, log_axis_unbitten * log_outer), t1);
+    y += 1.7397286530531595 * hvkernel_op_max(t2, log_axis_unbitten);
+    y += 1.2591824116397428 * hvkernel_op_max(t2, t1);
+    y -= 0.24790662657178975 * hvkernel_op_max(t0, dimension);
+    y += 0.12360602536573476 * hvkernel_op_max(log_outer * (dimension + log_inner), dimension - log_nearest - log_walls);
+    y += 0.07433932381565159 * hvkernel_op_min(log_inner, log_unbitten);
+    y += 1.5412798036853819 * (log_axis_unbitten * log_bites);
+    y -= 0.7717425152477608 * (log_nearest * log_walls);
     return y;
 }
 
@@ -993,9 +1035,12 @@ typedef struct hvkernel_uncovered_stats {
 /* Writes the features that the formula uses. */
 static inline void hvkernel_uncovered_features(const hvkernel_uncovered_stats *s, double *out)
 {
-    out[1] = log(hvkernel_op_max(s->count, 1e-300)); /* log_points */
+    out[0] = s->objectives / 10.0; /* dimension */
     out[2] = log(hvkernel_op_max(s->outer, 1e-300)); /* log_outer */
+    out[3] = log(hvkernel_op_max(s->inner, 1e-300)); /* log_inner */
     out[4] = log(hvkernel_op_max(s->walls, 1e-300)); /* log_walls */
+    out[5] = log(hvkernel_op_max(s->nearest_wall, 1e-300)); /* log_nearest */
+    out[7] = log(hvkernel_op_max(s->bites, 1e-300)); /* log_bites */
     out[8] = s->largest_bite; /* bite */
     out[9] = log(hvkernel_op_max(s->unbitten, 1e-300)); /* log_unbitten */
     out[10] = log(hvkernel_op_max(s->axis_unbitten, 1e-300)); /* log_axis_unbitten */
@@ -5788,18 +5833,35 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     -1.3853722619347737, "expr": "solitude * max(max(bulk, max(apart, t_clamped)), 0.9685)"}, {"weight":
  *     -0.3189204500964546, "expr": "solitude * max(max(flatness, apart) * (flatness - apart), apart *
  *     outside - (tightness - t_clamped))"}, {"weight": -0.2413549495996605, "expr": "solitude *
- *     max(max(level, t_clamped) * (filling - bulk), max(likeness, likeness))"}, {"weight":
- *     -0.6830941532430305, "expr": "solitude * min(0.906, apart)"}, {"weight": 0.6552997497720184, "expr":
- *     "solitude * min(min(-0.5181, 0.906) + min(outside, outside), t_clamped * t_clamped)"}, {"weight":
- *     0.3906458369225109, "expr": "solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
- *     likeness))"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population":
- *     250, "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 8, "elite": 0.05, "depth": 4,
- *     "constants": 1.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["lead", "outside",
- *     "tightness", "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk", "filling",
- *     "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored": true, "searches": 4},
- *     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}],
- *     "holdout": [], "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out":
- *     0.0357364715233085}}, "formulas": {"pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
+ *     max(max(level, t_clamped) * (filling - bulk), likeness)"}, {"weight": -0.6830941532430305, "expr":
+ *     "solitude * min(0.906, apart)"}, {"weight": 0.6552997497720184, "expr": "solitude * min(-0.5181 +
+ *     outside, t_clamped * t_clamped)"}, {"weight": 0.3906458369225109, "expr": "solitude *
+ *     min(min(-0.5181, bulk) + bulk, min(t_clamped + filling, likeness))"}], "provenance": {"method":
+ *     "hvcompile train", "seed": 1, "settings": {"population": 250, "generations": 100, "crossover": 0.95,
+ *     "tournament": 20, "genes": 8, "elite": 0.05, "depth": 4, "constants": 1.0, "functions": ["add",
+ *     "sub", "mul", "min", "max"], "features": ["lead", "outside", "tightness", "scarcity", "flatness",
+ *     "focus", "level", "reach", "likeness", "bulk", "filling", "apart", "shallowness", "t_clamped"],
+ *     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
+ *     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
+ *     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
+ *     -0.4096174527194312, "terms": [{"weight": -0.11753008410573587, "expr": "log_bites + log_unbitten"},
+ *     {"weight": 4.058210988042959, "expr": "log_axis_unbitten"}, {"weight": 0.557325105579703, "expr":
+ *     "max(max(log_outer * log_walls, log_axis_unbitten * log_outer), max(log_axis_unbitten *
+ *     log_axis_unbitten, bite))"}, {"weight": 1.7397286530531595, "expr": "max(bite * log_bites,
+ *     log_axis_unbitten)"}, {"weight": 1.2591824116397428, "expr": "max(bite * log_bites,
+ *     max(log_axis_unbitten * log_axis_unbitten, bite))"}, {"weight": -0.24790662657178975, "expr":
+ *     "max(log_axis_unbitten * log_axis_unbitten, dimension)"}, {"weight": 0.12360602536573476, "expr":
+ *     "max(log_outer * (log_inner + dimension), dimension - log_nearest - log_walls)"}, {"weight":
+ *     0.07433932381565159, "expr": "min(log_inner, log_unbitten)"}, {"weight": 1.5412798036853819, "expr":
+ *     "log_axis_unbitten * log_bites"}, {"weight": -0.7717425152477608, "expr": "log_nearest *
+ *     log_walls"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
+ *     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 10, "elite": 0.05, "depth": 4,
+ *     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["dimension",
+ *     "log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
+ *     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false, "screen": false,
+ *     "searches": 2}, "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
+ *     "bda36ecb5a48fbcd"}], "holdout": [], "scores": {"cost": 52, "fitted": 0.34322160409457864,
+ *     "held_out": 0.338267231707626}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
  *     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
  *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
  *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
@@ -5814,6 +5876,6 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
- * Model checksum: e54471a1120dbefe
- * File checksum: 6d91d90fd43fc8d4
+ * Model checksum: c6f27518efaee1bf
+ * File checksum: a5e40eb5a5d2042c
  */

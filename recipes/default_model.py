@@ -13,6 +13,7 @@ from hvcompile.search.fronts import Draw
 from hvcompile.search.labelling import make_dataset
 from hvcompile.search.training import train
 from recipes.split_formulas import with_split_formulas
+from recipes.uncovered_formula import with_uncovered_formula
 
 SEED = 1
 # 8 and 10 objectives, and 100, 300 and 500 points, are left for the benchmarks to judge by.
@@ -54,7 +55,7 @@ def default_model(dataset: Dataset, jobs: int = 1, scheduler: str | None = None)
 @click.option("--jobs", default=1, help="Processes to use; -1 is one per core.")
 @click.option("--scheduler", help="Run on this Dask cluster.")
 def main(output: str, dataset: str | None, jobs: int, scheduler: str | None) -> None:
-    """Label cells of synthetic fronts, evolve the estimate on them, and then evolve where to split."""
+    """Evolve the estimate of a cell's cover, then where to split, and then the uncovered share."""
     if dataset is not None and Path(dataset).exists():
         cells = load_dataset(dataset)
     else:
@@ -62,7 +63,9 @@ def main(output: str, dataset: str | None, jobs: int, scheduler: str | None) -> 
         if dataset is not None:
             cells.save(dataset)
     model = default_model(replace(cells, name="shapes"), jobs, scheduler)
-    with_split_formulas(model, jobs=jobs, scheduler=scheduler, progress=True).save(output)
+    for add_formulas in (with_split_formulas, with_uncovered_formula):
+        model = add_formulas(model, jobs=jobs, scheduler=scheduler, progress=True)
+    model.save(output)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,8 @@ def uncovered_dataset(model: Model, **workers: Any) -> Dataset:
     return replace(dataset, name="shapes and runs")
 
 
-def with_uncovered(model: Model, dataset: Dataset, **workers: Any) -> Model:
+def with_uncovered_formula(model: Model, **workers: Any) -> Model:
+    dataset = uncovered_dataset(model, **workers)
     return train(
         dataset, SEED, formula="uncovered", model=model, name=model.name, searches=SEARCHES, **workers
     )

@@ -17,8 +17,9 @@ UNCOVERED = Role(
     symbol="u",
     meaning="Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:",
     features=lambda objectives: UNCOVERED_FEATURES,
-    default="0.19 + 0.21 * log_walls - 0.2 * log_points + 1.37 * log_outer + 0.08 * log_unbitten"
-    " + 3.12 * log_axis_unbitten + 7.7 * bite",
+    # A least-squares fit to the default model's dataset.
+    default="0.16 + 0.12 * log_walls - 0.18 * log_points + 1.05 * log_outer + 0.12 * log_unbitten"
+    " + 3.4 * log_axis_unbitten + 5.9 * bite",
     training="hvcompile.kinds.cover.uncovered_training:UNCOVERED",
 )
 

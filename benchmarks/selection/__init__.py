@@ -1,0 +1,1 @@
+"""Selection and contributions under a budget: their speed, their accuracy, and what the formula adds."""

@@ -1,0 +1,52 @@
+"""The problems, the models that differ in their `uncovered` formula, and how runs are made and scored."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+import hvcompile as hv
+from benchmarks.optimisers.study import Record
+from hvcompile.face.results import Floats
+from hvcompile.model import Model, load_model
+from hvcompile.optimize import get_problem
+from hvcompile.optimize.problems import INVERTED, NAMES
+from recipes.uncovered_formula import PROBLEMS as TRAINED
+
+SIZE, EVALUATIONS = 100, 5_000
+FIRST_SEED = 101  # Training and tuning used the seeds below 10.
+PROBLEMS = (*NAMES, *INVERTED)
+HELD_OUT = tuple(name for name in PROBLEMS if name not in TRAINED)
+FORMULAS = {"evolved": None, "plain": "log_walls", "rays": "log_rays"}
+
+
+def model_with(formula: str) -> Model:
+    default, expr = load_model("default"), FORMULAS[formula]
+    return default if expr is None else default.with_formula("uncovered", expr)
+
+
+def run(name: str, objectives: int, seed: int, budget: Any, formula: str = "evolved") -> Record:
+    """The final front and, for "fast", every point that was evaluated on the way."""
+    problem = get_problem(name, objectives)
+    arguments = problem, problem.lower, problem.upper, SIZE, EVALUATIONS, seed
+    result = hv.sms_emoa(*arguments, model=model_with(formula), budget=budget, archive=budget == "fast")
+    return {"f": result.f, "log": result.f[:0] if result.archive is None else result.archive.f}
+
+
+def shares(name: str, sides: Sequence[Sequence[Floats]]) -> Floats:
+    """Each side's mean hypervolume over the first side's, at a near and at a far reference.
+
+    Those are 1.1 and 2 times the true nadir. If a run of the first side stays outside the near one, the
+    median of that side's nadirs takes the true one's place.
+    """
+    nadir = get_problem(name, sides[0][0].shape[1]).nadir
+    if not all((f < 1.1 * nadir).all(axis=1).any() for f in sides[0]):
+        nadir = np.median([f.max(axis=0) for f in sides[0]], axis=0)
+
+    def mean(side: Sequence[Floats], ref: float) -> float:
+        return float(np.mean([hv.hypervolume(f / nadir, ref, budget=5e7).value for f in side]))
+
+    means = np.array([[mean(side, ref) for ref in (1.1, 2.0)] for side in sides])
+    return means / means[0]

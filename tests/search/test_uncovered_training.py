@@ -1,0 +1,29 @@
+"""Training the `uncovered` formula."""
+
+import numpy as np
+
+import hvcompile as hv
+from hvcompile.kinds.cover import uncovered_training
+from hvcompile.search.dataset import load_dataset
+from hvcompile.search.fronts import Draw
+from hvcompile.search.labelling import make_dataset
+
+
+def test_labels_lie_within_the_bounds_and_the_fronts_choose_among_good_fits(tmp_path, monkeypatch):
+    sources = [Draw(shape, 8, n) for shape in ("concave", "inverted", "linear") for n in (30, 50, 70, 90)]
+    make_dataset(sources, "cover", 1, formula="uncovered").save(tmp_path / "cells.npz")
+    cells = load_dataset(tmp_path / "cells.npz")
+    column = dict(zip(cells.names, cells.features.T, strict=True))
+    assert (column["log_inner"] - 1e-5 <= cells.label).all() and (
+        cells.label <= column["log_outer"] + 1e-5
+    ).all()
+
+    tried = []
+    monkeypatch.setattr(
+        uncovered_training, "final_hypervolume", lambda model: tried.append(model) or -len(tried)
+    )
+    monkeypatch.setattr(uncovered_training, "FINALIST_ERROR", 1.3)
+    model = hv.train(cells, 1, formula="uncovered", population=40, generations=4)
+    assert len(tried) > 1 and model.fingerprint == tried[0].fingerprint
+    plain = np.std(column["log_walls"] - cells.label)
+    assert np.std(model.formula("uncovered").predict(cells.features) - cells.label) < 0.7 * plain
