@@ -6,6 +6,10 @@ typedef struct hv_search {
     double corner[HV_AXES + 1]; /* the box's upper corner, which shrinks, then the first row that does not count */
     const double *lo;
     size_t skipped; /* the slot of the box's own point, or SIZE_MAX */
+    /* For two axes j and l, a point that exceeds lo on those alone: [j][l] is its value on j, and [l][j] on l. What it
+     * covers need not be listed, and with 5 objectives that is most of what reaches into the box. */
+    double blocker[HV_AXES][HV_AXES];
+    int blocking; /* or else every point that reaches in is listed */
     size_t count;
     uint32_t *found; /* slots of the points that reached into the box when they were seen */
     uint64_t *rows;  /* a bit for each row, all 0 between searches */
@@ -40,19 +44,65 @@ static void hv_take_searches(hv_job *job, hv_block points, hv_tree *tree, hv_sea
     } while (++worker < job->threads);
 }
 
+HV_INLINE int hv_is_blocked(const hv_search *s, const double *point, size_t k)
+{
+    int blocked = 0;
+    HV_EACH_AXIS
+    for (size_t j = 1; j < k; j++) {
+        HV_EACH_AXIS
+        for (size_t l = 0; l < j; l++) blocked |= (s->blocker[j][l] <= point[j]) & (s->blocker[l][j] <= point[l]);
+    }
+    return blocked;
+}
+
+/* Those of a leaf's points in `bits` that no blocker covers. */
+HV_INLINE uint64_t hv_not_blocked(const hv_search *s, const double *columns, uint64_t bits, size_t k)
+{
+    for (size_t i = 0; i < HV_LEAF_POINTS; i += HV_LANES) {
+        if (!(bits >> i & HV_ALL_LANES)) continue;
+        hv_mask blocked = hv_vmask(0);
+        HV_EACH_AXIS
+        for (size_t j = 1; j < k; j++) {
+            HV_EACH_AXIS
+            for (size_t l = 0; l < j; l++) {
+                const hv_mask on_j = hv_vat_most(hv_vsplat(s->blocker[j][l]), hv_vload(columns + j * HV_LEAF_POINTS + i));
+                const hv_mask on_l = hv_vat_most(hv_vsplat(s->blocker[l][j]), hv_vload(columns + l * HV_LEAF_POINTS + i));
+                blocked = hv_veither(blocked, hv_vboth(on_j, on_l));
+            }
+        }
+        bits &= ~((uint64_t)hv_vbits(blocked) << i);
+    }
+    return bits;
+}
+
+/* Makes a point the blocker for axes j and l if it covers more of the box than the present one. */
+HV_INLINE void hv_offer_blocker(hv_search *s, const double *point, size_t j, size_t l)
+{
+    const double x = point[j * HV_LEAF_POINTS], y = point[l * HV_LEAF_POINTS];
+    const double present = hv_greater(s->corner[j] - s->blocker[j][l], 0) * hv_greater(s->corner[l] - s->blocker[l][j], 0);
+    if ((s->corner[j] - x) * (s->corner[l] - y) <= present) return;
+    s->blocker[j][l] = x;
+    s->blocker[l][j] = y;
+}
+
 /* Lists a leaf's points that reach into the box. One that exceeds lo on one axis only covers a whole slab, which is
  * cut off instead. Returns 1 if a point covers the whole box, and then that point alone is listed. */
 HV_INLINE int hv_search_leaf(hv_search *s, size_t node, size_t k)
 {
     const size_t first = (node - s->tree->leaves) * HV_LEAF_POINTS;
-    for (uint64_t bits = hv_leaf_below(s->tree, node, s->corner); bits; bits &= bits - 1) {
+    const double *columns = hv_tree_point(s->tree, first);
+    uint64_t bits = hv_leaf_below(s->tree, node, s->corner);
+    if (k > 3 && s->blocking) bits = hv_not_blocked(s, columns, bits, k);
+    for (; bits; bits &= bits - 1) {
         const size_t slot = first + hv_low_bit(bits);
-        const double *point = hv_tree_point(s->tree, slot);
+        const double *point = columns + hv_low_bit(bits);
         uint64_t beyond = 0;
         HV_EACH_AXIS
         for (size_t j = 0; j < k; j++) beyond |= (uint64_t)(point[j * HV_LEAF_POINTS] > s->lo[j]) << j;
-        if (beyond & (beyond - 1)) {
+        const uint64_t later = beyond & (beyond - 1); /* those axes but the first */
+        if (later) {
             s->found[s->count++] = (uint32_t)slot;
+            if (k > 3 && !(later & (later - 1))) hv_offer_blocker(s, point, hv_low_bit(beyond), hv_low_bit(later));
         } else if (beyond) {
             const size_t axis = hv_low_bit(beyond);
             s->corner[axis] = hv_lesser(s->corner[axis], point[axis * HV_LEAF_POINTS]);
@@ -69,12 +119,14 @@ HV_INLINE int hv_search_leaf(hv_search *s, size_t node, size_t k)
 static size_t hv_search_tree(hv_search *s)
 {
     const hv_tree *tree = s->tree;
+    const size_t k = hv_axes(tree->k);
     size_t waiting[32] = {1}, depth = 1, visits = 0;
     for (; depth > 0; visits++) {
         size_t node = waiting[--depth];
         if (!hv_tree_reaches(tree, node, s->corner)) continue;
+        if (k > 3 && s->blocking && hv_is_blocked(s, hv_tree_ideal(tree, node), k)) continue;
         if (node >= tree->leaves) {
-            if (hv_search_leaf(s, node, hv_axes(tree->k))) break;
+            if (hv_search_leaf(s, node, k)) break;
             continue;
         }
         node = hv_near_child(tree, node, s->lo);
@@ -106,6 +158,9 @@ static void hv_keep_neighbours(hv_question *q, hv_search *s, size_t rows)
     s->lo = q->box.lo;
     s->skipped = q->points.skip == SIZE_MAX ? SIZE_MAX : s->tree->slots[q->points.skip];
     s->count = 0;
+    s->blocking = q->any_cells;
+    for (size_t j = 0; j < k; j++)
+        for (size_t l = 0; l < k; l++) s->blocker[j][l] = HUGE_VAL;
     q->walker->unchecked += (double)(64 * k * hv_search_tree(s));
     memcpy(q->box.hi, s->corner, k * sizeof(double));
     if (!q->any_cells) hv_order_by_row(s);
