@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from hvcompile.face.calls import contributions, hypervolume, least_contributor, reference_point, select
+from hvcompile.face.expected import expected_improvement
 from hvcompile.face.front import Front
 from hvcompile.face.improvement import hypervolume_history, improvement
 from hvcompile.face.results import Choice, Estimate, Members, Selection
@@ -30,6 +31,7 @@ __all__ = [
     "Selection",
     "Selector",
     "contributions",
+    "expected_improvement",
     "hypervolume",
     "hypervolume_history",
     "improvement",

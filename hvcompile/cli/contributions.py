@@ -14,6 +14,7 @@ from hvcompile.cli.scaling import (
     choose_scaling,
     scale_options,
 )
+from hvcompile.face.progress import in_steps
 from hvcompile.face.results import Estimate
 from hvcompile.pointfiles import PointFile, PointSet
 from hvcompile.pointfiles.columns import unused_names
@@ -109,8 +110,8 @@ def command(
     scaling = choose_scaling(inputs, kernel, ref, ideal, nadir)
 
     results = [_Results(file, measuring.sets_of(file, union)) for file in inputs]
-    for result in results:
-        for each in result.sets:
+    for result in in_steps(results):
+        for each in in_steps(result.sets):
             points = scaling.apply(each.points)
             result.add(each, kernel.contributions(points, scaling.ref, maximize=scaling.maximize, **settings))
 

@@ -10,6 +10,7 @@ import numpy as np
 from hvcompile.cli.scaling import Scaling
 from hvcompile.face.dominance import front_ranks
 from hvcompile.face.kernel import Kernel
+from hvcompile.face.progress import in_steps
 from hvcompile.face.results import Estimate
 from hvcompile.pointfiles import PointFile, PointSet
 
@@ -50,7 +51,7 @@ def line_up(files: Sequence[PointFile], sets: Sequence[Sequence[PointSet]]) -> t
 
 
 def measure_each(curve: Curve, scaling: Scaling, kernel: Kernel, **settings: Any) -> Iterator[Measured]:
-    for step in curve.steps:
+    for step in in_steps(curve.steps):
         estimate = kernel.hypervolume(scaling.apply(step.set.points), scaling.ref, **settings)
         yield Measured(step, len(step.set.points), estimate)
 

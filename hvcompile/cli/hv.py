@@ -14,6 +14,7 @@ from hvcompile.cli.scaling import (
     choose_scaling,
     scale_options,
 )
+from hvcompile.face.progress import in_steps
 from hvcompile.pointfiles.columns import unused_names
 
 FIELDS = ("file", "set", "points", "value", "lower", "upper", "exact")
@@ -85,7 +86,7 @@ def command(
 
     curves, along = line_up(inputs, [measuring.sets_of(file, union) for file in inputs])
     results: list[list[Measured]] = []
-    for curve in curves:
+    for curve in in_steps(curves):
         results.append([])
         for measured in measure(curve, scaling, kernel, maximize=scaling.maximize, **settings):
             results[-1].append(measured)

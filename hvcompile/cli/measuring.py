@@ -14,6 +14,7 @@ from hvcompile.cli.destinations import check_outputs, model_file
 from hvcompile.cli.output import count, note
 from hvcompile.cli.reading import read_files
 from hvcompile.face.kernel import Kernel
+from hvcompile.face.progress import progress_bar
 from hvcompile.pointfiles import PointFile, PointSet
 from hvcompile.pointfiles.writer import check_format
 
@@ -71,11 +72,18 @@ def prepare(
     threads: int,
     **reading: Any,
 ) -> tuple[list[PointFile], Kernel, dict[str, Any]]:
-    """Checks the options and the outputs. Returns the files, the kernel, and the options for its calls."""
+    """Checks the options and the outputs. Returns the files, the kernel, and the options for its calls.
+
+    On a terminal, the rest of the command has a progress bar.
+    """
     refuse_together(union=union, group_by=reading["group_by"])
     settings = options.kernel_settings(exact=exact, tolerance=tolerance, budget=budget, threads=threads)
     paths = _input_paths(paths, reading["maximize"])
     check_outputs([*paths, model_file(model)], [output or "-"], [plot])
+    context = click.get_current_context()
+    context.with_resource(
+        progress_bar(context.info_name or "", sys.stderr is not None and sys.stderr.isatty())
+    )
     files = read_files(paths, **reading)
     check_format(output, files[0], union)
     return files, _load_kernel(model, files[0], exact), settings

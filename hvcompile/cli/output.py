@@ -6,6 +6,7 @@ from os import PathLike
 
 import click
 
+from hvcompile.face.progress import erase_progress
 from hvcompile.files import open_output
 from hvcompile.messages import count
 from hvcompile.pointfiles.cells import as_text
@@ -16,6 +17,7 @@ __all__ = ["count", "format_cell", "note", "write_csv", "write_json", "write_lin
 
 def note(message: str) -> None:
     """Tells the user something on standard error, which leaves standard output to the results."""
+    erase_progress()
     click.echo(message, err=True)
 
 
@@ -34,6 +36,7 @@ def format_cell(value: object) -> str:
 
 def write_lines(path: str | PathLike[str] | None, lines: Iterable[str]) -> None:
     """Writes lines as UTF-8. Bytes that came from a file in another encoding go back as they were."""
+    erase_progress()
     with open_output(path) as stream:
         stream.writelines(f"{line}\n".encode(errors="surrogateescape") for line in lines)
 

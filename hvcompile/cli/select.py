@@ -15,6 +15,8 @@ from hvcompile.cli.scaling import (
     report_beyond,
     spell_point,
 )
+from hvcompile.face.progress import in_steps
+from hvcompile.face.results import Floats
 from hvcompile.pointfiles import PointFile
 from hvcompile.pointfiles.writer import write_rows
 
@@ -25,8 +27,9 @@ _UNPROVEN = {
 }
 
 
-def _is_slow_to_thin(n: int, k: int, keep: int) -> bool:
+def _is_slow_to_thin(points: Floats, keep: int) -> bool:
     """Whether SMS-EMOA's rule may take some seconds on one front, and inclusion far less."""
+    n, k = points.shape
     return k > 2 and n >= 10 * keep and n >= {3: 500_000, 4: 100_000, 5: 20_000, 6: 5000}.get(k, 1000)
 
 
@@ -84,14 +87,14 @@ def command(
 
     sets = measuring.sets_of(file, union)
     survivors, proven = [], True
-    for each in sets:
+    for each in in_steps(sets):
         where = measuring.describe_set(file, each, len(sets))
         if len(each.rows) <= keep:
             if len(each.rows) < keep:
                 note(f"{where}: has only {count(len(each.rows), 'point')}, so all are kept.")
             survivors.append(each.rows)
             continue
-        if method is None and kernel.takes_reference and _is_slow_to_thin(*each.points.shape, keep):
+        if method is None and kernel.takes_reference and _is_slow_to_thin(each.points, keep):
             note(f"{where}: this may take long. --method swap is faster, and usually finds a better set.")
         violation = file.violation[each.rows]
         chosen = kernel.select(

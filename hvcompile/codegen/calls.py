@@ -6,6 +6,7 @@ from collections.abc import Collection
 _ALWAYS = ("strerror", "workspace_size", "predict")
 ALWAYS_IN_PYTHON = ("feature_names", "predict", "reference_point")
 _OBJECTS = ("front", "selector")  # each is one choice, with all its functions
+_PARTS = {"hypervolume_workspace_size": "hypervolume", "uncovered_volumes": "expected_improvement"}
 
 
 def functions_by_call(header: str, prefix: str) -> dict[str | None, list[str]]:
@@ -13,7 +14,7 @@ def functions_by_call(header: str, prefix: str) -> dict[str | None, list[str]]:
     calls: dict[str | None, list[str]] = {}
     for name in re.findall(rf"^\w[\w *]*[ *]{prefix}_(\w+)\(", header, re.MULTILINE):
         first = name.partition("_")[0]
-        call = None if name in _ALWAYS else first if first in _OBJECTS else name
+        call = None if name in _ALWAYS else first if first in _OBJECTS else _PARTS.get(name, name)
         calls.setdefault(call, []).append(f"{prefix}_{name}")
     return calls
 

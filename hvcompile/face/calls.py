@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from typing import Any, Literal, overload
 
@@ -27,6 +28,7 @@ from hvcompile.face.engine import MARGIN, Engine, Options
 from hvcompile.face.greedy import select_greedily
 from hvcompile.face.improvement import check_takes_reference
 from hvcompile.face.labels import LabelledPoint, Labels
+from hvcompile.face.progress import with_progress
 from hvcompile.face.results import Choice, Estimate, Floats, Integers, Selection
 
 
@@ -39,6 +41,7 @@ def hypervolume(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[float]:
     """The volume that the points dominate, up to `ref`.
 
@@ -52,9 +55,11 @@ def hypervolume(
         budget: A cap on work, past which the model's estimate comes back with its bounds. "auto" is exact
             wherever that is cheap, and None lifts the cap.
         threads: How many the C back end may use. The result does not depend on it.
+        progress: Show a bar on standard error once the call has taken a second.
     """
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
-    value, lower, upper, exact = engine.hypervolume(rows, corner, options)
+    measure = with_progress(engine.hypervolume, "hypervolume") if progress else engine.hypervolume
+    value, lower, upper, exact = measure(rows, corner, options)
     return Estimate(value, lower, upper, exact)
 
 
@@ -67,10 +72,12 @@ def contributions(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[Floats]:
     """What the hypervolume loses without each row. The arguments are those of `hypervolume`."""
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
-    value, lower, upper, exact = engine.contributions(rows, corner, options)
+    measure = with_progress(engine.contributions, "contributions") if progress else engine.contributions
+    value, lower, upper, exact = measure(rows, corner, options)
     return Estimate(value, lower, upper, exact)
 
 
@@ -91,6 +98,7 @@ def least_contributor(  # type: ignore[misc]
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
     details: bool = False,
 ) -> int | Choice:
     """The row that contributes least, or with `details` a `Choice`.
@@ -98,7 +106,10 @@ def least_contributor(  # type: ignore[misc]
     It contributes at most `1 + tolerance` times the least. The other arguments are those of `hypervolume`.
     """
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
-    index, proven = engine.least_contributor(rows, corner, options)
+    measure = (
+        with_progress(engine.least_contributor, "least contributor") if progress else engine.least_contributor
+    )
+    index, proven = measure(rows, corner, options)
     return Choice(index, proven, reference_used(rows, corner, options)) if details else index
 
 
@@ -134,6 +145,7 @@ def select(  # type: ignore[misc]
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
     details: bool = False,
 ) -> Integers | Selection:
     """The ascending row numbers of `keep` survivors, or with `details` a `Selection`.
@@ -156,21 +168,23 @@ def select(  # type: ignore[misc]
     n = len(rows)
     keep = min(as_count(keep, "keep", 0), n)
     excess = None if violation is None else as_violations(violation, points, n)
-    if method == "sms":
-        chosen = engine.select(rows, corner, excess, keep, options)
-    else:
-        chosen = _select_by_inclusion(engine, rows, corner, excess, keep, options, method == "swap")
+    choose = (
+        engine.select
+        if method == "sms"
+        else functools.partial(_select_by_inclusion, engine, method == "swap")
+    )
+    chosen = (with_progress(choose, "select") if progress else choose)(rows, corner, excess, keep, options)
     return Selection(*chosen) if details else chosen[0]
 
 
 def _select_by_inclusion(
     engine: Engine,
+    swap: bool,
     rows: Floats,
     ref: Floats | None,
     excess: Floats | None,
     keep: int,
     options: Options,
-    swap: bool,
 ) -> tuple[Integers, bool, Floats]:
     """Takes the place of `Engine.select`."""
     check_reference(ref)

@@ -10,6 +10,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hvcompile.face.results import Floats, Integers
 
 MAX_OBJECTIVES = 32
@@ -97,6 +100,11 @@ class Engine(Protocol):
     def hypervolume_history(
         self, points: Floats, ref: Floats, options: Options
     ) -> tuple[Floats, Floats, Floats, bool]: ...
+
+    def uncovered_volumes(
+        self, ranks: NDArray[np.uint32], levels: Floats, logarithms: bool, gradient: bool, options: Options
+    ) -> tuple[Floats, Floats] | None:
+        """As in the C header, with levels of shape (k, n + 2, m). None if the boxes exceed the budget."""
 
     def predict(self, features: Floats) -> Floats: ...
     def front(self, k: int, ref: Floats | None, options: Options) -> FrontState: ...

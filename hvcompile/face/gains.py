@@ -7,7 +7,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from hvcompile.face.engine import AUTO_BUDGET, NO_BUDGET, Engine, Options
+from hvcompile.face.engine import AUTO_BUDGET, FAST_BUDGET, NO_BUDGET, Engine, Options
 from hvcompile.face.results import Floats, Integers
 
 _EQUAL_GAINS = 1e-12  # Gains within this relative distance of the largest are equal, and the first row wins.
@@ -28,8 +28,8 @@ class Gains:
     def __init__(self, engine: Engine, candidates: Floats, ref: Floats, options: Options) -> None:
         m, k = candidates.shape
         self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
-        self.always_exact = k <= 3 or (k <= 6 and options.budget in (AUTO_BUDGET, NO_BUDGET))
-        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, NO_BUDGET: math.inf}
+        self.always_exact = k <= 3 or (k <= 6 and options.budget <= 0)
+        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
         self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
         self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
         self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown

@@ -7,6 +7,7 @@ import numpy as np
 from hvcompile.face.dominance import best_dominator, front_ranks
 from hvcompile.face.engine import Engine, Options
 from hvcompile.face.gains import Gains
+from hvcompile.face.progress import in_steps
 from hvcompile.face.results import Floats, Integers
 from hvcompile.face.swaps import improve_by_swaps
 
@@ -44,7 +45,7 @@ def _choose_from_first_front(
     rows, ref = _within_range(rows, columns, ref)
     gains, proven = Gains(engine, rows, ref, options), True
     chosen, members = np.empty(keep, np.int64), np.empty((keep, len(ref)))
-    for count in range(keep):
+    for count in in_steps(range(keep)):
         row, certain = gains.best(members[:count])
         if row < 0:
             return chosen[:count], proven

@@ -11,6 +11,7 @@ from hvcompile.face.checks import Budget, Flags, Vector, as_call, as_rows
 from hvcompile.face.engine import Engine, Options
 from hvcompile.face.labels import Labels
 from hvcompile.face.lookup import find_backend
+from hvcompile.face.progress import progress_bar
 from hvcompile.face.results import Estimate, Floats
 
 
@@ -24,6 +25,7 @@ def improvement(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[Floats]:
     """What each row of `candidates` alone would add to the hypervolume of the points.
 
@@ -33,7 +35,8 @@ def improvement(
     engine, rows, corner, options, (others,) = as_candidates_call(
         "improvement", model, points, ref, settings, candidates=candidates
     )
-    return Estimate(*engine.improvement(rows, others, corner, options))
+    with progress_bar("improvement", progress):
+        return Estimate(*engine.improvement(rows, others, corner, options))
 
 
 def hypervolume_history(
@@ -45,6 +48,7 @@ def hypervolume_history(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[Floats]:
     """The hypervolume of the first row, of the first two, and so on. It never falls.
 
@@ -53,7 +57,8 @@ def hypervolume_history(
     check_takes_reference("hypervolume_history", model)
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
     assert corner is not None
-    return Estimate(*engine.hypervolume_history(rows, corner, options))
+    with progress_bar("history", progress):
+        return Estimate(*engine.hypervolume_history(rows, corner, options))
 
 
 def check_takes_reference(what: str, model: Any) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from hvcompile.face.calls import contributions, hypervolume, least_contributor, reference_point, select
 from hvcompile.face.checks import Vector, as_rows
 from hvcompile.face.engine import Backend
+from hvcompile.face.expected import expected_improvement
 from hvcompile.face.front import Front
 from hvcompile.face.improvement import hypervolume_history, improvement
 from hvcompile.face.labels import Labels
@@ -53,6 +54,12 @@ class Kernel(Backend):
     def hypervolume_history(self, points: ArrayLike, ref: Vector, **options: Any) -> Estimate[Floats]:
         """The hypervolume of the first row, of the first two, and so on."""
         return hypervolume_history(points, ref, model=self, **options)
+
+    def expected_improvement(
+        self, points: ArrayLike, mean: ArrayLike, sd: ArrayLike, ref: Vector, *flags: Any, **options: Any
+    ) -> Any:
+        """What each Gaussian candidate is expected to add, and with `gradient=True` its derivatives."""
+        return expected_improvement(points, mean, sd, ref, *flags, model=self, **options)
 
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from hvcompile.face.engine import Engine, Options
+from hvcompile.face.progress import in_steps
 from hvcompile.face.results import Estimate, Floats, Integers
 
 _EXTRA_MEMBERS = 0.16  # The first round lets the subset grow by this share, and later rounds by less.
@@ -28,7 +29,7 @@ def improve_by_swaps(
     search = _Search(engine, rows, ref, options)
     members = best = start
     first = most = search.volume(start)
-    for done in range(rounds):
+    for done in in_steps(range(rounds)):
         extra = max(round(_EXTRA_MEMBERS * keep * (1 - done / rounds)), 1)
         members = search.offer(members, search.draw(third), keep + extra)
         members = members[engine.select(rows[members], ref, None, keep, options)[0]]

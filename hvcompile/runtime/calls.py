@@ -6,6 +6,7 @@ from threading import get_ident
 from typing import Any, NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hvcompile.face import checks
 from hvcompile.face.engine import Options
@@ -32,6 +33,7 @@ class CCalls:
         self.choice_type = library.pointer_type("choice")
         self.workspace_size = library.function("workspace_size")
         self._hypervolume = library.function("hypervolume")
+        self._hypervolume_size = library.function("hypervolume_workspace_size", self.workspace_size)
         self._contributions = library.function("contributions")
         self._least_contributor = library.function("least_contributor")
         self._select = library.function("select")
@@ -48,6 +50,8 @@ class CCalls:
         flags = ffi.new("unsigned char[]", options.maximize) if options.maximize else ffi.NULL
         fields = {**options._asdict(), "maximize": flags}
         structs = ffi.new(kind, {**fields, "poll": self._poll}), ffi.new(kind, fields), flags
+        if hasattr(structs[0], "progress"):  # A vendored kernel may be of an earlier release.
+            structs[0].progress = interrupts.progress
         if len(self._structs) > 256:
             self._structs.clear()
         self._structs[options] = structs
@@ -60,14 +64,18 @@ class CCalls:
         try:
             space = idle.pop()
         except IndexError:
-            space = Block(self.workspace_size(n, k, struct))
+            space = self._workspace(function, n, k, struct)
         status: int = function(*inputs + (struct, space.pointer, space.size) + outputs)  # noqa: RUF005 (faster)
         if status == WORKSPACE:
-            space = Block(self.workspace_size(n, k, struct))
+            space = self._workspace(function, n, k, struct)
             status = function(*inputs, struct, space.pointer, space.size, *outputs)
         if space.worth_keeping and len(idle) < KEPT:
             idle.append(space)
         return status
+
+    def _workspace(self, function: Any, n: int, k: int, struct: Any) -> Block:
+        size = self._hypervolume_size if function is self._hypervolume else self.workspace_size
+        return Block(size(n, k, struct))
 
     def fail(self, status: int, points: Floats | None, ref: Floats | None, options: Options) -> NoReturn:
         """Raises the error for a status, in the words that the NumPy target uses."""
@@ -160,6 +168,17 @@ class CCalls:
         self, points: Floats, ref: Floats, options: Options
     ) -> tuple[Floats, Floats, Floats, bool]:
         return self.for_each_row(self.library.function("hypervolume_history"), points, ref, options)
+
+    def uncovered_volumes(
+        self, ranks: NDArray[np.uint32], levels: Floats, logarithms: bool, gradient: bool, options: Options
+    ) -> tuple[Floats, Floats] | None:
+        (n, k), m = ranks.shape, levels.shape[2]
+        volumes, slopes, complete = np.empty(m), np.empty_like(levels), self.new(self.flag_type)
+        inputs = self.view("uint32_t[]", ranks), n, k, self.view(self.doubles, levels), m, bool(logarithms)
+        outputs = self.view(self.doubles, volumes), self.optional(slopes if gradient else None), complete
+        if status := self.run(self.library.function("uncovered_volumes"), n, k, options, inputs, outputs):
+            self.fail(status, None, None, options)
+        return (volumes, slopes) if complete[0] else None
 
     def predict(self, features: Floats) -> Floats:
         out = np.empty(len(features))

@@ -1,4 +1,4 @@
-"""Lets Ctrl-C reach a long C call.
+"""Lets Ctrl-C reach a long C call, and keeps its progress bar moving.
 
 C polls now and then. Merely entering a Python function runs any pending signal handlers, and if one raises,
 the call is cancelled and the exception is raised again once C has returned. Short calls never poll.
@@ -9,10 +9,17 @@ import threading
 from types import TracebackType
 from typing import Any
 
+import _cffi_backend
+
+from hvcompile.face.progress import report_progress
+
 _raised: dict[int, BaseException] = {}
 
 # Only this thread runs signal handlers, so the others are spared the wait for the GIL.
 main_thread = threading.main_thread().ident
+
+# Where the calls of that thread write how far they have come.
+progress: Any = _cffi_backend.FFI().new("double *")
 
 
 def _after_fork() -> None:
@@ -25,6 +32,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def _poll(data: Any) -> bool:
+    report_progress(progress[0])
     return threading.get_ident() in _raised
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from hvcompile.face import kernel as face
 from hvcompile.face.engine import Engine
+from hvcompile.face.progress import THREAD_BARS
 from hvcompile.model import BUNDLED, Model, load_model
 from hvcompile.runtime import build
 from hvcompile.runtime.engine import CEngine
@@ -58,7 +59,9 @@ class Kernel(face.Kernel):
                     raise
                 say_once("compiler", f"{error}; using the slower NumPy kernel instead")
         if self._numpy is None:
-            self._numpy = build.numpy_module(self.model).ENGINE
+            module = build.numpy_module(self.model)
+            vars(module)["THREAD_BARS"] = THREAD_BARS  # Its copy of the face must report to our bars.
+            self._numpy = module.ENGINE
         return self._numpy
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -38,7 +38,7 @@ class Library:
         except OSError as error:
             raise CompileError(f"the compiled kernel cannot be loaded: {error}") from None
 
-    def function(self, name: str) -> Any:
+    def function(self, name: str, otherwise: Any = None) -> Any:
         """A vendored kernel may have been built without it, which is an error only once it is called."""
 
         def missing(*arguments: Any) -> NoReturn:
@@ -47,7 +47,7 @@ class Library:
         try:
             return getattr(self._handle, f"{self._prefix}_{name}")
         except (AttributeError, self.ffi.error):
-            return missing
+            return otherwise or missing
 
     def pointer_type(self, name: str) -> Any:
         return self.ffi.typeof(f"{self._prefix}_{name} *")

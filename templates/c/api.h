@@ -33,6 +33,7 @@ typedef struct hv_options {
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
     void *poll_data;               /* long call; a non-zero answer cancels it */
+    double *progress;              /* for `poll` to read: the share of the call's present pass that is done */
 } hv_options;
 
 /* lower <= truth <= upper and lower <= value <= upper, up to rounding. */
@@ -53,6 +54,9 @@ const char *hv_strerror(int status);
 /* Bytes of workspace for any call on up to n points with these options; 0 if n or k is out of range.
  * A workspace needs no alignment and keeps nothing between calls. Each thread needs its own. */
 size_t hv_workspace_size(size_t n, size_t k, const hv_options *options);
+
+/* The fewer bytes that suffice for hv_hypervolume() alone. */
+size_t hv_hypervolume_workspace_size(size_t n, size_t k, const hv_options *options);
 
 int hv_hypervolume(const double *points, size_t n, size_t k, const double *ref, const hv_options *options,
                    void *workspace, size_t workspace_size, hv_estimate *out);
@@ -83,6 +87,16 @@ int hv_improvement(const double *points, size_t n, size_t k, const double *ref, 
 int hv_hypervolume_history(const double *points, size_t n, size_t k, const double *ref, const hv_options *options,
                            void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
                            int *exact);
+
+/* The volume that the points leave between the origin and the reference, under each of m increasing maps of the axes.
+ * Expected improvement is such a volume. Each column of `ranks` is an order of 1 to n, and the last is ascending.
+ * Map i takes rank r on axis j to levels[(j * (n + 2) + r) * m + i]: rank 0 is the origin, and n + 1 the reference.
+ * m is a multiple of 8. `slopes` may be NULL, and receives each volume's derivatives by its levels, in their layout.
+ * With `logarithms`, levels and volumes are both logarithms. A box costs k units of a positive budget, and if that
+ * runs out, *complete is 0 and the results mean nothing. */
+int hv_uncovered_volumes(const uint32_t *ranks, size_t n, size_t k, const double *levels, size_t m, int logarithms,
+                         const hv_options *options, void *workspace, size_t workspace_size, double *volumes,
+                         double *slopes, int *complete);
 
 {% endif %}
 /* The raw formula on `rows` rows of HV_FEATURES values. */

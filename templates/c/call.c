@@ -32,12 +32,24 @@ size_t hv_workspace_size(size_t n, size_t k, const hv_options *options)
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
 }
 
-static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *options, void *workspace,
-                        size_t workspace_size)
+size_t hv_hypervolume_workspace_size(size_t n, size_t k, const hv_options *options)
+{
+{% if can_be_exact %}
+    const size_t threads = hv_thread_count(options);
+    if (!hv_countable(n, k, threads)) return 0;
+    const size_t rows = options && options->maximize ? hv_aligned(n * k * sizeof(double)) : 0;
+    return 64 + rows + hv_untracked_set_size(n, k) + hv_volume_scratch(n, k, threads);
+{% else %}
+    return hv_workspace_size(n, k, options);
+{% endif %}
+}
+
+/* Starts a job that needs so many bytes. */
+static int hv_start_sized_job(hv_job *job, size_t n, size_t k, const hv_options *options, void *workspace,
+                              size_t workspace_size, size_t needed)
 {
     const int status = hv_check_shape(n, k);
     if (status) return status;
-    const size_t needed = hv_workspace_size(n, k, options);
     if (!needed) return HV_ERROR_LIMIT;
     if (workspace_size < needed) return HV_ERROR_WORKSPACE;
     if (!workspace) return HV_ERROR_ARGUMENT;
@@ -48,6 +60,7 @@ static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *optio
     job->options = options;
     job->unused = (unsigned char *)workspace + (0 - (uintptr_t)workspace) % 64;
     if (!options) return HV_OK;
+    hv_report(job, 0, 1);
     job->tolerance = options->tolerance;
     job->budget = options->budget == HV_NO_BUDGET ? HUGE_VAL : options->budget;
     if (!(job->tolerance >= 0 && hv_finite(job->tolerance)) || options->threads < 0) return HV_ERROR_ARGUMENT;
@@ -55,12 +68,23 @@ static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *optio
     return hv_asked_to_stop(options, 0) ? HV_ERROR_CANCELLED : HV_OK;
 }
 
+static int hv_start_job(hv_job *job, size_t n, size_t k, const hv_options *options, void *workspace,
+                        size_t workspace_size)
+{
+    return hv_start_sized_job(job, n, k, options, workspace, workspace_size, hv_workspace_size(n, k, options));
+}
+
 /* For the functions that are given all their points at once. */
+static int hv_check_points(const double *points, size_t n)
+{
+    return n > HV_MAX_POINTS ? HV_ERROR_LIMIT : n > 0 && !points ? HV_ERROR_ARGUMENT : HV_OK;
+}
+
 static int hv_start_call(hv_job *job, const double *points, size_t n, size_t k, const hv_options *options,
                          void *workspace, size_t workspace_size)
 {
-    if (n > HV_MAX_POINTS) return HV_ERROR_LIMIT;
-    return n > 0 && !points ? HV_ERROR_ARGUMENT : hv_start_job(job, n, k, options, workspace, workspace_size);
+    const int status = hv_check_points(points, n);
+    return status ? status : hv_start_job(job, n, k, options, workspace, workspace_size);
 }
 
 /* Writes -1 for each maximised objective and 1 for the others, and says whether any is maximised. */

@@ -43,6 +43,12 @@ static int hv_asked_to_stop(const hv_options *options, int may_poll)
     return may_poll && options->poll && options->poll(options->poll_data);
 }
 
+/* Notes how far the call has come. Only for the caller's own thread. */
+HV_INLINE void hv_report(const hv_job *job, double done, double total)
+{
+    if (job->options && job->options->progress) *job->options->progress = done / total;
+}
+
 /* Counts work done on the caller's thread, and says whether to stop. */
 HV_INLINE int hv_spend(hv_job *job, double work)
 {

@@ -38,6 +38,11 @@ HV_INLINE double *hv_tree_point(const hv_tree *tree, size_t slot)
     return tree->points + slot / HV_LEAF_POINTS * HV_LEAF_POINTS * (hv_axes(tree->k) + 1) + slot % HV_LEAF_POINTS;
 }
 
+HV_INLINE size_t hv_tree_row(const hv_tree *tree, size_t slot)
+{
+    return (size_t)hv_tree_point(tree, slot)[hv_axes(tree->k) * HV_LEAF_POINTS];
+}
+
 /* Whether a node may hold a point that lies strictly below `corner`, which has k + 1 values. */
 HV_INLINE int hv_tree_reaches(const hv_tree *tree, size_t node, const double *corner)
 {
@@ -87,6 +92,13 @@ static int hv_update_ideal(hv_tree *tree, size_t node)
         ideal[j] = least;
     }
     return changed;
+}
+
+static void hv_tree_remove(hv_tree *tree, size_t row)
+{
+    const size_t slot = tree->slots[row];
+    for (size_t j = 0; j <= hv_axes(tree->k); j++) hv_tree_point(tree, slot)[j * HV_LEAF_POINTS] = HUGE_VAL;
+    for (size_t node = tree->leaves + slot / HV_LEAF_POINTS; node > 0 && hv_update_ideal(tree, node);) node /= 2;
 }
 
 /* Puts the rows that `order` lists for a node in order of one axis: the next after its parent's on which they differ.

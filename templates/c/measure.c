@@ -1,14 +1,12 @@
 /* ---- Hypervolume, contributions and the least contributor of points given all at once ---- */
 
-/* Starts the job and loads the points into a set in the workspace. */
-static int hv_load_points(hv_set **set, hv_job *job, const double *points, size_t n, size_t k, const double *ref,
-                          const hv_options *options, void *workspace, size_t workspace_size)
+/* Loads the points into a set of so many bytes in the job's workspace. */
+static int hv_load_set(hv_set **set, size_t bytes, hv_job *job, const double *points, size_t n, const double *ref)
 {
+    const size_t k = hv_axes(job->k);
     double sign[HV_AXES], corner[HV_AXES];
-    int status = hv_start_call(job, points, n, k, options, workspace, workspace_size);
-    if (status) return status;
-    k = hv_axes(k);
-    if (hv_read_signs(options, k, sign)) {
+    int status;
+    if (hv_read_signs(job->options, k, sign)) {
         double *rows = (double *)hv_take(job, n * k * sizeof(double));
         hv_apply_signs(points, n, k, sign, rows);
         points = rows;
@@ -16,8 +14,16 @@ static int hv_load_points(hv_set **set, hv_job *job, const double *points, size_
     if ((ref || HV_TAKES_REFERENCE) && (status = hv_read_reference(ref, k, sign, corner)) != HV_OK) return status;
     if ((status = hv_check_values(points, n * k)) != HV_OK) return status;
     if (ref && !HV_TAKES_REFERENCE && !hv_is_own_reference(points, n, k, corner)) return HV_ERROR_REFERENCE;
-    *set = (hv_set *)hv_take(job, hv_set_size(n, k));
+    *set = (hv_set *)hv_take(job, bytes);
     return hv_set_load(*set, n, points, n, HV_TAKES_REFERENCE ? corner : NULL, job);
+}
+
+/* Starts the job and loads the points. */
+static int hv_load_points(hv_set **set, hv_job *job, const double *points, size_t n, size_t k, const double *ref,
+                          const hv_options *options, void *workspace, size_t workspace_size)
+{
+    const int status = hv_start_call(job, points, n, k, options, workspace, workspace_size);
+    return status ? status : hv_load_set(set, hv_set_size(n, k), job, points, n, ref);
 }
 
 int hv_hypervolume(const double *points, size_t n, size_t k, const double *ref, const hv_options *options,
@@ -26,7 +32,10 @@ int hv_hypervolume(const double *points, size_t n, size_t k, const double *ref, 
     hv_job job;
     hv_set *set = NULL;
     if (!out) return HV_ERROR_ARGUMENT;
-    const int status = hv_load_points(&set, &job, points, n, k, ref, options, workspace, workspace_size);
+    const size_t needed = hv_hypervolume_workspace_size(n, k, options);
+    int status = hv_check_points(points, n);
+    if (!status) status = hv_start_sized_job(&job, n, k, options, workspace, workspace_size, needed);
+    if (!status) status = hv_load_set(&set, hv_{{ "untracked_" if can_be_exact else "" }}set_size(n, k), &job, points, n, ref);
     return status ? status : hv_set_hypervolume(set, &job, out);
 }
 

@@ -84,7 +84,7 @@ HV_INLINE size_t hv_place_in_plane(hv_population latest, size_t fronts, const do
 static size_t hv_rank_scratch(size_t n, size_t k)
 {
     return hv_aligned((k + 1) * hv_stride(n) * sizeof(double)) + hv_aligned(n * sizeof(hv_item)) +
-           2 * hv_aligned(n * sizeof(uint32_t)) + hv_sort_scratch(n);
+           2 * hv_aligned(n * sizeof(uint32_t)) + hv_sort_scratch(n) + (k == 2 ? 0 : hv_tree_scratch(n, k));
 }
 
 /* Ranks n finite rows, and counts each rank, as far as the front that takes their number beyond `keep`. The other rows
@@ -108,15 +108,29 @@ static int hv_rank_rows(const double *rows, size_t n, size_t keep, uint32_t *ran
     memset(columns, 0, (k + 1) * stride * sizeof(double));
     memset(sizes, 0, n * sizeof *sizes);
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
+    size_t rank = 0;
+    hv_tree tree = {k, 0, NULL, NULL, NULL, NULL}; /* takes the place of `all` once that is large */
     for (size_t i = 0; i < n && !hv_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const size_t rank =
-            k == 2 ? hv_place_in_plane(all, fronts, row) : (size_t)hv_place(all, stored, k, row, NULL, NULL);
+        if (stored == HV_RANKED_BY_SCAN && !tree.points && 8 * (n - i) > n) {
+            tree = hv_build_rank_tree(rows, n, job);
+            for (size_t earlier = 0; earlier < i; earlier++) hv_record_rank(&tree, order[earlier], ranks[order[earlier]]);
+        }
+        int repeated = i > 0;
+        for (size_t j = 0; repeated && j < k; j++) repeated = row[j] == rows[order[i - 1] * k + j];
+        if (!repeated)
+            rank = k == 2        ? hv_place_in_plane(all, fronts, row)
+                   : tree.points ? hv_rank_in_tree(&tree, row)
+                                 : (size_t)hv_place(all, stored, k, row, NULL, NULL);
         ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
-        const size_t place = k == 2 ? rank : stored++;
-        for (size_t j = 0; j < k; j++) columns[j * stride + place] = row[j];
-        all.rank[place] = (double)rank;
+        if (tree.points) {
+            hv_record_rank(&tree, order[i], rank);
+        } else if (!repeated) {
+            const size_t place = k == 2 ? rank : stored++;
+            for (size_t j = 0; j < k; j++) columns[j * stride + place] = row[j];
+            all.rank[place] = (double)rank;
+        }
         fronts += rank == fronts;
         sizes[rank]++;
         for (counted++; counted - sizes[fronts - 1] > keep;) counted -= sizes[--fronts];

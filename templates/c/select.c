@@ -73,9 +73,13 @@ static int hv_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, con
                 row_of[i] = (uint32_t)i;
             }
             status = hv_set_load(set, capacity, rows, n, HV_TAKES_REFERENCE ? ref : NULL, job);
+{% if can_be_exact %}
+            if (hv_thin_large(set, ids, room, job)) return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
+{% endif %}
         }
         if (status || (status = hv_set_least(set, job, &least)) != HV_OK) return status;
         if (hv_spend(job, (double)(8 * n * k))) return HV_ERROR_CANCELLED;
+        hv_report(job, (double)(capacity - n), (double)(capacity - room));
         job->unproven |= !least.proven;
         loaded = hv_set_erase(set, least.index);
         hv_close_gap(row_of, sizeof *row_of, n, least.index);

@@ -19,6 +19,8 @@
 
 {% include "c/reference.c" %}
 
+{% include "c/ranks_large.c" %}
+
 {% include "c/ranks.c" %}
 
 {% include "c/eviction_order.c" %}
@@ -29,6 +31,8 @@
 {% if takes_reference %}
 
 {% include "c/cover/improvement.c" %}
+
+{% include "c/cover/uncovered_boxes.c" %}
 {% endif %}
 
 {% include "c/select.c" %}

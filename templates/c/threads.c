@@ -49,6 +49,7 @@ static void hv_take_tasks(hv_team *team, size_t worker)
         const size_t end = team->next = team->count - first > batch ? first + batch : team->count;
         hv_unlock(team->job);
         if (first == end) return;
+        if (worker == 0 && !team->job->selecting) hv_report(team->job, (double)first, (double)team->count);
         for (size_t index = first; index < end; index++) team->task(team->context, worker, index);
     }
 }
@@ -116,5 +117,8 @@ static void hv_run_tasks(hv_job *job, size_t count, double work, hv_task *task, 
     }
 #endif
     (void)work;
-    for (size_t index = 0; index < count && !job->cancelled; index++) task(context, 0, index);
+    for (size_t index = 0; index < count && !job->cancelled; index++) {
+        if (!job->selecting) hv_report(job, (double)index, (double)count);
+        task(context, 0, index);
+    }
 }

@@ -1,10 +1,13 @@
 """The C paths that only large or awkward fronts reach, against WFG."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
 import hvcompile as hv
 from hvcompile import oracle
+from hvcompile.face.dominance import front_ranks
 from hvcompile.optimize.shapes import draw_front
 
 kernel = hv.load(backend="c")
@@ -95,3 +98,63 @@ def test_two_objectives_thin_as_the_general_method_does(shape):
     points = np.vstack([points, points[:50]])
     flat = np.column_stack([points, np.zeros(len(points))])
     assert np.array_equal(kernel.select(points, 40, [0.9, 0.95]), kernel.select(flat, 40, [0.9, 0.95, 1]))
+
+
+def evicted_in_turn(points, keep, ref):
+    """SMS-EMOA's rule on one front, from fresh calls that are too few to use a tree."""
+    rows = np.arange(len(points))
+    while len(rows) > keep:
+        rows = rows[kernel.select(points[rows], max(keep, len(rows) - 500), ref)]
+    return rows
+
+
+@pytest.mark.parametrize("shape", ["concave", "ties", "degenerate"])
+@pytest.mark.parametrize(("k", "n"), [(3, 4000), (4, 1300)])
+def test_many_evictions_at_once_leave_the_same_survivors(shape, k, n):
+    front = draw_front(shape, n, k, seed=6)
+    points = np.vstack([front, front[::9]])
+    assert kernel.select(points, 60, 1.1, threads=2).tolist() == evicted_in_turn(points, 60, 1.1).tolist()
+
+
+@pytest.mark.parametrize("k", [3, 5])
+def test_whole_fronts_of_a_large_cloud(k):
+    points = np.random.default_rng(k).integers(0, 40 if k == 3 else 12, (9000, k)).astype(float)
+    ranks = front_ranks(points)
+    whole = np.flatnonzero(ranks <= np.sort(ranks)[7000])
+    assert kernel.select(points, len(whole)).tolist() == whole.tolist()
+
+
+@pytest.mark.parametrize("shape", ["concave", "ties"])
+@pytest.mark.parametrize(("k", "n"), [(4, 1200), (5, 2100)])
+def test_contributions_from_neighbours_equal_those_from_a_scan(shape, k, n):
+    front = draw_front(shape, n, k, seed=6)
+    points = np.vstack([front, front[:9], front[9:40] + 0.01, front[:3] + 1])
+    found, rows = kernel.contributions(points, 1.1).value, range(0, len(points), 11)
+    scanned = [
+        kernel.improvement(np.delete(points, row, axis=0), points[[row]], 1.1).value[0] for row in rows
+    ]
+    assert found[rows] == pytest.approx(scanned, rel=1e-10, abs=0)
+    values = kernel.contributions(front, 1.1).value
+    assert kernel.least_contributor(front, 1.1) == np.flatnonzero(values <= values.min() * (1 + 1e-12))[-1]
+
+
+@pytest.mark.parametrize("shape", ["concave", "ties"])
+@pytest.mark.parametrize("k", [2, 3])
+def test_a_large_front_follows_changes_after_a_sweep(shape, k):
+    rng = np.random.default_rng(k)
+    points = draw_front(shape, 500, k, seed=6)
+    front = kernel.Front(np.vstack([points[:400], points[:20] + 0.001]), 1.1)
+    for point in points[400:]:
+        assert front.least_contributor() == front.ids[kernel.least_contributor(front.points, 1.1)]
+        front.remove(front.least_contributor() if rng.random() < 0.7 else rng.choice(front.ids))
+        front.add(point)
+
+
+def test_a_hypervolume_reserves_little_more_than_its_points():
+    points = np.random.default_rng(0).random((1_000_000, 2))
+    kernel.engine(2)
+    tracemalloc.start()
+    kernel.hypervolume(points, 1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3.1 * points.nbytes

@@ -42,7 +42,8 @@ def test_greedy_on_bounds_is_proven_only_when_it_is_right(kernel, make):
     ample = kernel.select(points, 30, 1.25, method="greedy", budget=1e12, details=True)
     assert ample.proven and ample.survivors.tolist() == exact.tolist()
     rough = kernel.select(points, 30, 1.25, method="greedy", budget=1, details=True)
-    assert not rough.proven and len(set(rough.survivors)) == 30
+    assert len(set(rough.survivors)) == 30 and (make is whole_numbers or not rough.proven)
+    assert not rough.proven or rough.survivors.tolist() == exact.tolist()
     assert (
         hv.hypervolume(points[rough.survivors], 1.25).value > 0.98 * hv.hypervolume(points[exact], 1.25).value
     )

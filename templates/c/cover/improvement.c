@@ -5,8 +5,8 @@ typedef struct hv_candidates {
     const double *rows; /* as the caller gave them; if NULL, each of the set's points is added to those before it */
     double sign[HV_AXES];
     hv_walker *workers[HV_MAX_THREADS];
-    hv_search *searches[HV_MAX_THREADS]; /* NULL if the set is scanned whole */
-    int exact;                           /* no budget or tolerance applies */
+    const hv_index *index; /* NULL if the set is scanned whole */
+    int exact;             /* no budget or tolerance applies */
     double *value, *lower, *upper;
 } hv_candidates;
 
@@ -31,7 +31,7 @@ static int hv_pose_candidate(const void *context, size_t worker, size_t i, hv_qu
     if (c->rows && !hv_read_candidate(c->rows + i * k, c->sign, set->unscaled_ref, q->box.lo, k)) return 0;
     for (size_t j = 0; c->rows && j < k; j++)
         if (set->shift[j]) q->box.lo[j] = ldexp(q->box.lo[j], -set->shift[j]);
-    if (c->searches[worker]) hv_keep_neighbours(q, c->searches[worker], c->rows ? set->count : i);
+    if (c->index) hv_keep_neighbours(q, c->index, c->rows ? set->count : i);
     return 1;
 }
 
@@ -46,11 +46,8 @@ static int hv_measure_candidates(hv_candidates *c, size_t m, hv_job *job, int *e
 {
     const size_t k = hv_axes(job->k), n = c->set->count;
     const double cap = hv_cap(job, n, 0);
-    hv_tree tree;
     hv_batch batch = {hv_pose_candidate, c, c->value, c->lower, c->upper, 0, 0, 0, 0};
-    memset(c->searches, 0, job->threads * sizeof *c->searches);
-    if (n > 0 && (!c->rows || hv_worth_a_tree(m, n, k)))
-        hv_take_searches(job, hv_all_points(c->set), &tree, c->searches);
+    c->index = n > 0 && (!c->rows || hv_worth_a_tree(m, n, k)) ? hv_take_index(job, hv_all_points(c->set)) : NULL;
     hv_take_walkers(job, n, c->workers);
     c->exact = hv_goes_exact(job, cap);
     if (c->exact)

@@ -7,6 +7,7 @@ typedef struct hv_least_search {
     int direct;           /* every pass tries for the exact contribution */
     double left;          /* of the budget */
     double *best;         /* the least exact contribution that each worker has found */
+    const hv_index *index; /* NULL if the set is scanned whole */
 } hv_least_search;
 
 /* The points that get a pass next, which threads may share, in rising order of their keys. */
@@ -37,6 +38,7 @@ static void hv_try_exactly(hv_least_search *search, size_t i, size_t worker, int
 {
     hv_question q = hv_about_point(search->set, i, search->workers[worker]);
     q.any_cells = 1;
+    if (search->index) hv_keep_neighbours(&q, search->index, search->set->count);
     q.enough = first_bound ? -1 : search->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hv_tie);
     const hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
@@ -68,7 +70,8 @@ static void hv_first_look(void *context, size_t worker, size_t index)
     hv_least_search *search = (hv_least_search *)context;
     hv_set *set = search->set;
     hv_walker *w = search->workers[worker];
-    const size_t i = set->count - 1 - index;
+    const size_t i = search->index && set->unknown == set->count ? hv_tree_row(&search->index->tree, index) : set->count - 1 - index;
+    if (w->cancelled) return;
     if (set->estimating)
         hv_sample_point(set, i, w, {{ FIRST_SAMPLES }});
     else if (search->direct) /* threads share the first looks, but not the passes that follow mere bounds */

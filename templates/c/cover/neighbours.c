@@ -23,25 +23,33 @@ HV_INLINE int hv_worth_a_tree(size_t questions, size_t n, size_t k)
     return questions >= 512 && k <= 8 && n >= (size_t)64 << k;
 }
 
-static size_t hv_search_scratch(size_t n, size_t k)
+/* A tree of a set's points, and a search in it for each of the job's threads. */
+typedef struct hv_index {
+    hv_tree tree;
+    hv_search *searches[HV_MAX_THREADS];
+} hv_index;
+
+static size_t hv_index_scratch(size_t n, size_t k, size_t threads)
 {
-    return hv_aligned(sizeof(hv_search)) + hv_aligned(n * sizeof(uint32_t)) + hv_aligned(n / 8 + 8) +
-           k * hv_stride(n) * sizeof(double);
+    const size_t search = hv_aligned(sizeof(hv_search)) + hv_aligned(n * sizeof(uint32_t)) + hv_aligned(n / 8 + 8) +
+                          k * hv_stride(n) * sizeof(double);
+    return hv_aligned(sizeof(hv_index)) + hv_tree_scratch(n, k) + threads * search;
 }
 
-/* Builds a tree of the points, and takes a search in it for each of the job's threads. */
-static void hv_take_searches(hv_job *job, hv_block points, hv_tree *tree, hv_search **searches)
+static hv_index *hv_take_index(hv_job *job, hv_block points)
 {
     const size_t n = points.count;
     size_t worker = 0;
-    *tree = hv_build_tree(points.columns, 1, points.stride, n, job);
+    hv_index *index = (hv_index *)hv_take(job, sizeof *index);
+    index->tree = hv_build_tree(points.columns, 1, points.stride, n, job);
     do {
-        hv_search *s = searches[worker] = (hv_search *)hv_take(job, sizeof *s);
-        s->tree = tree;
+        hv_search *s = index->searches[worker] = (hv_search *)hv_take(job, sizeof *s);
+        s->tree = &index->tree;
         s->found = (uint32_t *)hv_take(job, n * sizeof *s->found);
         s->rows = (uint64_t *)memset(hv_take(job, n / 8 + 8), 0, n / 8 + 8);
         s->columns = (double *)hv_take(job, hv_axes(job->k) * hv_stride(n) * sizeof(double));
     } while (++worker < job->threads);
+    return index;
 }
 
 HV_INLINE int hv_is_blocked(const hv_search *s, const double *point, size_t k)
@@ -116,7 +124,7 @@ HV_INLINE int hv_search_leaf(hv_search *s, size_t node, size_t k)
 }
 
 /* Visits the nodes nearest to lo first, since their points shrink the box most. Returns how many it looked at. */
-static size_t hv_search_tree(hv_search *s)
+HV_OUTLINE size_t hv_search_tree(hv_search *s)
 {
     const hv_tree *tree = s->tree;
     const size_t k = hv_axes(tree->k);
@@ -138,9 +146,8 @@ static size_t hv_search_tree(hv_search *s)
 
 static void hv_order_by_row(hv_search *s)
 {
-    const size_t k = hv_axes(s->tree->k);
     for (size_t i = 0; i < s->count; i++) {
-        const size_t row = (size_t)hv_tree_point(s->tree, s->found[i])[k * HV_LEAF_POINTS];
+        const size_t row = hv_tree_row(s->tree, s->found[i]);
         s->rows[row / 64] |= (uint64_t)1 << row % 64;
     }
     for (size_t word = 0, i = 0; i < s->count; word++)
@@ -150,8 +157,9 @@ static void hv_order_by_row(hv_search *s)
 
 /* Narrows a question about what the tree's first `rows` points leave uncovered: shrinks its box, and keeps only the
  * points that reach in. Under a budget they stay in order, so that a pass reaches the same cells as it would have. */
-static void hv_keep_neighbours(hv_question *q, hv_search *s, size_t rows)
+HV_OUTLINE void hv_keep_neighbours(hv_question *q, const hv_index *index, size_t rows)
 {
+    hv_search *s = index->searches[q->walker->worker];
     const size_t k = hv_axes(s->tree->k);
     memcpy(s->corner, q->box.hi, k * sizeof(double));
     s->corner[k] = (double)rows;

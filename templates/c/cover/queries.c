@@ -1,12 +1,24 @@
 /* ---- The set's three questions ---- */
 
+static size_t hv_walking_scratch(size_t n, size_t k, size_t threads)
+{
+    return threads * hv_walker_scratch(n, k) + hv_shared_pass_scratch(k);
+}
+
 static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
 {
-    const size_t walking = threads * (hv_walker_scratch(n, k) + hv_search_scratch(n, k)) + hv_shared_pass_scratch(k) +
-                           hv_tree_scratch(n, k);
     const size_t sweeping = k <= 3 ? hv_sweep_scratch(n) : 0, slicing = hv_slices_scratch(n, k, threads);
-    const size_t most = hv_aligned(n * sizeof(hv_estimate)) + walking + (sweeping > slicing ? sweeping : slicing);
+    const size_t searching = hv_index_scratch(n, k, threads), whole = sweeping > slicing ? sweeping : slicing;
+    /* hv_thinning_scratch() is also room enough for a pair of bounds for each point. */
+    const size_t most = hv_thinning_scratch(n) + hv_walking_scratch(n, k, threads) + (searching > whole ? searching : whole);
     return most > hv_chain_scratch(n) ? most : hv_chain_scratch(n);
+}
+
+/* Bytes that hv_set_hypervolume() takes from the job, for a set that has just been loaded. */
+static size_t hv_volume_scratch(size_t n, size_t k, size_t threads)
+{
+    if (k <= 2) return hv_aligned(n * sizeof(hv_item)) + hv_sort_scratch(n);
+    return k == 3 ? hv_sweep_scratch(n) : hv_walking_scratch(n, k, threads) + hv_slices_scratch(n, k, threads);
 }
 
 /* Releases the scratch that was taken since `mark`, and gives the query's status. */
@@ -44,7 +56,7 @@ static double hv_exact_volume(hv_set *set, hv_walker **workers, hv_job *job)
     const size_t k = hv_axes(set->k), n = set->count;
     if (set->measured == n) return set->volume;
     const int few_new = set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0);
-    if (k <= 3 && !few_new) return hv_sweep(hv_all_points(set), set->ref, NULL, job);
+    if (k <= 3 && !few_new) return hv_sweep_hypervolume(hv_all_points(set), set->ref, job);
     hv_question q = hv_about_all(set, workers);
     q.any_cells = 1;
     if (few_new) return set->volume + hv_slice(&q, set->measured, HUGE_VAL, 1).sure;
@@ -59,7 +71,8 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
     unsigned char *mark = job->unused;
     const double cap = hv_cap(job, set->count, 0);
     hv_walker *workers[HV_MAX_THREADS];
-    hv_take_walkers(job, set->count, workers);
+    workers[0] = NULL;
+    if (hv_axes(set->k) > 3 || set->measured > 0) hv_take_walkers(job, set->count, workers);
     if (set->count == 0) {
         *out = hv_exactly(0);
     } else if (hv_goes_exact(job, cap)) {
@@ -81,6 +94,8 @@ static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
 typedef struct hv_survey {
     hv_set *set;
     hv_walker **workers;
+    const hv_index *index; /* NULL if the set is scanned whole */
+    int exact;             /* no budget or tolerance applies */
     double *value;
 } hv_survey;
 
@@ -88,17 +103,19 @@ static int hv_pose_contribution(const void *context, size_t worker, size_t i, hv
 {
     const hv_survey *survey = (const hv_survey *)context;
     *q = hv_about_point(survey->set, i, survey->workers[worker]);
+    q->any_cells = survey->exact;
+    if (survey->index) hv_keep_neighbours(q, survey->index, survey->set->count);
     return 1;
 }
 
-/* The exact contribution of point i. One that is already known stands. */
-static void hv_survey_point(void *context, size_t worker, size_t i)
+/* The exact contribution of one point, unless it is known. In a tree's order, the neighbours are still in the cache. */
+static void hv_survey_point(void *context, size_t worker, size_t place)
 {
     const hv_survey *survey = (const hv_survey *)context;
-    if (!hv_known(survey->set, i)) {
+    const size_t i = survey->index ? hv_tree_row(&survey->index->tree, place) : place;
+    if (!hv_known(survey->set, i) && !survey->workers[worker]->cancelled) {
         hv_question q;
         hv_pose_contribution(survey, worker, i, &q);
-        q.any_cells = 1;
         const hv_tally tally = hv_run_pass(&q, 0, HUGE_VAL, 0);
         if (!q.walker->cancelled) hv_record_pass(survey->set, i, q.walker, &tally, 0);
     }
@@ -111,14 +128,15 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
     const double cap = hv_cap(job, n, 0);
     unsigned char *mark = job->unused;
     hv_walker *workers[HV_MAX_THREADS];
-    hv_survey survey = {set, workers, value};
+    hv_survey survey = {set, workers, NULL, hv_goes_exact(job, cap), value};
     hv_batch batch = {hv_pose_contribution, &survey, value, value, value, 0, 0, 0, 0};
     workers[0] = NULL;
     if (hv_out_of_range(set)) return HV_ERROR_RANGE;
+    if (k > 3 && hv_worth_a_tree(n, n, k)) survey.index = hv_take_index(job, hv_all_points(set));
     if (k > 3) hv_take_walkers(job, n, workers);
     if (k <= 3) {
-        if (n > 0) hv_sweep(hv_all_points(set), set->ref, value, job);
-    } else if (hv_goes_exact(job, cap)) {
+        if (n > 0) hv_sweep_shares(hv_all_points(set), set->ref, value, NULL, job);
+    } else if (survey.exact) {
         hv_start_tracking(set, set->estimating);
         hv_run_tasks(job, n, hv_likely_work(n, n, k), hv_survey_point, &survey);
     } else {
@@ -147,25 +165,27 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
     const double cap = hv_cap(job, n, set->unknown);
     double best[HV_MAX_THREADS];
     const int direct = hv_direct(job, cap) || (hv_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hv_least_search search = {set, workers, job->spared, direct, cap, best};
+    hv_least_search search = {set, workers, job->spared, direct, cap, best, NULL};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hv_start_tracking(set, cap < HUGE_VAL);
     set->draws++;
     if (k <= 3 && set->unknown == n) {
-        hv_sweep(hv_all_points(set), set->ref, hv_field(set, HV_LOWER), job);
+        /* Without the reaches, every change would lower every bound. That matters only in a large set. */
+        hv_sweep_shares(hv_all_points(set), set->ref, hv_field(set, HV_LOWER), n > 256 ? hv_reach(set, 0) : NULL, job);
         memcpy(hv_field(set, HV_UPPER), hv_field(set, HV_LOWER), n * sizeof(double));
         for (size_t i = 0; i < n; i++) hv_field(set, HV_RETAINED)[i] = 1;
         set->tracking = !job->cancelled;
         set->newest = 0;
         hv_take_walkers(job, n, workers);
     } else {
+        if (direct && hv_worth_a_tree(set->unknown, n, k)) search.index = hv_take_index(job, hv_all_points(set));
         hv_take_walkers(job, n, workers);
         hv_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 16, hv_first_look, &search);
     }
     if (!job->cancelled) {
         set->unknown = 0;
         hv_find_least(&search, job, out);
-        if (k <= 3 && set->exponent > 0) hv_try_exactly(&search, out->index, 0, 0); /* a sweep finds no reach */
+        if (k <= 3 && set->exponent > 0) hv_try_exactly(&search, out->index, 0, 0); /* to be sure of its reach */
     }
     return hv_finish(job, mark, workers[0]);
 }

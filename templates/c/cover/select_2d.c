@@ -19,11 +19,6 @@ HV_INLINE double hv_rectangle(const hv_link *links, size_t i)
     return (links[links[i].right].x - links[i].x) * (links[links[i].left].y - links[i].y);
 }
 
-HV_INLINE void hv_replay(double *tree, size_t leaf, double value)
-{
-    for (tree[leaf] = value; leaf > 1; leaf /= 2) tree[leaf / 2] = value = hv_lesser(value, tree[leaf ^ 1]);
-}
-
 /* Leaves `room` of the ids, in order. Returns 0, having done nothing, if the axes would need scaling. */
 static int hv_thin_chain(const double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hv_job *job)
 {
@@ -37,8 +32,7 @@ static int hv_thin_chain(const double *rows, uint32_t *ids, size_t n, size_t roo
     const double spans[2] = {ref[0] - by_x[0].key, ref[1] - rows[2 * by_x[n - 1].index + 1]};
     if (hv_needs_scaling(spans[0], 2) || hv_needs_scaling(spans[1], 2)) return 0;
 
-    size_t leaves = 1;
-    while (leaves < n) leaves *= 2;
+    const size_t leaves = hv_tournament_leaves(n);
     links[n].x = ref[0];
     links[n].y = ref[1];
     for (size_t place = 0; place < n; place++) {
@@ -48,16 +42,15 @@ static int hv_thin_chain(const double *rows, uint32_t *ids, size_t n, size_t roo
                               (uint32_t)(place + 1 < n ? by_x[place + 1].index : n)};
         links[i] = link;
     }
-    for (size_t i = 0; i < leaves; i++) tree[leaves + i] = i < n ? hv_rectangle(links, i) : HUGE_VAL;
-    for (size_t node = leaves - 1; node > 0; node--) tree[node] = hv_lesser(tree[2 * node], tree[2 * node + 1]);
+    for (size_t i = 0; i < n; i++) tree[leaves + i] = hv_rectangle(links, i);
+    hv_start_tournament(tree, leaves, n);
 
     for (size_t left = n; left > room && !hv_spend(job, 1024); left--) {
-        size_t node = 1;
-        while (node < leaves) node = 2 * node + (tree[2 * node + 1] <= tree[1] * (1 + hv_tie));
-        const hv_link gone = links[node - leaves];
+        const size_t least = hv_tournament_loser(tree, leaves);
+        const hv_link gone = links[least];
         links[gone.left].right = gone.right;
         links[gone.right].left = gone.left;
-        hv_replay(tree, node, HUGE_VAL);
+        hv_replay(tree, leaves + least, HUGE_VAL);
         if (gone.left < n) hv_replay(tree, leaves + gone.left, hv_rectangle(links, gone.left));
         if (gone.right < n) hv_replay(tree, leaves + gone.right, hv_rectangle(links, gone.right));
     }

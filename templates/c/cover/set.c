@@ -59,6 +59,10 @@ static void hv_export_weight(hv_job *job, double weight);
 
 {% include "c/cover/far_reference.c" %}
 
+{% include "c/cover/tournament.c" %}
+
 {% include "c/cover/select_2d.c" %}
+
+{% include "c/cover/select_large.c" %}
 
 {% include "c/cover/queries.c" %}

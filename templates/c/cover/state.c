@@ -37,10 +37,16 @@ enum {
 
 HV_INLINE size_t hv_count_fields(int estimating, size_t k) { return estimating ? HV_PER_WALL + k : (size_t)HV_VALUE; }
 
+/* The leading part of a set, which is all that loading it and asking for its hypervolume use. */
+static size_t hv_untracked_set_size(size_t capacity, size_t k)
+{
+    return hv_aligned(sizeof(hv_set)) + k * hv_stride(capacity) * sizeof(double);
+}
+
 /* Up to 3 objectives nothing is ever estimated. */
 static size_t hv_set_size(size_t capacity, size_t k)
 {
-    return hv_aligned(sizeof(hv_set)) + (2 * k + hv_count_fields(k > 3, k)) * hv_stride(capacity) * sizeof(double);
+    return hv_untracked_set_size(capacity, k) + (k + hv_count_fields(k > 3, k)) * hv_stride(capacity) * sizeof(double);
 }
 
 HV_INLINE double *hv_axis(hv_set *set, size_t j)

@@ -58,9 +58,20 @@ static size_t hv_sweep_scratch(size_t n)
            hv_aligned((n + 1) * sizeof(double)) + hv_sort_scratch(n);
 }
 
-/* One or two objectives; with one, every y is 0 and the reference's is 1. Adds to `own`, if it is given, what each
- * point covers alone. own[n] is a place for nobody's. */
-HV_INLINE double hv_sweep_line(hv_block points, const double *ref, size_t k, double *own, hv_job *job)
+/* What each of n points covers alone. */
+typedef struct hv_shares {
+    double *volume; /* volume[n] is a place for nobody's */
+    double *reach;  /* NULL, or columns like the points', for the upper corner of a box around each one's share */
+    size_t stride;
+} hv_shares;
+
+HV_INLINE void hv_extend_reach(hv_shares shares, size_t owner, size_t j, double x)
+{
+    shares.reach[j * shares.stride + owner] = hv_greater(shares.reach[j * shares.stride + owner], x);
+}
+
+/* One or two objectives; with one, every y is 0 and the reference's is 1. Adds to the shares, if they are given. */
+HV_INLINE double hv_sweep_line(hv_block points, const double *ref, size_t k, const hv_shares *shares, hv_job *job)
 {
     const size_t n = points.count;
     hv_item *by_x = (hv_item *)hv_take(job, n * sizeof *by_x);
@@ -70,12 +81,17 @@ HV_INLINE double hv_sweep_line(hv_block points, const double *ref, size_t k, dou
     size_t owner = n;
     for (size_t i = 0; i < n; i++) {
         const double y = k == 1 ? 0 : points.columns[points.stride + by_x[i].index];
-        const double width = (i + 1 < n ? by_x[i + 1].key : ref[0]) - by_x[i].key;
+        const double right = i + 1 < n ? by_x[i + 1].key : ref[0], width = right - by_x[i].key;
         roof = hv_lesser(roof, hv_greater(y, lowest));
         owner = y < lowest ? by_x[i].index : owner;
         lowest = hv_lesser(y, lowest);
         covered += width * (top - lowest);
-        if (own) own[owner] += width * (roof - lowest);
+        if (!shares) continue;
+        shares->volume[owner] += width * (roof - lowest);
+        if (shares->reach && width > 0 && roof > lowest) {
+            hv_extend_reach(*shares, owner, 0, right);
+            if (k == 2) hv_extend_reach(*shares, owner, 1, roof);
+        }
     }
     return covered;
 }
@@ -135,14 +151,20 @@ static double hv_sweep_volume(hv_block points, const double *ref, hv_job *job)
 }
 
 /* Gives a strip's owner the box that it has swept out since it last changed. */
-HV_INLINE void hv_settle(const hv_strip *strips, hv_strip *strip, double z, double *own)
+HV_INLINE void hv_settle(const hv_strip *strips, hv_strip *strip, double z, hv_shares shares)
 {
-    own[strip->owner] += (strips[strip->next].x - strip->x) * (strip->roof - strip->y) * (z - strip->z);
+    const double right = strips[strip->next].x;
+    shares.volume[strip->owner] += (right - strip->x) * (strip->roof - strip->y) * (z - strip->z);
+    if (shares.reach && right > strip->x && strip->roof > strip->y && z > strip->z) {
+        hv_extend_reach(shares, strip->owner, 0, right);
+        hv_extend_reach(shares, strip->owner, 1, strip->roof);
+        hv_extend_reach(shares, strip->owner, 2, z);
+    }
     strip->z = z;
 }
 
 /* All contributions, as sums of boxes (after Emmerich and Fonseca 2011). Dominated points lower the roof. */
-static void hv_sweep_contributions(hv_block points, const double *ref, double *own, hv_job *job)
+static void hv_sweep_contributions(hv_block points, const double *ref, hv_shares shares, hv_job *job)
 {
     const hv_plane plane = hv_take_plane(points, ref, job);
     hv_strip *strips = plane.strips;
@@ -151,14 +173,14 @@ static void hv_sweep_contributions(hv_block points, const double *ref, double *o
         const double y = points.columns[points.stride + row], z = plane.by_z[i].key;
         hv_strip *left = &strips[hv_ranks_before(plane.live, rank)], *changed = NULL;
         if (left->roof <= y) continue;
-        hv_settle(strips, left, z, own);
+        hv_settle(strips, left, z, shares);
         strips[rank] = *left;
         strips[rank].x = points.columns[row];
         left->next = (uint32_t)rank;
         hv_ranks_add(plane.live, rank);
         for (size_t at = rank; strips[at].roof > y; at = strips[at].next) {
             hv_strip *strip = &strips[at];
-            hv_settle(strips, strip, z, own);
+            hv_settle(strips, strip, z, shares);
             strip->roof = hv_greater(y, strip->y);
             strip->owner = y < strip->y ? (uint32_t)row : strip->owner;
             strip->y = hv_lesser(y, strip->y);
@@ -170,26 +192,32 @@ static void hv_sweep_contributions(hv_block points, const double *ref, double *o
             }
         }
     }
-    for (size_t at = 0; at <= points.count; at = strips[at].next) hv_settle(strips, &strips[at], ref[2], own);
+    for (size_t at = 0; at <= points.count; at = strips[at].next) hv_settle(strips, &strips[at], ref[2], shares);
 }
 
-/* The hypervolume of n > 0 points or, if `contributions` is given, those instead. */
-static double hv_sweep(hv_block points, const double *ref, double *contributions, hv_job *job)
+/* The hypervolume of n > 0 points. */
+static double hv_sweep_hypervolume(hv_block points, const double *ref, hv_job *job)
+{
+    const size_t k = hv_axes(job->k);
+    unsigned char *mark = job->unused;
+    const double volume = k == 3 ? hv_sweep_volume(points, ref, job) : hv_sweep_line(points, ref, k, NULL, job);
+    job->unused = mark;
+    return volume;
+}
+
+/* Writes the contributions of n > 0 points and, if `reach` is given, their reaches. */
+static void hv_sweep_shares(hv_block points, const double *ref, double *contributions, double *reach, hv_job *job)
 {
     const size_t k = hv_axes(job->k), n = points.count;
     unsigned char *mark = job->unused;
-    double volume = 0;
-    if (contributions) {
-        double *own = (double *)hv_take(job, (n + 1) * sizeof *own);
-        memset(own, 0, (n + 1) * sizeof *own);
-        if (k == 3)
-            hv_sweep_contributions(points, ref, own, job);
-        else
-            hv_sweep_line(points, ref, k, own, job);
-        memcpy(contributions, own, n * sizeof *own);
-    } else {
-        volume = k == 3 ? hv_sweep_volume(points, ref, job) : hv_sweep_line(points, ref, k, NULL, job);
-    }
+    const hv_shares shares = {(double *)hv_take(job, (n + 1) * sizeof(double)), reach, points.stride};
+    memset(shares.volume, 0, (n + 1) * sizeof(double));
+    for (size_t j = 0; reach && j < k; j++)
+        memcpy(reach + j * points.stride, points.columns + j * points.stride, n * sizeof(double));
+    if (k == 3)
+        hv_sweep_contributions(points, ref, shares, job);
+    else
+        hv_sweep_line(points, ref, k, &shares, job);
+    memcpy(contributions, shares.volume, n * sizeof(double));
     job->unused = mark;
-    return volume;
 }

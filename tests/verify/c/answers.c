@@ -89,6 +89,54 @@ static void measure(const problem *p, hv_front *front, size_t skew) {
     free(space.block), free(value), free(lower), free(upper), free(slots);
 }
 
+#ifndef MOMENTS
+/* The later half of the rows are candidates for the earlier half. */
+static void improve(const problem *p) {
+    size_t half = p->n / 2, m = p->n - half, k = p->k, size = hv_hypervolume_workspace_size(p->n, k, &p->options);
+    workspace space = reserve(half + 1, k, &p->options, 1), whole = reserve(p->n, k, &p->options, 2);
+    double *value = NEW(double, p->n), *lower = NEW(double, p->n), *upper = NEW(double, p->n), total = 0;
+    char *small = NEW(char, size);
+    hv_estimate volume;
+    int exact;
+
+    OK(hv_hypervolume(p->points, p->n, k, p->ref, &p->options, small, size, &volume));
+    check_estimate(p, volume.value, volume.lower, volume.upper, volume.exact, p->total);
+    OK(hv_improvement(p->points, half, k, p->ref, p->points + half * k, m, &p->options, IN(space), value, lower, upper,
+                      &exact));
+    for (size_t i = 0; i < m; i++)
+        check_estimate(p, value[i], lower[i], upper[i], exact, p->parts ? exclusive(p->points, half + i, half, k) : 0);
+    OK(hv_hypervolume_history(p->points, p->n, k, p->ref, &p->options, IN(whole), value, lower, upper, &exact));
+    for (size_t i = 0; i < p->n; i++) {
+        if (p->parts) total += exclusive(p->points, i, i, k);
+        check_estimate(p, value[i], lower[i], upper[i], exact, total);
+    }
+    free(space.block), free(whole.block), free(value), free(lower), free(upper), free(small);
+}
+
+/* Points whose ranks rise on the last axis and on every second one before it, and fall on the others. */
+static void use_maps(size_t n, size_t k) {
+    uint32_t *ranks = NEW(uint32_t, n * k);
+    size_t rows = k * (n + 2);
+    double *points = NEW(double, n * k), *levels = NEW(double, rows * 8), *slopes = NEW(double, rows * 8), volumes[8];
+    workspace space = reserve(n, k, NULL, 3);
+    int complete;
+
+    for (size_t i = 0; i < n * k; i++) {
+        ranks[i] = (uint32_t)((k - i % k) % 2 ? i / k + 1 : n - i / k);
+        points[i] = ranks[i] / (double)(n + 1);
+    }
+    for (int logarithms = 0; logarithms < 2; logarithms++) {
+        for (size_t i = 0; i < rows * 8; i++) {
+            levels[i] = (double)(i / 8 % (n + 2)) / (double)(n + 1);
+            if (logarithms) levels[i] = log(levels[i]);
+        }
+        OK(hv_uncovered_volumes(ranks, n, k, levels, 8, logarithms, NULL, IN(space), volumes, slopes, &complete));
+        CHECK(complete && fabs((logarithms ? exp(volumes[7]) : volumes[7]) + volume_of(points, n, k) - 1) < 1e-12);
+    }
+    free(ranks), free(points), free(levels), free(slopes), free(space.block);
+}
+#endif
+
 /* Fills a front in two steps with a growth and a removal between, then measures a copy of its bytes. */
 static void use_front(const problem *p) {
     size_t half = p->n / 2, k = p->k, spare, small_bytes = hv_front_size(half + 1, k);
@@ -182,6 +230,10 @@ static void run(shape kind, size_t n, size_t k, size_t turn) {
     p.options.threads = (int)(turn % 3);
     measure(&p, NULL, turn % 7);
     use_front(&p);
+#ifndef MOMENTS
+    improve(&p);
+    if (n <= 9) use_maps(n, k);
+#endif
 
     for (size_t i = 0; i < n; i++) violation[i] = uniform() < 0.8 ? 0 : floor(uniform() * 3);
     use_select(&p, n > 20 ? n - 12 : n / 2, ref, NULL);
