@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from hvcompile.kinds import KINDS, Kind
 from hvcompile.verify import strategies as draw
-from hvcompile.verify.properties import agreement, formula, incremental, measuring, selecting
+from hvcompile.verify.properties import agreement, formula, improving, incremental, measuring, selecting
 from hvcompile.verify.targets import Target
 from hvcompile.verify.trial import Trial
 
@@ -110,6 +110,22 @@ PROPERTIES = {
             applies=_always,
             share=0.5,
             calls=("selector",),
+        ),
+        Property(
+            "improvement",
+            "improvement, its history and its expectation have bounds that hold, and are exact when claimed",
+            improving.improves,
+            _limited,
+            share=0.25,
+            calls=improving.CALLS,
+        ),
+        Property(
+            "greedy",
+            "greedy adds the best point, swap does no worse, and both keep the best fronts",
+            improving.includes,
+            lambda target, k: _limited(target, k).map(lambda trial: trial.take(slice(6))),
+            share=0.05,
+            calls=("improvement",),
         ),
         Property(
             "ties",

@@ -43,10 +43,10 @@ class Truth:
 
     def check_hypervolume(self, estimate: Any, call: str = "hypervolume") -> None:
         total = np.float64(self.hypervolume)
-        self._check(estimate, total * (1 - ROUNDING), total * (1 + ROUNDING), call)
+        self.check(estimate, total * (1 - ROUNDING), total * (1 + ROUNDING), call)
 
     def check_contributions(self, estimate: Any, call: str = "contributions") -> None:
-        self._check(estimate, *self.contributions, call)
+        self.check(estimate, *self.contributions, call)
 
     def check_least(self, row: int, proven: bool, call: str = "least_contributor") -> None:
         low, high = self.contributions
@@ -59,7 +59,7 @@ class Truth:
             f"but row {best} contributes {_middle(low[best], high[best])}",
         )
 
-    def _check(self, estimate: Any, low: Any, high: Any, call: str) -> None:
+    def check(self, estimate: Any, low: Any, high: Any, call: str) -> None:
         value, lower, upper = (np.asarray(part) for part in (estimate.value, estimate.lower, estimate.upper))
         require(value.shape == lower.shape == upper.shape == low.shape, f"{call} has shape {value.shape}")
 
