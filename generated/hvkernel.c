@@ -577,6 +577,12 @@ static int hvkernel_asked_to_stop(const hvkernel_options *options, int may_poll)
     return may_poll && options->poll && options->poll(options->poll_data);
 }
 
+/* Notes how far the call has come. Only for the caller's own thread. */
+HVKERNEL_INLINE void hvkernel_report(const hvkernel_job *job, double done, double total)
+{
+    if (job->options && job->options->progress) *job->options->progress = done / total;
+}
+
 /* Counts work done on the caller's thread, and says whether to stop. */
 HVKERNEL_INLINE int hvkernel_spend(hvkernel_job *job, double work)
 {
@@ -766,6 +772,11 @@ HVKERNEL_INLINE double *hvkernel_tree_point(const hvkernel_tree *tree, size_t sl
     return tree->points + slot / HVKERNEL_LEAF_POINTS * HVKERNEL_LEAF_POINTS * (hvkernel_axes(tree->k) + 1) + slot % HVKERNEL_LEAF_POINTS;
 }
 
+HVKERNEL_INLINE size_t hvkernel_tree_row(const hvkernel_tree *tree, size_t slot)
+{
+    return (size_t)hvkernel_tree_point(tree, slot)[hvkernel_axes(tree->k) * HVKERNEL_LEAF_POINTS];
+}
+
 /* Whether a node may hold a point that lies strictly below `corner`, which has k + 1 values. */
 HVKERNEL_INLINE int hvkernel_tree_reaches(const hvkernel_tree *tree, size_t node, const double *corner)
 {
@@ -815,6 +826,13 @@ static int hvkernel_update_ideal(hvkernel_tree *tree, size_t node)
         ideal[j] = least;
     }
     return changed;
+}
+
+static void hvkernel_tree_remove(hvkernel_tree *tree, size_t row)
+{
+    const size_t slot = tree->slots[row];
+    for (size_t j = 0; j <= hvkernel_axes(tree->k); j++) hvkernel_tree_point(tree, slot)[j * HVKERNEL_LEAF_POINTS] = HUGE_VAL;
+    for (size_t node = tree->leaves + slot / HVKERNEL_LEAF_POINTS; node > 0 && hvkernel_update_ideal(tree, node);) node /= 2;
 }
 
 /* Puts the rows that `order` lists for a node in order of one axis: the next after its parent's on which they differ.
@@ -1104,6 +1122,7 @@ static void hvkernel_take_tasks(hvkernel_team *team, size_t worker)
         const size_t end = team->next = team->count - first > batch ? first + batch : team->count;
         hvkernel_unlock(team->job);
         if (first == end) return;
+        if (worker == 0 && !team->job->selecting) hvkernel_report(team->job, (double)first, (double)team->count);
         for (size_t index = first; index < end; index++) team->task(team->context, worker, index);
     }
 }
@@ -1171,7 +1190,10 @@ static void hvkernel_run_tasks(hvkernel_job *job, size_t count, double work, hvk
     }
 #endif
     (void)work;
-    for (size_t index = 0; index < count && !job->cancelled; index++) task(context, 0, index);
+    for (size_t index = 0; index < count && !job->cancelled; index++) {
+        if (!job->selecting) hvkernel_report(job, (double)index, (double)count);
+        task(context, 0, index);
+    }
 }
 
 /* ---- The constants and rules that decide how work is spent. The NumPy target is made from the same ones ---- */
@@ -3346,6 +3368,10 @@ typedef struct hvkernel_search {
     double corner[HVKERNEL_AXES + 1]; /* the box's upper corner, which shrinks, then the first row that does not count */
     const double *lo;
     size_t skipped; /* the slot of the box's own point, or SIZE_MAX */
+    /* For two axes j and l, a point that exceeds lo on those alone: [j][l] is its value on j, and [l][j] on l. What it
+     * covers need not be listed, and with 5 objectives that is most of what reaches into the box. */
+    double blocker[HVKERNEL_AXES][HVKERNEL_AXES];
+    int blocking; /* or else every point that reaches in is listed */
     size_t count;
     uint32_t *found; /* slots of the points that reached into the box when they were seen */
     uint64_t *rows;  /* a bit for each row, all 0 between searches */
@@ -3359,25 +3385,74 @@ HVKERNEL_INLINE int hvkernel_worth_a_tree(size_t questions, size_t n, size_t k)
     return questions >= 512 && k <= 8 && n >= (size_t)64 << k;
 }
 
-static size_t hvkernel_search_scratch(size_t n, size_t k)
+/* A tree of a set's points, and a search in it for each of the job's threads. */
+typedef struct hvkernel_index {
+    hvkernel_tree tree;
+    hvkernel_search *searches[HVKERNEL_MAX_THREADS];
+} hvkernel_index;
+
+static size_t hvkernel_index_scratch(size_t n, size_t k, size_t threads)
 {
-    return hvkernel_aligned(sizeof(hvkernel_search)) + hvkernel_aligned(n * sizeof(uint32_t)) + hvkernel_aligned(n / 8 + 8) +
-           k * hvkernel_stride(n) * sizeof(double);
+    const size_t search = hvkernel_aligned(sizeof(hvkernel_search)) + hvkernel_aligned(n * sizeof(uint32_t)) + hvkernel_aligned(n / 8 + 8) +
+                          k * hvkernel_stride(n) * sizeof(double);
+    return hvkernel_aligned(sizeof(hvkernel_index)) + hvkernel_tree_scratch(n, k) + threads * search;
 }
 
-/* Builds a tree of the points, and takes a search in it for each of the job's threads. */
-static void hvkernel_take_searches(hvkernel_job *job, hvkernel_block points, hvkernel_tree *tree, hvkernel_search **searches)
+static hvkernel_index *hvkernel_take_index(hvkernel_job *job, hvkernel_block points)
 {
     const size_t n = points.count;
     size_t worker = 0;
-    *tree = hvkernel_build_tree(points.columns, 1, points.stride, n, job);
+    hvkernel_index *index = (hvkernel_index *)hvkernel_take(job, sizeof *index);
+    index->tree = hvkernel_build_tree(points.columns, 1, points.stride, n, job);
     do {
-        hvkernel_search *s = searches[worker] = (hvkernel_search *)hvkernel_take(job, sizeof *s);
-        s->tree = tree;
+        hvkernel_search *s = index->searches[worker] = (hvkernel_search *)hvkernel_take(job, sizeof *s);
+        s->tree = &index->tree;
         s->found = (uint32_t *)hvkernel_take(job, n * sizeof *s->found);
         s->rows = (uint64_t *)memset(hvkernel_take(job, n / 8 + 8), 0, n / 8 + 8);
         s->columns = (double *)hvkernel_take(job, hvkernel_axes(job->k) * hvkernel_stride(n) * sizeof(double));
     } while (++worker < job->threads);
+    return index;
+}
+
+HVKERNEL_INLINE int hvkernel_is_blocked(const hvkernel_search *s, const double *point, size_t k)
+{
+    int blocked = 0;
+    HVKERNEL_EACH_AXIS
+    for (size_t j = 1; j < k; j++) {
+        HVKERNEL_EACH_AXIS
+        for (size_t l = 0; l < j; l++) blocked |= (s->blocker[j][l] <= point[j]) & (s->blocker[l][j] <= point[l]);
+    }
+    return blocked;
+}
+
+/* Those of a leaf's points in `bits` that no blocker covers. */
+HVKERNEL_INLINE uint64_t hvkernel_not_blocked(const hvkernel_search *s, const double *columns, uint64_t bits, size_t k)
+{
+    for (size_t i = 0; i < HVKERNEL_LEAF_POINTS; i += HVKERNEL_LANES) {
+        if (!(bits >> i & HVKERNEL_ALL_LANES)) continue;
+        hvkernel_mask blocked = hvkernel_vmask(0);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 1; j < k; j++) {
+            HVKERNEL_EACH_AXIS
+            for (size_t l = 0; l < j; l++) {
+                const hvkernel_mask on_j = hvkernel_vat_most(hvkernel_vsplat(s->blocker[j][l]), hvkernel_vload(columns + j * HVKERNEL_LEAF_POINTS + i));
+                const hvkernel_mask on_l = hvkernel_vat_most(hvkernel_vsplat(s->blocker[l][j]), hvkernel_vload(columns + l * HVKERNEL_LEAF_POINTS + i));
+                blocked = hvkernel_veither(blocked, hvkernel_vboth(on_j, on_l));
+            }
+        }
+        bits &= ~((uint64_t)hvkernel_vbits(blocked) << i);
+    }
+    return bits;
+}
+
+/* Makes a point the blocker for axes j and l if it covers more of the box than the present one. */
+HVKERNEL_INLINE void hvkernel_offer_blocker(hvkernel_search *s, const double *point, size_t j, size_t l)
+{
+    const double x = point[j * HVKERNEL_LEAF_POINTS], y = point[l * HVKERNEL_LEAF_POINTS];
+    const double present = hvkernel_greater(s->corner[j] - s->blocker[j][l], 0) * hvkernel_greater(s->corner[l] - s->blocker[l][j], 0);
+    if ((s->corner[j] - x) * (s->corner[l] - y) <= present) return;
+    s->blocker[j][l] = x;
+    s->blocker[l][j] = y;
 }
 
 /* Lists a leaf's points that reach into the box. One that exceeds lo on one axis only covers a whole slab, which is
@@ -3385,14 +3460,19 @@ static void hvkernel_take_searches(hvkernel_job *job, hvkernel_block points, hvk
 HVKERNEL_INLINE int hvkernel_search_leaf(hvkernel_search *s, size_t node, size_t k)
 {
     const size_t first = (node - s->tree->leaves) * HVKERNEL_LEAF_POINTS;
-    for (uint64_t bits = hvkernel_leaf_below(s->tree, node, s->corner); bits; bits &= bits - 1) {
+    const double *columns = hvkernel_tree_point(s->tree, first);
+    uint64_t bits = hvkernel_leaf_below(s->tree, node, s->corner);
+    if (k > 3 && s->blocking) bits = hvkernel_not_blocked(s, columns, bits, k);
+    for (; bits; bits &= bits - 1) {
         const size_t slot = first + hvkernel_low_bit(bits);
-        const double *point = hvkernel_tree_point(s->tree, slot);
+        const double *point = columns + hvkernel_low_bit(bits);
         uint64_t beyond = 0;
         HVKERNEL_EACH_AXIS
         for (size_t j = 0; j < k; j++) beyond |= (uint64_t)(point[j * HVKERNEL_LEAF_POINTS] > s->lo[j]) << j;
-        if (beyond & (beyond - 1)) {
+        const uint64_t later = beyond & (beyond - 1); /* those axes but the first */
+        if (later) {
             s->found[s->count++] = (uint32_t)slot;
+            if (k > 3 && !(later & (later - 1))) hvkernel_offer_blocker(s, point, hvkernel_low_bit(beyond), hvkernel_low_bit(later));
         } else if (beyond) {
             const size_t axis = hvkernel_low_bit(beyond);
             s->corner[axis] = hvkernel_lesser(s->corner[axis], point[axis * HVKERNEL_LEAF_POINTS]);
@@ -3406,15 +3486,17 @@ HVKERNEL_INLINE int hvkernel_search_leaf(hvkernel_search *s, size_t node, size_t
 }
 
 /* Visits the nodes nearest to lo first, since their points shrink the box most. Returns how many it looked at. */
-static size_t hvkernel_search_tree(hvkernel_search *s)
+HVKERNEL_OUTLINE size_t hvkernel_search_tree(hvkernel_search *s)
 {
     const hvkernel_tree *tree = s->tree;
+    const size_t k = hvkernel_axes(tree->k);
     size_t waiting[32] = {1}, depth = 1, visits = 0;
     for (; depth > 0; visits++) {
         size_t node = waiting[--depth];
         if (!hvkernel_tree_reaches(tree, node, s->corner)) continue;
+        if (k > 3 && s->blocking && hvkernel_is_blocked(s, hvkernel_tree_ideal(tree, node), k)) continue;
         if (node >= tree->leaves) {
-            if (hvkernel_search_leaf(s, node, hvkernel_axes(tree->k))) break;
+            if (hvkernel_search_leaf(s, node, k)) break;
             continue;
         }
         node = hvkernel_near_child(tree, node, s->lo);
@@ -3426,9 +3508,8 @@ static size_t hvkernel_search_tree(hvkernel_search *s)
 
 static void hvkernel_order_by_row(hvkernel_search *s)
 {
-    const size_t k = hvkernel_axes(s->tree->k);
     for (size_t i = 0; i < s->count; i++) {
-        const size_t row = (size_t)hvkernel_tree_point(s->tree, s->found[i])[k * HVKERNEL_LEAF_POINTS];
+        const size_t row = hvkernel_tree_row(s->tree, s->found[i]);
         s->rows[row / 64] |= (uint64_t)1 << row % 64;
     }
     for (size_t word = 0, i = 0; i < s->count; word++)
@@ -3438,14 +3519,18 @@ static void hvkernel_order_by_row(hvkernel_search *s)
 
 /* Narrows a question about what the tree's first `rows` points leave uncovered: shrinks its box, and keeps only the
  * points that reach in. Under a budget they stay in order, so that a pass reaches the same cells as it would have. */
-static void hvkernel_keep_neighbours(hvkernel_question *q, hvkernel_search *s, size_t rows)
+HVKERNEL_OUTLINE void hvkernel_keep_neighbours(hvkernel_question *q, const hvkernel_index *index, size_t rows)
 {
+    hvkernel_search *s = index->searches[q->walker->worker];
     const size_t k = hvkernel_axes(s->tree->k);
     memcpy(s->corner, q->box.hi, k * sizeof(double));
     s->corner[k] = (double)rows;
     s->lo = q->box.lo;
     s->skipped = q->points.skip == SIZE_MAX ? SIZE_MAX : s->tree->slots[q->points.skip];
     s->count = 0;
+    s->blocking = q->any_cells;
+    for (size_t j = 0; j < k; j++)
+        for (size_t l = 0; l < k; l++) s->blocker[j][l] = HUGE_VAL;
     q->walker->unchecked += (double)(64 * k * hvkernel_search_tree(s));
     memcpy(q->box.hi, s->corner, k * sizeof(double));
     if (!q->any_cells) hvkernel_order_by_row(s);
@@ -3526,9 +3611,20 @@ static size_t hvkernel_sweep_scratch(size_t n)
            hvkernel_aligned((n + 1) * sizeof(double)) + hvkernel_sort_scratch(n);
 }
 
-/* One or two objectives; with one, every y is 0 and the reference's is 1. Adds to `own`, if it is given, what each
- * point covers alone. own[n] is a place for nobody's. */
-HVKERNEL_INLINE double hvkernel_sweep_line(hvkernel_block points, const double *ref, size_t k, double *own, hvkernel_job *job)
+/* What each of n points covers alone. */
+typedef struct hvkernel_shares {
+    double *volume; /* volume[n] is a place for nobody's */
+    double *reach;  /* NULL, or columns like the points', for the upper corner of a box around each one's share */
+    size_t stride;
+} hvkernel_shares;
+
+HVKERNEL_INLINE void hvkernel_extend_reach(hvkernel_shares shares, size_t owner, size_t j, double x)
+{
+    shares.reach[j * shares.stride + owner] = hvkernel_greater(shares.reach[j * shares.stride + owner], x);
+}
+
+/* One or two objectives; with one, every y is 0 and the reference's is 1. Adds to the shares, if they are given. */
+HVKERNEL_INLINE double hvkernel_sweep_line(hvkernel_block points, const double *ref, size_t k, const hvkernel_shares *shares, hvkernel_job *job)
 {
     const size_t n = points.count;
     hvkernel_item *by_x = (hvkernel_item *)hvkernel_take(job, n * sizeof *by_x);
@@ -3538,12 +3634,17 @@ HVKERNEL_INLINE double hvkernel_sweep_line(hvkernel_block points, const double *
     size_t owner = n;
     for (size_t i = 0; i < n; i++) {
         const double y = k == 1 ? 0 : points.columns[points.stride + by_x[i].index];
-        const double width = (i + 1 < n ? by_x[i + 1].key : ref[0]) - by_x[i].key;
+        const double right = i + 1 < n ? by_x[i + 1].key : ref[0], width = right - by_x[i].key;
         roof = hvkernel_lesser(roof, hvkernel_greater(y, lowest));
         owner = y < lowest ? by_x[i].index : owner;
         lowest = hvkernel_lesser(y, lowest);
         covered += width * (top - lowest);
-        if (own) own[owner] += width * (roof - lowest);
+        if (!shares) continue;
+        shares->volume[owner] += width * (roof - lowest);
+        if (shares->reach && width > 0 && roof > lowest) {
+            hvkernel_extend_reach(*shares, owner, 0, right);
+            if (k == 2) hvkernel_extend_reach(*shares, owner, 1, roof);
+        }
     }
     return covered;
 }
@@ -3603,14 +3704,20 @@ static double hvkernel_sweep_volume(hvkernel_block points, const double *ref, hv
 }
 
 /* Gives a strip's owner the box that it has swept out since it last changed. */
-HVKERNEL_INLINE void hvkernel_settle(const hvkernel_strip *strips, hvkernel_strip *strip, double z, double *own)
+HVKERNEL_INLINE void hvkernel_settle(const hvkernel_strip *strips, hvkernel_strip *strip, double z, hvkernel_shares shares)
 {
-    own[strip->owner] += (strips[strip->next].x - strip->x) * (strip->roof - strip->y) * (z - strip->z);
+    const double right = strips[strip->next].x;
+    shares.volume[strip->owner] += (right - strip->x) * (strip->roof - strip->y) * (z - strip->z);
+    if (shares.reach && right > strip->x && strip->roof > strip->y && z > strip->z) {
+        hvkernel_extend_reach(shares, strip->owner, 0, right);
+        hvkernel_extend_reach(shares, strip->owner, 1, strip->roof);
+        hvkernel_extend_reach(shares, strip->owner, 2, z);
+    }
     strip->z = z;
 }
 
 /* All contributions, as sums of boxes (after Emmerich and Fonseca 2011). Dominated points lower the roof. */
-static void hvkernel_sweep_contributions(hvkernel_block points, const double *ref, double *own, hvkernel_job *job)
+static void hvkernel_sweep_contributions(hvkernel_block points, const double *ref, hvkernel_shares shares, hvkernel_job *job)
 {
     const hvkernel_plane plane = hvkernel_take_plane(points, ref, job);
     hvkernel_strip *strips = plane.strips;
@@ -3619,14 +3726,14 @@ static void hvkernel_sweep_contributions(hvkernel_block points, const double *re
         const double y = points.columns[points.stride + row], z = plane.by_z[i].key;
         hvkernel_strip *left = &strips[hvkernel_ranks_before(plane.live, rank)], *changed = NULL;
         if (left->roof <= y) continue;
-        hvkernel_settle(strips, left, z, own);
+        hvkernel_settle(strips, left, z, shares);
         strips[rank] = *left;
         strips[rank].x = points.columns[row];
         left->next = (uint32_t)rank;
         hvkernel_ranks_add(plane.live, rank);
         for (size_t at = rank; strips[at].roof > y; at = strips[at].next) {
             hvkernel_strip *strip = &strips[at];
-            hvkernel_settle(strips, strip, z, own);
+            hvkernel_settle(strips, strip, z, shares);
             strip->roof = hvkernel_greater(y, strip->y);
             strip->owner = y < strip->y ? (uint32_t)row : strip->owner;
             strip->y = hvkernel_lesser(y, strip->y);
@@ -3638,28 +3745,34 @@ static void hvkernel_sweep_contributions(hvkernel_block points, const double *re
             }
         }
     }
-    for (size_t at = 0; at <= points.count; at = strips[at].next) hvkernel_settle(strips, &strips[at], ref[2], own);
+    for (size_t at = 0; at <= points.count; at = strips[at].next) hvkernel_settle(strips, &strips[at], ref[2], shares);
 }
 
-/* The hypervolume of n > 0 points or, if `contributions` is given, those instead. */
-static double hvkernel_sweep(hvkernel_block points, const double *ref, double *contributions, hvkernel_job *job)
+/* The hypervolume of n > 0 points. */
+static double hvkernel_sweep_hypervolume(hvkernel_block points, const double *ref, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k);
+    unsigned char *mark = job->unused;
+    const double volume = k == 3 ? hvkernel_sweep_volume(points, ref, job) : hvkernel_sweep_line(points, ref, k, NULL, job);
+    job->unused = mark;
+    return volume;
+}
+
+/* Writes the contributions of n > 0 points and, if `reach` is given, their reaches. */
+static void hvkernel_sweep_shares(hvkernel_block points, const double *ref, double *contributions, double *reach, hvkernel_job *job)
 {
     const size_t k = hvkernel_axes(job->k), n = points.count;
     unsigned char *mark = job->unused;
-    double volume = 0;
-    if (contributions) {
-        double *own = (double *)hvkernel_take(job, (n + 1) * sizeof *own);
-        memset(own, 0, (n + 1) * sizeof *own);
-        if (k == 3)
-            hvkernel_sweep_contributions(points, ref, own, job);
-        else
-            hvkernel_sweep_line(points, ref, k, own, job);
-        memcpy(contributions, own, n * sizeof *own);
-    } else {
-        volume = k == 3 ? hvkernel_sweep_volume(points, ref, job) : hvkernel_sweep_line(points, ref, k, NULL, job);
-    }
+    const hvkernel_shares shares = {(double *)hvkernel_take(job, (n + 1) * sizeof(double)), reach, points.stride};
+    memset(shares.volume, 0, (n + 1) * sizeof(double));
+    for (size_t j = 0; reach && j < k; j++)
+        memcpy(reach + j * points.stride, points.columns + j * points.stride, n * sizeof(double));
+    if (k == 3)
+        hvkernel_sweep_contributions(points, ref, shares, job);
+    else
+        hvkernel_sweep_line(points, ref, k, &shares, job);
+    memcpy(contributions, shares.volume, n * sizeof(double));
     job->unused = mark;
-    return volume;
 }
 
 /* ---- The incremental extractor: the points by column, and what is known of each one's contribution ----
@@ -3699,10 +3812,16 @@ struct hvkernel_set {
 
 HVKERNEL_INLINE size_t hvkernel_count_fields(int estimating, size_t k) { return estimating ? HVKERNEL_PER_WALL + k : (size_t)HVKERNEL_VALUE; }
 
+/* The leading part of a set, which is all that loading it and asking for its hypervolume use. */
+static size_t hvkernel_untracked_set_size(size_t capacity, size_t k)
+{
+    return hvkernel_aligned(sizeof(hvkernel_set)) + k * hvkernel_stride(capacity) * sizeof(double);
+}
+
 /* Up to 3 objectives nothing is ever estimated. */
 static size_t hvkernel_set_size(size_t capacity, size_t k)
 {
-    return hvkernel_aligned(sizeof(hvkernel_set)) + (2 * k + hvkernel_count_fields(k > 3, k)) * hvkernel_stride(capacity) * sizeof(double);
+    return hvkernel_untracked_set_size(capacity, k) + (k + hvkernel_count_fields(k > 3, k)) * hvkernel_stride(capacity) * sizeof(double);
 }
 
 HVKERNEL_INLINE double *hvkernel_axis(hvkernel_set *set, size_t j)
@@ -4079,6 +4198,7 @@ typedef struct hvkernel_least_search {
     int direct;           /* every pass tries for the exact contribution */
     double left;          /* of the budget */
     double *best;         /* the least exact contribution that each worker has found */
+    const hvkernel_index *index; /* NULL if the set is scanned whole */
 } hvkernel_least_search;
 
 /* The points that get a pass next, which threads may share, in rising order of their keys. */
@@ -4109,6 +4229,7 @@ static void hvkernel_try_exactly(hvkernel_least_search *search, size_t i, size_t
 {
     hvkernel_question q = hvkernel_about_point(search->set, i, search->workers[worker]);
     q.any_cells = 1;
+    if (search->index) hvkernel_keep_neighbours(&q, search->index, search->set->count);
     q.enough = first_bound ? -1 : search->best[worker] * (q.walker->job->selecting ? 4 : 1 + 2 * hvkernel_tie);
     const hvkernel_tally tally = hvkernel_run_pass(&q, 0, HUGE_VAL, 0);
     if (q.walker->cancelled) return;
@@ -4140,7 +4261,8 @@ static void hvkernel_first_look(void *context, size_t worker, size_t index)
     hvkernel_least_search *search = (hvkernel_least_search *)context;
     hvkernel_set *set = search->set;
     hvkernel_walker *w = search->workers[worker];
-    const size_t i = set->count - 1 - index;
+    const size_t i = search->index && set->unknown == set->count ? hvkernel_tree_row(&search->index->tree, index) : set->count - 1 - index;
+    if (w->cancelled) return;
     if (set->estimating)
         hvkernel_sample_point(set, i, w, 4);
     else if (search->direct) /* threads share the first looks, but not the passes that follow mere bounds */
@@ -4389,6 +4511,38 @@ static int hvkernel_reaches_far(hvkernel_set *set, size_t i)
     return far_part;
 }
 
+/* ---- A tournament tree, which finds the least of values that change ----
+ *
+ * It is an array of twice a power of two. The values fill the second half, and node i holds the lesser of nodes 2i and
+ * 2i + 1. A value of HUGE_VAL takes no part. */
+
+HVKERNEL_INLINE size_t hvkernel_tournament_leaves(size_t n)
+{
+    size_t leaves = 1;
+    while (leaves < n) leaves *= 2;
+    return leaves;
+}
+
+/* Completes a tree whose n values have been written. */
+static void hvkernel_start_tournament(double *tree, size_t leaves, size_t n)
+{
+    for (size_t i = n; i < leaves; i++) tree[leaves + i] = HUGE_VAL;
+    for (size_t node = leaves - 1; node > 0; node--) tree[node] = hvkernel_lesser(tree[2 * node], tree[2 * node + 1]);
+}
+
+HVKERNEL_INLINE void hvkernel_replay(double *tree, size_t leaf, double value)
+{
+    for (tree[leaf] = value; leaf > 1; leaf /= 2) tree[leaf / 2] = value = hvkernel_lesser(value, tree[leaf ^ 1]);
+}
+
+/* The place of the last value that ties with the least. */
+HVKERNEL_INLINE size_t hvkernel_tournament_loser(const double *tree, size_t leaves)
+{
+    size_t node = 1;
+    while (node < leaves) node = 2 * node + (tree[2 * node + 1] <= tree[1] * (1 + hvkernel_tie));
+    return node - leaves;
+}
+
 /* ---- Thinning one front of two objectives in O(n log n) ----
  *
  * Its points form a chain, in which each contributes the rectangle between its neighbours. A tournament tree over the
@@ -4410,11 +4564,6 @@ HVKERNEL_INLINE double hvkernel_rectangle(const hvkernel_link *links, size_t i)
     return (links[links[i].right].x - links[i].x) * (links[links[i].left].y - links[i].y);
 }
 
-HVKERNEL_INLINE void hvkernel_replay(double *tree, size_t leaf, double value)
-{
-    for (tree[leaf] = value; leaf > 1; leaf /= 2) tree[leaf / 2] = value = hvkernel_lesser(value, tree[leaf ^ 1]);
-}
-
 /* Leaves `room` of the ids, in order. Returns 0, having done nothing, if the axes would need scaling. */
 static int hvkernel_thin_chain(const double *rows, uint32_t *ids, size_t n, size_t room, const double *ref, hvkernel_job *job)
 {
@@ -4428,8 +4577,7 @@ static int hvkernel_thin_chain(const double *rows, uint32_t *ids, size_t n, size
     const double spans[2] = {ref[0] - by_x[0].key, ref[1] - rows[2 * by_x[n - 1].index + 1]};
     if (hvkernel_needs_scaling(spans[0], 2) || hvkernel_needs_scaling(spans[1], 2)) return 0;
 
-    size_t leaves = 1;
-    while (leaves < n) leaves *= 2;
+    const size_t leaves = hvkernel_tournament_leaves(n);
     links[n].x = ref[0];
     links[n].y = ref[1];
     for (size_t place = 0; place < n; place++) {
@@ -4439,16 +4587,15 @@ static int hvkernel_thin_chain(const double *rows, uint32_t *ids, size_t n, size
                               (uint32_t)(place + 1 < n ? by_x[place + 1].index : n)};
         links[i] = link;
     }
-    for (size_t i = 0; i < leaves; i++) tree[leaves + i] = i < n ? hvkernel_rectangle(links, i) : HUGE_VAL;
-    for (size_t node = leaves - 1; node > 0; node--) tree[node] = hvkernel_lesser(tree[2 * node], tree[2 * node + 1]);
+    for (size_t i = 0; i < n; i++) tree[leaves + i] = hvkernel_rectangle(links, i);
+    hvkernel_start_tournament(tree, leaves, n);
 
     for (size_t left = n; left > room && !hvkernel_spend(job, 1024); left--) {
-        size_t node = 1;
-        while (node < leaves) node = 2 * node + (tree[2 * node + 1] <= tree[1] * (1 + hvkernel_tie));
-        const hvkernel_link gone = links[node - leaves];
+        const size_t least = hvkernel_tournament_loser(tree, leaves);
+        const hvkernel_link gone = links[least];
         links[gone.left].right = gone.right;
         links[gone.right].left = gone.left;
-        hvkernel_replay(tree, node, HUGE_VAL);
+        hvkernel_replay(tree, leaves + least, HUGE_VAL);
         if (gone.left < n) hvkernel_replay(tree, leaves + gone.left, hvkernel_rectangle(links, gone.left));
         if (gone.right < n) hvkernel_replay(tree, leaves + gone.right, hvkernel_rectangle(links, gone.right));
     }
@@ -4457,15 +4604,96 @@ static int hvkernel_thin_chain(const double *rows, uint32_t *ids, size_t n, size
     return 1;
 }
 
+/* ---- Many exact evictions from one large front, each of which looks only at a point's neighbours ----
+ *
+ * Contributions only grow as points go, so an old value is a lower bound. A tournament tree finds the lowest, and that
+ * point goes if its value is up to date. Otherwise it is measured again. */
+
+typedef struct hvkernel_thinning {
+    hvkernel_set *set;
+    hvkernel_index *index;
+    hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
+    double *values;
+} hvkernel_thinning;
+
+/* Beyond what the walkers and the index take. */
+static size_t hvkernel_thinning_scratch(size_t n) { return hvkernel_aligned(4 * n * sizeof(double)) + hvkernel_aligned(n * sizeof(uint32_t)); }
+
+static double hvkernel_contribution_now(const hvkernel_thinning *t, size_t worker, size_t i)
+{
+    const hvkernel_job *job = t->workers[worker]->job;
+    if (job->spared && job->spared[i] > 0) return DBL_MAX;
+    hvkernel_question q = hvkernel_about_point(t->set, i, t->workers[worker]);
+    q.any_cells = 1;
+    hvkernel_keep_neighbours(&q, t->index, t->set->count);
+    return hvkernel_run_pass(&q, 0, HUGE_VAL, 0).sure;
+}
+
+static void hvkernel_measure_slot(void *context, size_t worker, size_t slot)
+{
+    const hvkernel_thinning *t = (const hvkernel_thinning *)context;
+    const size_t i = hvkernel_tree_row(&t->index->tree, slot);
+    if (!t->workers[worker]->cancelled) t->values[i] = hvkernel_contribution_now(t, worker, i);
+}
+
+/* Leaves `room` of the ids, in order. Returns 0, having done nothing, unless the evictions are
+ * many and exact, and the axes need no scaling. */
+static int hvkernel_thin_large(hvkernel_set *set, uint32_t *ids, size_t room, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k), n = set->count, leaves = hvkernel_tournament_leaves(n);
+    if (!hvkernel_direct(job, hvkernel_cap(job, n, n)) || !hvkernel_worth_a_tree(n - room, n, k) || 64 * (n - room) < n) return 0;
+    for (size_t j = 0; j < k; j++)
+        if (set->shift[j]) return 0;
+    hvkernel_thinning t;
+    double *tournament = (double *)hvkernel_take(job, 2 * leaves * sizeof *tournament);
+    uint32_t *measured_at = (uint32_t *)hvkernel_take(job, n * sizeof *measured_at); /* how many points were left then */
+    t.set = set;
+    t.values = tournament + leaves;
+    if (k <= 3) hvkernel_sweep_shares(hvkernel_all_points(set), set->ref, t.values, NULL, job);
+    t.index = hvkernel_take_index(job, hvkernel_all_points(set));
+    hvkernel_take_walkers(job, n, t.workers);
+    if (k > 3) hvkernel_run_tasks(job, n, hvkernel_likely_work(n, n, k), hvkernel_measure_slot, &t);
+    if (job->cancelled) return 1;
+    for (size_t i = 0; i < n; i++) measured_at[i] = (uint32_t)n;
+    hvkernel_start_tournament(tournament, leaves, n);
+
+    for (size_t left = n; left > room && !job->cancelled;) {
+        const size_t i = hvkernel_tournament_loser(tournament, leaves);
+        if (measured_at[i] == left) {
+            hvkernel_replay(tournament, leaves + i, HUGE_VAL);
+            hvkernel_tree_remove(&t.index->tree, i);
+            hvkernel_report(job, (double)(n - --left), (double)(n - room));
+        } else {
+            hvkernel_replay(tournament, leaves + i, hvkernel_contribution_now(&t, 0, i));
+            measured_at[i] = (uint32_t)left;
+        }
+    }
+    for (size_t i = 0, kept = 0; i < n; i++)
+        if (t.values[i] < HUGE_VAL) ids[kept++] = ids[i];
+    return 1;
+}
+
 /* ---- The set's three questions ---- */
+
+static size_t hvkernel_walking_scratch(size_t n, size_t k, size_t threads)
+{
+    return threads * hvkernel_walker_scratch(n, k) + hvkernel_shared_pass_scratch(k);
+}
 
 static size_t hvkernel_set_scratch(size_t n, size_t k, size_t threads)
 {
-    const size_t walking = threads * (hvkernel_walker_scratch(n, k) + hvkernel_search_scratch(n, k)) + hvkernel_shared_pass_scratch(k) +
-                           hvkernel_tree_scratch(n, k);
     const size_t sweeping = k <= 3 ? hvkernel_sweep_scratch(n) : 0, slicing = hvkernel_slices_scratch(n, k, threads);
-    const size_t most = hvkernel_aligned(n * sizeof(hvkernel_estimate)) + walking + (sweeping > slicing ? sweeping : slicing);
+    const size_t searching = hvkernel_index_scratch(n, k, threads), whole = sweeping > slicing ? sweeping : slicing;
+    /* hvkernel_thinning_scratch() is also room enough for a pair of bounds for each point. */
+    const size_t most = hvkernel_thinning_scratch(n) + hvkernel_walking_scratch(n, k, threads) + (searching > whole ? searching : whole);
     return most > hvkernel_chain_scratch(n) ? most : hvkernel_chain_scratch(n);
+}
+
+/* Bytes that hvkernel_set_hypervolume() takes from the job, for a set that has just been loaded. */
+static size_t hvkernel_volume_scratch(size_t n, size_t k, size_t threads)
+{
+    if (k <= 2) return hvkernel_aligned(n * sizeof(hvkernel_item)) + hvkernel_sort_scratch(n);
+    return k == 3 ? hvkernel_sweep_scratch(n) : hvkernel_walking_scratch(n, k, threads) + hvkernel_slices_scratch(n, k, threads);
 }
 
 /* Releases the scratch that was taken since `mark`, and gives the query's status. */
@@ -4503,7 +4731,7 @@ static double hvkernel_exact_volume(hvkernel_set *set, hvkernel_walker **workers
     const size_t k = hvkernel_axes(set->k), n = set->count;
     if (set->measured == n) return set->volume;
     const int few_new = set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0);
-    if (k <= 3 && !few_new) return hvkernel_sweep(hvkernel_all_points(set), set->ref, NULL, job);
+    if (k <= 3 && !few_new) return hvkernel_sweep_hypervolume(hvkernel_all_points(set), set->ref, job);
     hvkernel_question q = hvkernel_about_all(set, workers);
     q.any_cells = 1;
     if (few_new) return set->volume + hvkernel_slice(&q, set->measured, HUGE_VAL, 1).sure;
@@ -4518,7 +4746,8 @@ static int hvkernel_set_hypervolume(hvkernel_set *set, hvkernel_job *job, hvkern
     unsigned char *mark = job->unused;
     const double cap = hvkernel_cap(job, set->count, 0);
     hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
-    hvkernel_take_walkers(job, set->count, workers);
+    workers[0] = NULL;
+    if (hvkernel_axes(set->k) > 3 || set->measured > 0) hvkernel_take_walkers(job, set->count, workers);
     if (set->count == 0) {
         *out = hvkernel_exactly(0);
     } else if (hvkernel_goes_exact(job, cap)) {
@@ -4540,6 +4769,8 @@ static int hvkernel_set_hypervolume(hvkernel_set *set, hvkernel_job *job, hvkern
 typedef struct hvkernel_survey {
     hvkernel_set *set;
     hvkernel_walker **workers;
+    const hvkernel_index *index; /* NULL if the set is scanned whole */
+    int exact;             /* no budget or tolerance applies */
     double *value;
 } hvkernel_survey;
 
@@ -4547,17 +4778,19 @@ static int hvkernel_pose_contribution(const void *context, size_t worker, size_t
 {
     const hvkernel_survey *survey = (const hvkernel_survey *)context;
     *q = hvkernel_about_point(survey->set, i, survey->workers[worker]);
+    q->any_cells = survey->exact;
+    if (survey->index) hvkernel_keep_neighbours(q, survey->index, survey->set->count);
     return 1;
 }
 
-/* The exact contribution of point i. One that is already known stands. */
-static void hvkernel_survey_point(void *context, size_t worker, size_t i)
+/* The exact contribution of one point, unless it is known. In a tree's order, the neighbours are still in the cache. */
+static void hvkernel_survey_point(void *context, size_t worker, size_t place)
 {
     const hvkernel_survey *survey = (const hvkernel_survey *)context;
-    if (!hvkernel_known(survey->set, i)) {
+    const size_t i = survey->index ? hvkernel_tree_row(&survey->index->tree, place) : place;
+    if (!hvkernel_known(survey->set, i) && !survey->workers[worker]->cancelled) {
         hvkernel_question q;
         hvkernel_pose_contribution(survey, worker, i, &q);
-        q.any_cells = 1;
         const hvkernel_tally tally = hvkernel_run_pass(&q, 0, HUGE_VAL, 0);
         if (!q.walker->cancelled) hvkernel_record_pass(survey->set, i, q.walker, &tally, 0);
     }
@@ -4570,14 +4803,15 @@ static int hvkernel_set_contributions(hvkernel_set *set, hvkernel_job *job, doub
     const double cap = hvkernel_cap(job, n, 0);
     unsigned char *mark = job->unused;
     hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
-    hvkernel_survey survey = {set, workers, value};
+    hvkernel_survey survey = {set, workers, NULL, hvkernel_goes_exact(job, cap), value};
     hvkernel_batch batch = {hvkernel_pose_contribution, &survey, value, value, value, 0, 0, 0, 0};
     workers[0] = NULL;
     if (hvkernel_out_of_range(set)) return HVKERNEL_ERROR_RANGE;
+    if (k > 3 && hvkernel_worth_a_tree(n, n, k)) survey.index = hvkernel_take_index(job, hvkernel_all_points(set));
     if (k > 3) hvkernel_take_walkers(job, n, workers);
     if (k <= 3) {
-        if (n > 0) hvkernel_sweep(hvkernel_all_points(set), set->ref, value, job);
-    } else if (hvkernel_goes_exact(job, cap)) {
+        if (n > 0) hvkernel_sweep_shares(hvkernel_all_points(set), set->ref, value, NULL, job);
+    } else if (survey.exact) {
         hvkernel_start_tracking(set, set->estimating);
         hvkernel_run_tasks(job, n, hvkernel_likely_work(n, n, k), hvkernel_survey_point, &survey);
     } else {
@@ -4606,25 +4840,27 @@ static int hvkernel_choose_least(hvkernel_set *set, hvkernel_job *job, hvkernel_
     const double cap = hvkernel_cap(job, n, set->unknown);
     double best[HVKERNEL_MAX_THREADS];
     const int direct = hvkernel_direct(job, cap) || (hvkernel_goes_exact(job, cap) && k <= (job->selecting ? 7 : 8));
-    hvkernel_least_search search = {set, workers, job->spared, direct, cap, best};
+    hvkernel_least_search search = {set, workers, job->spared, direct, cap, best, NULL};
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hvkernel_start_tracking(set, cap < HUGE_VAL);
     set->draws++;
     if (k <= 3 && set->unknown == n) {
-        hvkernel_sweep(hvkernel_all_points(set), set->ref, hvkernel_field(set, HVKERNEL_LOWER), job);
+        /* Without the reaches, every change would lower every bound. That matters only in a large set. */
+        hvkernel_sweep_shares(hvkernel_all_points(set), set->ref, hvkernel_field(set, HVKERNEL_LOWER), n > 256 ? hvkernel_reach(set, 0) : NULL, job);
         memcpy(hvkernel_field(set, HVKERNEL_UPPER), hvkernel_field(set, HVKERNEL_LOWER), n * sizeof(double));
         for (size_t i = 0; i < n; i++) hvkernel_field(set, HVKERNEL_RETAINED)[i] = 1;
         set->tracking = !job->cancelled;
         set->newest = 0;
         hvkernel_take_walkers(job, n, workers);
     } else {
+        if (direct && hvkernel_worth_a_tree(set->unknown, n, k)) search.index = hvkernel_take_index(job, hvkernel_all_points(set));
         hvkernel_take_walkers(job, n, workers);
         hvkernel_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 16, hvkernel_first_look, &search);
     }
     if (!job->cancelled) {
         set->unknown = 0;
         hvkernel_find_least(&search, job, out);
-        if (k <= 3 && set->exponent > 0) hvkernel_try_exactly(&search, out->index, 0, 0); /* a sweep finds no reach */
+        if (k <= 3 && set->exponent > 0) hvkernel_try_exactly(&search, out->index, 0, 0); /* to be sure of its reach */
     }
     return hvkernel_finish(job, mark, workers[0]);
 }
@@ -4688,6 +4924,54 @@ static int hvkernel_is_own_reference(const double *rows, size_t n, size_t k, con
     for (size_t j = 0; n > 0 && j < k; j++)
         if (fabs(ref[j] - own[j]) > 1e-9 * (own[j] - nadir[j]) + 4 * DBL_EPSILON * fabs(own[j])) return 0;
     return 1;
+}
+
+/* ---- Ranks among many points, from a k-d tree ----
+ *
+ * In place of its row number, a point has its rank negated, or HUGE_VAL until it is ranked. So a search can leave out
+ * all that rank no later than a dominator that it has found. */
+
+/* Up to this many points, comparing them all is quicker. */
+#define HVKERNEL_RANKED_BY_SCAN 2048
+
+static hvkernel_tree hvkernel_build_rank_tree(const double *rows, size_t n, hvkernel_job *job)
+{
+    const size_t k = hvkernel_axes(job->k);
+    const hvkernel_tree tree = hvkernel_build_tree(rows, k, 1, n, job);
+    for (size_t slot = 0; slot < n; slot++) hvkernel_tree_point(&tree, slot)[k * HVKERNEL_LEAF_POINTS] = HUGE_VAL;
+    for (size_t node = 1; node < 2 * tree.leaves; node++) hvkernel_tree_ideal(&tree, node)[k] = HUGE_VAL;
+    return tree;
+}
+
+static void hvkernel_record_rank(const hvkernel_tree *tree, size_t row, size_t rank)
+{
+    const size_t k = hvkernel_axes(tree->k), slot = tree->slots[row];
+    const double key = hvkernel_tree_point(tree, slot)[k * HVKERNEL_LEAF_POINTS] = -(double)rank;
+    for (size_t node = tree->leaves + slot / HVKERNEL_LEAF_POINTS; node > 0 && key < hvkernel_tree_ideal(tree, node)[k]; node /= 2)
+        hvkernel_tree_ideal(tree, node)[k] = key;
+}
+
+/* One more than the latest rank among the ranked points that are no worse than this one; 0 if there are none. */
+static size_t hvkernel_rank_in_tree(const hvkernel_tree *tree, const double *point)
+{
+    const size_t k = hvkernel_axes(tree->k);
+    double corner[HVKERNEL_AXES + 1];
+    for (size_t j = 0; j < k; j++) corner[j] = nextafter(point[j], HUGE_VAL);
+    corner[k] = 1;
+    size_t waiting[32] = {1};
+    for (size_t depth = 1; depth > 0;) {
+        const size_t node = waiting[--depth];
+        if (!hvkernel_tree_reaches(tree, node, corner)) continue;
+        if (node < tree->leaves) { /* The upper child comes first, since its points tend to rank later. */
+            waiting[depth++] = 2 * node;
+            waiting[depth++] = 2 * node + 1;
+            continue;
+        }
+        const double *keys = hvkernel_tree_point(tree, (node - tree->leaves) * HVKERNEL_LEAF_POINTS) + k * HVKERNEL_LEAF_POINTS;
+        for (uint64_t bits = hvkernel_leaf_below(tree, node, corner); bits; bits &= bits - 1)
+            corner[k] = hvkernel_lesser(corner[k], keys[hvkernel_low_bit(bits)]);
+    }
+    return (size_t)(1 - corner[k]);
 }
 
 /* ---- Non-dominated sorting. A population is k columns and a column of ranks ---- */
@@ -4776,7 +5060,7 @@ HVKERNEL_INLINE size_t hvkernel_place_in_plane(hvkernel_population latest, size_
 static size_t hvkernel_rank_scratch(size_t n, size_t k)
 {
     return hvkernel_aligned((k + 1) * hvkernel_stride(n) * sizeof(double)) + hvkernel_aligned(n * sizeof(hvkernel_item)) +
-           2 * hvkernel_aligned(n * sizeof(uint32_t)) + hvkernel_sort_scratch(n);
+           2 * hvkernel_aligned(n * sizeof(uint32_t)) + hvkernel_sort_scratch(n) + (k == 2 ? 0 : hvkernel_tree_scratch(n, k));
 }
 
 /* Ranks n finite rows, and counts each rank, as far as the front that takes their number beyond `keep`. The other rows
@@ -4800,15 +5084,29 @@ static int hvkernel_rank_rows(const double *rows, size_t n, size_t keep, uint32_
     memset(columns, 0, (k + 1) * stride * sizeof(double));
     memset(sizes, 0, n * sizeof *sizes);
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
+    size_t rank = 0;
+    hvkernel_tree tree = {k, 0, NULL, NULL, NULL, NULL}; /* takes the place of `all` once that is large */
     for (size_t i = 0; i < n && !hvkernel_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const size_t rank =
-            k == 2 ? hvkernel_place_in_plane(all, fronts, row) : (size_t)hvkernel_place(all, stored, k, row, NULL, NULL);
+        if (stored == HVKERNEL_RANKED_BY_SCAN && !tree.points && 8 * (n - i) > n) {
+            tree = hvkernel_build_rank_tree(rows, n, job);
+            for (size_t earlier = 0; earlier < i; earlier++) hvkernel_record_rank(&tree, order[earlier], ranks[order[earlier]]);
+        }
+        int repeated = i > 0;
+        for (size_t j = 0; repeated && j < k; j++) repeated = row[j] == rows[order[i - 1] * k + j];
+        if (!repeated)
+            rank = k == 2        ? hvkernel_place_in_plane(all, fronts, row)
+                   : tree.points ? hvkernel_rank_in_tree(&tree, row)
+                                 : (size_t)hvkernel_place(all, stored, k, row, NULL, NULL);
         ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
-        const size_t place = k == 2 ? rank : stored++;
-        for (size_t j = 0; j < k; j++) columns[j * stride + place] = row[j];
-        all.rank[place] = (double)rank;
+        if (tree.points) {
+            hvkernel_record_rank(&tree, order[i], rank);
+        } else if (!repeated) {
+            const size_t place = k == 2 ? rank : stored++;
+            for (size_t j = 0; j < k; j++) columns[j * stride + place] = row[j];
+            all.rank[place] = (double)rank;
+        }
         fronts += rank == fronts;
         sizes[rank]++;
         for (counted++; counted - sizes[fronts - 1] > keep;) counted -= sizes[--fronts];
@@ -4936,12 +5234,20 @@ size_t hvkernel_workspace_size(size_t n, size_t k, const hvkernel_options *optio
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
 }
 
-static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvkernel_options *options, void *workspace,
-                        size_t workspace_size)
+size_t hvkernel_hypervolume_workspace_size(size_t n, size_t k, const hvkernel_options *options)
+{
+    const size_t threads = hvkernel_thread_count(options);
+    if (!hvkernel_countable(n, k, threads)) return 0;
+    const size_t rows = options && options->maximize ? hvkernel_aligned(n * k * sizeof(double)) : 0;
+    return 64 + rows + hvkernel_untracked_set_size(n, k) + hvkernel_volume_scratch(n, k, threads);
+}
+
+/* Starts a job that needs so many bytes. */
+static int hvkernel_start_sized_job(hvkernel_job *job, size_t n, size_t k, const hvkernel_options *options, void *workspace,
+                              size_t workspace_size, size_t needed)
 {
     const int status = hvkernel_check_shape(n, k);
     if (status) return status;
-    const size_t needed = hvkernel_workspace_size(n, k, options);
     if (!needed) return HVKERNEL_ERROR_LIMIT;
     if (workspace_size < needed) return HVKERNEL_ERROR_WORKSPACE;
     if (!workspace) return HVKERNEL_ERROR_ARGUMENT;
@@ -4952,6 +5258,7 @@ static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvker
     job->options = options;
     job->unused = (unsigned char *)workspace + (0 - (uintptr_t)workspace) % 64;
     if (!options) return HVKERNEL_OK;
+    hvkernel_report(job, 0, 1);
     job->tolerance = options->tolerance;
     job->budget = options->budget == HVKERNEL_NO_BUDGET ? HUGE_VAL : options->budget;
     if (!(job->tolerance >= 0 && hvkernel_finite(job->tolerance)) || options->threads < 0) return HVKERNEL_ERROR_ARGUMENT;
@@ -4959,12 +5266,23 @@ static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvker
     return hvkernel_asked_to_stop(options, 0) ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK;
 }
 
+static int hvkernel_start_job(hvkernel_job *job, size_t n, size_t k, const hvkernel_options *options, void *workspace,
+                        size_t workspace_size)
+{
+    return hvkernel_start_sized_job(job, n, k, options, workspace, workspace_size, hvkernel_workspace_size(n, k, options));
+}
+
 /* For the functions that are given all their points at once. */
+static int hvkernel_check_points(const double *points, size_t n)
+{
+    return n > HVKERNEL_MAX_POINTS ? HVKERNEL_ERROR_LIMIT : n > 0 && !points ? HVKERNEL_ERROR_ARGUMENT : HVKERNEL_OK;
+}
+
 static int hvkernel_start_call(hvkernel_job *job, const double *points, size_t n, size_t k, const hvkernel_options *options,
                          void *workspace, size_t workspace_size)
 {
-    if (n > HVKERNEL_MAX_POINTS) return HVKERNEL_ERROR_LIMIT;
-    return n > 0 && !points ? HVKERNEL_ERROR_ARGUMENT : hvkernel_start_job(job, n, k, options, workspace, workspace_size);
+    const int status = hvkernel_check_points(points, n);
+    return status ? status : hvkernel_start_job(job, n, k, options, workspace, workspace_size);
 }
 
 /* Writes -1 for each maximised objective and 1 for the others, and says whether any is maximised. */
@@ -5019,15 +5337,13 @@ static int hvkernel_check_buffer(const void *buffer, size_t bytes, size_t needed
 
 /* ---- Hypervolume, contributions and the least contributor of points given all at once ---- */
 
-/* Starts the job and loads the points into a set in the workspace. */
-static int hvkernel_load_points(hvkernel_set **set, hvkernel_job *job, const double *points, size_t n, size_t k, const double *ref,
-                          const hvkernel_options *options, void *workspace, size_t workspace_size)
+/* Loads the points into a set of so many bytes in the job's workspace. */
+static int hvkernel_load_set(hvkernel_set **set, size_t bytes, hvkernel_job *job, const double *points, size_t n, const double *ref)
 {
+    const size_t k = hvkernel_axes(job->k);
     double sign[HVKERNEL_AXES], corner[HVKERNEL_AXES];
-    int status = hvkernel_start_call(job, points, n, k, options, workspace, workspace_size);
-    if (status) return status;
-    k = hvkernel_axes(k);
-    if (hvkernel_read_signs(options, k, sign)) {
+    int status;
+    if (hvkernel_read_signs(job->options, k, sign)) {
         double *rows = (double *)hvkernel_take(job, n * k * sizeof(double));
         hvkernel_apply_signs(points, n, k, sign, rows);
         points = rows;
@@ -5035,8 +5351,16 @@ static int hvkernel_load_points(hvkernel_set **set, hvkernel_job *job, const dou
     if ((ref || HVKERNEL_TAKES_REFERENCE) && (status = hvkernel_read_reference(ref, k, sign, corner)) != HVKERNEL_OK) return status;
     if ((status = hvkernel_check_values(points, n * k)) != HVKERNEL_OK) return status;
     if (ref && !HVKERNEL_TAKES_REFERENCE && !hvkernel_is_own_reference(points, n, k, corner)) return HVKERNEL_ERROR_REFERENCE;
-    *set = (hvkernel_set *)hvkernel_take(job, hvkernel_set_size(n, k));
+    *set = (hvkernel_set *)hvkernel_take(job, bytes);
     return hvkernel_set_load(*set, n, points, n, HVKERNEL_TAKES_REFERENCE ? corner : NULL, job);
+}
+
+/* Starts the job and loads the points. */
+static int hvkernel_load_points(hvkernel_set **set, hvkernel_job *job, const double *points, size_t n, size_t k, const double *ref,
+                          const hvkernel_options *options, void *workspace, size_t workspace_size)
+{
+    const int status = hvkernel_start_call(job, points, n, k, options, workspace, workspace_size);
+    return status ? status : hvkernel_load_set(set, hvkernel_set_size(n, k), job, points, n, ref);
 }
 
 int hvkernel_hypervolume(const double *points, size_t n, size_t k, const double *ref, const hvkernel_options *options,
@@ -5045,7 +5369,10 @@ int hvkernel_hypervolume(const double *points, size_t n, size_t k, const double 
     hvkernel_job job;
     hvkernel_set *set = NULL;
     if (!out) return HVKERNEL_ERROR_ARGUMENT;
-    const int status = hvkernel_load_points(&set, &job, points, n, k, ref, options, workspace, workspace_size);
+    const size_t needed = hvkernel_hypervolume_workspace_size(n, k, options);
+    int status = hvkernel_check_points(points, n);
+    if (!status) status = hvkernel_start_sized_job(&job, n, k, options, workspace, workspace_size, needed);
+    if (!status) status = hvkernel_load_set(&set, hvkernel_untracked_set_size(n, k), &job, points, n, ref);
     return status ? status : hvkernel_set_hypervolume(set, &job, out);
 }
 
@@ -5077,8 +5404,8 @@ typedef struct hvkernel_candidates {
     const double *rows; /* as the caller gave them; if NULL, each of the set's points is added to those before it */
     double sign[HVKERNEL_AXES];
     hvkernel_walker *workers[HVKERNEL_MAX_THREADS];
-    hvkernel_search *searches[HVKERNEL_MAX_THREADS]; /* NULL if the set is scanned whole */
-    int exact;                           /* no budget or tolerance applies */
+    const hvkernel_index *index; /* NULL if the set is scanned whole */
+    int exact;             /* no budget or tolerance applies */
     double *value, *lower, *upper;
 } hvkernel_candidates;
 
@@ -5103,7 +5430,7 @@ static int hvkernel_pose_candidate(const void *context, size_t worker, size_t i,
     if (c->rows && !hvkernel_read_candidate(c->rows + i * k, c->sign, set->unscaled_ref, q->box.lo, k)) return 0;
     for (size_t j = 0; c->rows && j < k; j++)
         if (set->shift[j]) q->box.lo[j] = ldexp(q->box.lo[j], -set->shift[j]);
-    if (c->searches[worker]) hvkernel_keep_neighbours(q, c->searches[worker], c->rows ? set->count : i);
+    if (c->index) hvkernel_keep_neighbours(q, c->index, c->rows ? set->count : i);
     return 1;
 }
 
@@ -5118,11 +5445,8 @@ static int hvkernel_measure_candidates(hvkernel_candidates *c, size_t m, hvkerne
 {
     const size_t k = hvkernel_axes(job->k), n = c->set->count;
     const double cap = hvkernel_cap(job, n, 0);
-    hvkernel_tree tree;
     hvkernel_batch batch = {hvkernel_pose_candidate, c, c->value, c->lower, c->upper, 0, 0, 0, 0};
-    memset(c->searches, 0, job->threads * sizeof *c->searches);
-    if (n > 0 && (!c->rows || hvkernel_worth_a_tree(m, n, k)))
-        hvkernel_take_searches(job, hvkernel_all_points(c->set), &tree, c->searches);
+    c->index = n > 0 && (!c->rows || hvkernel_worth_a_tree(m, n, k)) ? hvkernel_take_index(job, hvkernel_all_points(c->set)) : NULL;
     hvkernel_take_walkers(job, n, c->workers);
     c->exact = hvkernel_goes_exact(job, cap);
     if (c->exact)
@@ -5202,6 +5526,222 @@ int hvkernel_hypervolume_history(const double *points, size_t n, size_t k, const
     return n == 0 || hvkernel_finite(value[n - 1]) ? HVKERNEL_OK : HVKERNEL_ERROR_RANGE;
 }
 
+/* ---- The volume that points leave, under many increasing maps of the axes at once ----
+ *
+ * Such maps keep the points' order, so one partition into boxes serves them all, and each has a vector lane. There is
+ * a box below each local upper bound (Lacour, Klamroth and Fonseca 2017). The points enter in order of the last axis.
+ * On the other axes a bound is defined by one point each, until a later point strikes it and takes the place of one of
+ * those. Each bound has one parent, so they are visited depth first and never stored. */
+
+#define HVKERNEL_MAPS_AT_ONCE 64
+
+typedef struct hvkernel_maps {
+    hvkernel_job *job;
+    size_t n, m, group; /* a task takes `group` of the m maps */
+    uint32_t *ranks;    /* the n points, then for each axis a wall, which has rank n + 1 on it and 0 on the others */
+    double *columns;    /* the same points by column */
+    const double *levels;
+    int logarithms;
+    double *volumes, *slopes;
+    struct hvkernel_bound_frame *frames; /* n + 1 for each thread */
+    int too_many;                  /* boxes for the budget */
+} hvkernel_maps;
+
+/* A bound whose children are being visited. */
+typedef struct hvkernel_bound_frame {
+    uint32_t striker, axes; /* the point that struck it, and a bit for each axis that has a child to come */
+    uint32_t axis, old;     /* of the current child: where the striker stands, and the point that it replaced */
+} hvkernel_bound_frame;
+
+/* What to do with each box. Logarithms are added up relative to the largest upper corner, which is found first. */
+#define HVKERNEL_ADD_VOLUMES 0
+#define HVKERNEL_FIND_LARGEST 1
+#define HVKERNEL_ADD_LOGARITHMS 2
+
+/* A box's corners are offsets into `levels` and `slopes`. The slope for a side is the product of the other sides. */
+HVKERNEL_INLINE void hvkernel_add_volumes(const hvkernel_maps *maps, const size_t *lo, const size_t *hi, size_t count, double *sums, size_t k)
+{
+    const double *levels = maps->levels;
+    double *slopes = maps->slopes;
+    for (size_t i = 0; i < count; i += HVKERNEL_LANES) {
+        hvkernel_vec side[HVKERNEL_AXES], before[HVKERNEL_AXES], volume = hvkernel_vsplat(1), after = volume;
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            side[j] = hvkernel_vsub(hvkernel_vload(levels + hi[j] + i), hvkernel_vload(levels + lo[j] + i));
+            before[j] = volume;
+            volume = hvkernel_vmul(volume, side[j]);
+        }
+        hvkernel_vstore(sums + i, hvkernel_vadd(hvkernel_vload(sums + i), volume));
+        if (!slopes) continue;
+        HVKERNEL_EACH_AXIS
+        for (size_t back = 1; back <= k; back++) {
+            const size_t j = k - back;
+            const hvkernel_vec others = hvkernel_vmul(before[j], after);
+            hvkernel_vstore(slopes + hi[j] + i, hvkernel_vadd(hvkernel_vload(slopes + hi[j] + i), others));
+            hvkernel_vstore(slopes + lo[j] + i, hvkernel_vsub(hvkernel_vload(slopes + lo[j] + i), others));
+            after = hvkernel_vmul(after, side[j]);
+        }
+    }
+}
+
+/* Adds the box to map i's sum, in which the volume below the box's upper corner counts as `weight`. */
+static void hvkernel_add_logarithms(const hvkernel_maps *maps, const size_t *lo, const size_t *hi, size_t i, double weight,
+                              double *sum)
+{
+    const size_t k = hvkernel_axes(maps->job->k);
+    double share[HVKERNEL_AXES], before[HVKERNEL_AXES], after = 1;
+    for (size_t j = 0; j < k; j++) {
+        share[j] = 1 - exp(maps->levels[lo[j] + i] - maps->levels[hi[j] + i]);
+        before[j] = weight;
+        weight *= share[j];
+    }
+    *sum += weight;
+    for (size_t j = k; maps->slopes && j-- > 0; after *= share[j]) {
+        maps->slopes[hi[j] + i] += before[j] * after;
+        maps->slopes[lo[j] + i] -= before[j] * after * (1 - share[j]);
+    }
+}
+
+HVKERNEL_INLINE void hvkernel_use_box(const hvkernel_maps *maps, int use, const size_t *lo, const size_t *hi, size_t count, double *sums,
+                          double *largest, size_t k)
+{
+    if (use == HVKERNEL_ADD_VOLUMES) {
+        hvkernel_add_volumes(maps, lo, hi, count, sums, k);
+        return;
+    }
+    for (size_t i = 0; i < count; i += HVKERNEL_LANES) {
+        hvkernel_vec corner = hvkernel_vsplat(0);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) corner = hvkernel_vadd(corner, hvkernel_vload(maps->levels + hi[j] + i));
+        if (use == HVKERNEL_FIND_LARGEST) {
+            hvkernel_vstore(largest + i, hvkernel_vmax(corner, hvkernel_vload(largest + i)));
+            continue;
+        }
+        double relative[HVKERNEL_LANES];
+        corner = hvkernel_vsub(corner, hvkernel_vload(largest + i));
+        hvkernel_vstore(relative, corner);
+        /* The sum is at least 1, so a weight below e^-50 cannot show in it. */
+        for (unsigned bits = hvkernel_vbits(hvkernel_vless(hvkernel_vsplat(-50), corner)); bits; bits &= bits - 1) {
+            const size_t lane = hvkernel_low_bit(bits);
+            hvkernel_add_logarithms(maps, lo, hi, i + lane, exp(relative[lane]), sums + i + lane);
+        }
+    }
+}
+
+/* The first point from `start` on that is below a bound on all axes but the last; n if there is none. */
+HVKERNEL_INLINE size_t hvkernel_find_striker(const hvkernel_maps *maps, const uint32_t *bound, size_t start, size_t k)
+{
+    const size_t n = maps->n, stride = hvkernel_stride(n);
+    for (size_t i = start; i < n; i += HVKERNEL_LANES) {
+        hvkernel_mask below = hvkernel_vmask(HVKERNEL_ALL_LANES);
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j + 1 < k; j++)
+            below = hvkernel_vboth(below, hvkernel_vless(hvkernel_vload(maps->columns + j * stride + i), hvkernel_vsplat(bound[j])));
+        if (hvkernel_vbits(below)) return i + hvkernel_low_bit(hvkernel_vbits(below));
+    }
+    return n;
+}
+
+/* Uses every box for `count` maps from `first` on. Returns 0 if it was cancelled, or if there are too many. */
+static int hvkernel_visit_boxes(hvkernel_maps *maps, size_t worker, int use, size_t first, size_t count, double *sums, double *largest)
+{
+    const size_t k = hvkernel_axes(maps->job->k), n = maps->n;
+    const double cap = maps->job->budget > 0 ? maps->job->budget : HUGE_VAL;
+    hvkernel_bound_frame *frames = maps->frames + worker * (n + 1);
+    uint32_t defining[HVKERNEL_AXES];
+    for (size_t j = 0; j < k; j++) defining[j] = (uint32_t)(n + j);
+    size_t depth = 0, start = 0, unchecked = 0;
+    for (double work = 0; (work += (double)k) <= cap;) {
+        /* A box begins, on each axis, at the greatest rank among the points that define the earlier axes. */
+        uint32_t bound[HVKERNEL_AXES], others[HVKERNEL_AXES] = {0};
+        size_t lo[HVKERNEL_AXES], hi[HVKERNEL_AXES];
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const uint32_t *point = maps->ranks + defining[j] * k, earlier = others[j];
+            for (size_t l = 0; l < k; l++) others[l] = point[l] > others[l] ? point[l] : others[l];
+            others[j] = earlier;
+            bound[j] = point[j];
+            lo[j] = (j * (n + 2) + earlier) * maps->m + first;
+        }
+        const size_t striker = hvkernel_find_striker(maps, bound, start, k);
+        bound[k - 1] = (uint32_t)striker + 1;
+        hvkernel_bound_frame frame = {(uint32_t)striker, 0, 0, defining[0]};
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            hi[j] = (j * (n + 2) + bound[j]) * maps->m + first;
+            frame.axes |= (uint32_t)(j + 1 < k && striker < n && maps->ranks[striker * k + j] > others[j]) << j;
+        }
+        hvkernel_use_box(maps, use, lo, hi, count, sums, largest, k);
+        if ((unchecked += k * (striker - start + 4 * count + 64)) >= HVKERNEL_CHECK_EVERY) {
+            if (hvkernel_must_stop(maps->job, worker)) return 0;
+            unchecked = 0;
+        }
+
+        for (; !frame.axes; defining[frame.axis] = frame.old) {
+            if (depth == 0) return 1;
+            frame = frames[--depth];
+        }
+        frame.axis = hvkernel_low_bit(frame.axes);
+        frame.axes &= frame.axes - 1;
+        frame.old = defining[frame.axis];
+        defining[frame.axis] = frame.striker;
+        start = frame.striker + 1;
+        frames[depth++] = frame;
+    }
+    return 0;
+}
+
+static void hvkernel_measure_maps(void *context, size_t worker, size_t index)
+{
+    hvkernel_maps *maps = (hvkernel_maps *)context;
+    const size_t first = index * maps->group, count = maps->m - first < maps->group ? maps->m - first : maps->group;
+    const size_t rows = maps->slopes ? hvkernel_axes(maps->job->k) * (maps->n + 2) : 0;
+    double sums[HVKERNEL_MAPS_AT_ONCE] = {0}, largest[HVKERNEL_MAPS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) largest[i] = -HUGE_VAL;
+    for (size_t row = 0; row < rows; row++) memset(maps->slopes + row * maps->m + first, 0, count * sizeof(double));
+    int complete = hvkernel_visit_boxes(maps, worker, maps->logarithms ? HVKERNEL_FIND_LARGEST : HVKERNEL_ADD_VOLUMES, first, count, sums, largest);
+    if (complete && maps->logarithms) {
+        complete = hvkernel_visit_boxes(maps, worker, HVKERNEL_ADD_LOGARITHMS, first, count, sums, largest);
+        for (size_t i = 0; i < count; i++) {
+            const double sum = hvkernel_greater(sums[i], 1);
+            for (size_t row = 0; row < rows; row++) maps->slopes[row * maps->m + first + i] /= sum;
+            sums[i] = largest[i] + log(sum);
+        }
+    }
+    memcpy(maps->volumes + first, sums, count * sizeof *sums);
+    if (index == 0) maps->too_many = !complete;
+}
+
+int hvkernel_uncovered_volumes(const uint32_t *ranks, size_t n, size_t k, const double *levels, size_t m, int logarithms,
+                         const hvkernel_options *options, void *workspace, size_t workspace_size, double *volumes,
+                         double *slopes, int *complete)
+{
+    hvkernel_job job;
+    if (n > HVKERNEL_MAX_POINTS || m > HVKERNEL_MAX_POINTS) return HVKERNEL_ERROR_LIMIT;
+    if ((n > 0 && !ranks) || !levels || m == 0 || m % 8 || !volumes || !complete) return HVKERNEL_ERROR_ARGUMENT;
+    const int status = hvkernel_start_job(&job, n, k, options, workspace, workspace_size);
+    if (status) return status;
+    k = hvkernel_axes(k);
+    const size_t stride = hvkernel_stride(n), share = (m / 8 + job.threads - 1) / job.threads * 8;
+    hvkernel_maps maps = {&job, n, m, share, NULL, NULL, levels, logarithms, volumes, slopes, NULL, 0};
+    if (share > HVKERNEL_MAPS_AT_ONCE) maps.group = HVKERNEL_MAPS_AT_ONCE;
+    maps.ranks = (uint32_t *)hvkernel_take(&job, (n + k) * k * sizeof(uint32_t));
+    maps.columns = (double *)hvkernel_take(&job, k * stride * sizeof(double));
+    maps.frames = (hvkernel_bound_frame *)hvkernel_take(&job, job.threads * (n + 1) * sizeof(hvkernel_bound_frame));
+    for (size_t j = 0; j < k; j++) {
+        for (size_t i = 0; i < n; i++) {
+            const uint32_t rank = maps.ranks[i * k + j] = ranks[i * k + j];
+            if (rank < 1 || rank > n || (j + 1 == k && rank != i + 1)) return HVKERNEL_ERROR_ARGUMENT;
+            maps.columns[j * stride + i] = rank;
+        }
+        hvkernel_vstore(maps.columns + j * stride + n, hvkernel_vsplat(HUGE_VAL));
+        for (size_t wall = 0; wall < k; wall++) maps.ranks[(n + wall) * k + j] = wall == j ? (uint32_t)n + 1 : 0;
+    }
+    hvkernel_run_tasks(&job, (m + maps.group - 1) / maps.group, hvkernel_likely_work(m, n, k), hvkernel_measure_maps, &maps);
+    *complete = !maps.too_many;
+    return job.cancelled ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK;
+}
+
 /* ---- SMS-EMOA survival (Beume, Naujoks and Emmerich 2007) for points given all at once ---- */
 
 /* Marks the `room` infeasible or failed rows that go last. */
@@ -5275,9 +5815,11 @@ static int hvkernel_thin_front(double *rows, uint32_t *ids, size_t n, size_t roo
                 row_of[i] = (uint32_t)i;
             }
             status = hvkernel_set_load(set, capacity, rows, n, HVKERNEL_TAKES_REFERENCE ? ref : NULL, job);
+            if (hvkernel_thin_large(set, ids, room, job)) return job->cancelled ? HVKERNEL_ERROR_CANCELLED : HVKERNEL_OK;
         }
         if (status || (status = hvkernel_set_least(set, job, &least)) != HVKERNEL_OK) return status;
         if (hvkernel_spend(job, (double)(8 * n * k))) return HVKERNEL_ERROR_CANCELLED;
+        hvkernel_report(job, (double)(capacity - n), (double)(capacity - room));
         job->unproven |= !least.proven;
         loaded = hvkernel_set_erase(set, least.index);
         hvkernel_close_gap(row_of, sizeof *row_of, n, least.index);
@@ -5877,5 +6419,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: c6f27518efaee1bf
- * File checksum: a5e40eb5a5d2042c
+ * File checksum: 85f0a8af3226db49
  */

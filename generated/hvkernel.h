@@ -205,6 +205,7 @@ typedef struct hvkernel_options {
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
     void *poll_data;               /* long call; a non-zero answer cancels it */
+    double *progress;              /* for `poll` to read: the share of the call's present pass that is done */
 } hvkernel_options;
 
 /* lower <= truth <= upper and lower <= value <= upper, up to rounding. */
@@ -225,6 +226,9 @@ HVKERNEL_API const char *hvkernel_strerror(int status);
 /* Bytes of workspace for any call on up to n points with these options; 0 if n or k is out of range.
  * A workspace needs no alignment and keeps nothing between calls. Each thread needs its own. */
 HVKERNEL_API size_t hvkernel_workspace_size(size_t n, size_t k, const hvkernel_options *options);
+
+/* The fewer bytes that suffice for hvkernel_hypervolume() alone. */
+HVKERNEL_API size_t hvkernel_hypervolume_workspace_size(size_t n, size_t k, const hvkernel_options *options);
 
 HVKERNEL_API int hvkernel_hypervolume(const double *points, size_t n, size_t k, const double *ref, const hvkernel_options *options,
                                 void *workspace, size_t workspace_size, hvkernel_estimate *out);
@@ -254,6 +258,16 @@ HVKERNEL_API int hvkernel_improvement(const double *points, size_t n, size_t k, 
 HVKERNEL_API int hvkernel_hypervolume_history(const double *points, size_t n, size_t k, const double *ref, const hvkernel_options *options,
                                         void *workspace, size_t workspace_size, double *value, double *lower, double *upper,
                                         int *exact);
+
+/* The volume that the points leave between the origin and the reference, under each of m increasing maps of the axes.
+ * Expected improvement is such a volume. Each column of `ranks` is an order of 1 to n, and the last is ascending.
+ * Map i takes rank r on axis j to levels[(j * (n + 2) + r) * m + i]: rank 0 is the origin, and n + 1 the reference.
+ * m is a multiple of 8. `slopes` may be NULL, and receives each volume's derivatives by its levels, in their layout.
+ * With `logarithms`, levels and volumes are both logarithms. A box costs k units of a positive budget, and if that
+ * runs out, *complete is 0 and the results mean nothing. */
+HVKERNEL_API int hvkernel_uncovered_volumes(const uint32_t *ranks, size_t n, size_t k, const double *levels, size_t m, int logarithms,
+                                      const hvkernel_options *options, void *workspace, size_t workspace_size, double *volumes,
+                                      double *slopes, int *complete);
 
 /* The raw formula on `rows` rows of HVKERNEL_FEATURES values. */
 HVKERNEL_API int hvkernel_predict(const double *features, size_t rows, double *out);
@@ -380,5 +394,5 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: c6f27518efaee1bf
- * File checksum: 810ef70e074f4618
+ * File checksum: 4bd7ce8cd78aa6c9
  */

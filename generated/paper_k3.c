@@ -459,6 +459,12 @@ static int paper_k3_asked_to_stop(const paper_k3_options *options, int may_poll)
     return may_poll && options->poll && options->poll(options->poll_data);
 }
 
+/* Notes how far the call has come. Only for the caller's own thread. */
+PAPER_K3_INLINE void paper_k3_report(const paper_k3_job *job, double done, double total)
+{
+    if (job->options && job->options->progress) *job->options->progress = done / total;
+}
+
 /* Counts work done on the caller's thread, and says whether to stop. */
 PAPER_K3_INLINE int paper_k3_spend(paper_k3_job *job, double work)
 {
@@ -606,6 +612,143 @@ static void paper_k3_sort(const double *keys, size_t n, paper_k3_item *sorted, p
     paper_k3_spread(items, sorted, n, least, greatest, 0, job);
     paper_k3_insertion_sort(sorted, n);
     job->unused = mark;
+}
+
+/* ---- A k-d tree (Bentley 1975), which finds the points below a corner without looking at them all ----
+ *
+ * Nodes are numbered from 1, and the children of node i are 2i and 2i + 1. Each knows its ideal point: the least value
+ * of its points on each axis. A point's row number counts as one more axis, so a search can leave out later rows. */
+
+#define PAPER_K3_LEAF_POINTS 32
+
+typedef struct paper_k3_tree {
+    size_t k, leaves;     /* the leaves are the nodes from `leaves` on, which is a power of two */
+    double *points;       /* for each leaf, k + 1 columns of PAPER_K3_LEAF_POINTS; an empty slot holds HUGE_VAL */
+    double *ideals;       /* k + 1 values for each node */
+    uint32_t *slots;      /* where each row is, counting through the leaves */
+    unsigned char *split; /* the axis on which each inner node divides its points */
+} paper_k3_tree;
+
+PAPER_K3_INLINE size_t paper_k3_tree_leaves(size_t n)
+{
+    size_t leaves = 1;
+    while (leaves * PAPER_K3_LEAF_POINTS < n) leaves *= 2;
+    return leaves;
+}
+
+/* Bytes that paper_k3_build_tree() takes from the job. */
+static size_t paper_k3_tree_scratch(size_t n, size_t k)
+{
+    const size_t leaves = paper_k3_tree_leaves(n);
+    return paper_k3_aligned((n + PAPER_K3_LEAF_POINTS) * (k + 1) * sizeof(double)) +
+           paper_k3_aligned(2 * leaves * (k + 1) * sizeof(double)) + paper_k3_aligned(leaves) +
+           2 * paper_k3_aligned(n * sizeof(uint32_t)) + paper_k3_aligned(n * sizeof(double)) + paper_k3_aligned(n * sizeof(paper_k3_item)) +
+           paper_k3_sort_scratch(n);
+}
+
+PAPER_K3_INLINE double *paper_k3_tree_ideal(const paper_k3_tree *tree, size_t node) { return tree->ideals + node * (paper_k3_axes(tree->k) + 1); }
+
+/* The first coordinate of the point in a slot. The others follow at intervals of PAPER_K3_LEAF_POINTS. */
+PAPER_K3_INLINE double *paper_k3_tree_point(const paper_k3_tree *tree, size_t slot)
+{
+    return tree->points + slot / PAPER_K3_LEAF_POINTS * PAPER_K3_LEAF_POINTS * (paper_k3_axes(tree->k) + 1) + slot % PAPER_K3_LEAF_POINTS;
+}
+
+/* Whether a node may hold a point that lies strictly below `corner`, which has k + 1 values. */
+PAPER_K3_INLINE int paper_k3_tree_reaches(const paper_k3_tree *tree, size_t node, const double *corner)
+{
+    const double *ideal = paper_k3_tree_ideal(tree, node);
+    int below = 1;
+    PAPER_K3_EACH_AXIS
+    for (size_t j = 0; j <= paper_k3_axes(tree->k); j++) below &= ideal[j] < corner[j];
+    return below;
+}
+
+/* The points in a leaf that lie strictly below `corner`, one bit to each slot. */
+PAPER_K3_INLINE uint64_t paper_k3_leaf_below(const paper_k3_tree *tree, size_t node, const double *corner)
+{
+    const double *columns = paper_k3_tree_point(tree, (node - tree->leaves) * PAPER_K3_LEAF_POINTS);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < PAPER_K3_LEAF_POINTS; i += PAPER_K3_LANES) {
+        paper_k3_mask below = paper_k3_vless(paper_k3_vload(columns + i), paper_k3_vsplat(corner[0]));
+        PAPER_K3_EACH_AXIS
+        for (size_t j = 1; j <= paper_k3_axes(tree->k); j++)
+            below = paper_k3_vboth(below, paper_k3_vless(paper_k3_vload(columns + j * PAPER_K3_LEAF_POINTS + i), paper_k3_vsplat(corner[j])));
+        bits |= (uint64_t)paper_k3_vbits(below) << i;
+    }
+    return bits;
+}
+
+/* Works out a node's ideal point from its children's, or from its points. Returns whether it changed. */
+static int paper_k3_update_ideal(paper_k3_tree *tree, size_t node)
+{
+    double *ideal = paper_k3_tree_ideal(tree, node);
+    int changed = 0;
+    for (size_t j = 0; j <= paper_k3_axes(tree->k); j++) {
+        double least, greatest;
+        if (node < tree->leaves) {
+            least = paper_k3_lesser(paper_k3_tree_ideal(tree, 2 * node)[j], paper_k3_tree_ideal(tree, 2 * node + 1)[j]);
+        } else {
+            const double *columns = paper_k3_tree_point(tree, (node - tree->leaves) * PAPER_K3_LEAF_POINTS);
+            paper_k3_range(columns + j * PAPER_K3_LEAF_POINTS, PAPER_K3_LEAF_POINTS, &least, &greatest);
+        }
+        changed |= least != ideal[j];
+        ideal[j] = least;
+    }
+    return changed;
+}
+
+/* Puts the rows that `order` lists for a node in order of one axis: the next after its parent's on which they differ.
+ * Coordinate j of row i is values[i * row_step + j * axis_step]. */
+static void paper_k3_split_node(paper_k3_tree *tree, size_t node, uint32_t *order, size_t count, const double *values,
+                          size_t row_step, size_t axis_step, paper_k3_job *job)
+{
+    const size_t k = paper_k3_axes(tree->k);
+    unsigned char *mark = job->unused;
+    double *keys = (double *)paper_k3_take(job, count * sizeof *keys);
+    paper_k3_item *sorted = (paper_k3_item *)paper_k3_take(job, count * sizeof *sorted);
+    size_t axis = tree->split[node / 2], tried = 0;
+    do {
+        axis = (axis + 1) % k;
+        for (size_t i = 0; i < count; i++) keys[i] = values[order[i] * row_step + axis * axis_step];
+        paper_k3_sort(keys, count, sorted, job);
+    } while (sorted[0].key == sorted[count - 1].key && ++tried < k);
+    for (size_t i = 0; i < count; i++) sorted[i].index = order[sorted[i].index];
+    for (size_t i = 0; i < count; i++) order[i] = (uint32_t)sorted[i].index;
+    tree->split[node] = (unsigned char)axis;
+    job->unused = mark;
+}
+
+/* A tree of n > 0 points, none of them NaN, which fill the leaves from the left. If the job is cancelled meanwhile,
+ * the tree is still right, though slow. */
+static paper_k3_tree paper_k3_build_tree(const double *values, size_t row_step, size_t axis_step, size_t n, paper_k3_job *job)
+{
+    const size_t k = paper_k3_axes(job->k), leaves = paper_k3_tree_leaves(n), used = (n + PAPER_K3_LEAF_POINTS - 1) / PAPER_K3_LEAF_POINTS;
+    paper_k3_tree tree;
+    tree.k = k;
+    tree.leaves = leaves;
+    tree.points = (double *)paper_k3_take(job, used * PAPER_K3_LEAF_POINTS * (k + 1) * sizeof(double));
+    tree.ideals = (double *)paper_k3_take(job, 2 * leaves * (k + 1) * sizeof(double));
+    tree.slots = (uint32_t *)paper_k3_take(job, n * sizeof(uint32_t));
+    tree.split = (unsigned char *)memset(paper_k3_take(job, leaves), 0, leaves);
+    unsigned char *mark = job->unused;
+    uint32_t *order = (uint32_t *)paper_k3_take(job, n * sizeof *order);
+    for (size_t i = 0; i < n; i++) order[i] = (uint32_t)i;
+    for (size_t level = 1, size = leaves * PAPER_K3_LEAF_POINTS; level < leaves; level *= 2, size /= 2)
+        for (size_t first = 0; first + size / 2 < n && !paper_k3_spend(job, (double)(64 * size)); first += size)
+            paper_k3_split_node(&tree, level + first / size, order + first, n - first < size ? n - first : size, values,
+                          row_step, axis_step, job);
+    for (size_t slot = 0; slot < used * PAPER_K3_LEAF_POINTS; slot++) {
+        double *point = paper_k3_tree_point(&tree, slot);
+        for (size_t j = 0; j < k; j++)
+            point[j * PAPER_K3_LEAF_POINTS] = slot < n ? values[order[slot] * row_step + j * axis_step] : HUGE_VAL;
+        point[k * PAPER_K3_LEAF_POINTS] = slot < n ? (double)order[slot] : HUGE_VAL;
+        if (slot < n) tree.slots[order[slot]] = (uint32_t)slot;
+    }
+    for (size_t i = 0; i < 2 * leaves * (k + 1); i++) tree.ideals[i] = HUGE_VAL;
+    for (size_t node = leaves + used - 1; node > 0; node--) paper_k3_update_ideal(&tree, node);
+    job->unused = mark;
+    return tree;
 }
 
 /* ---- The model's formula. ---- */
@@ -1392,6 +1535,54 @@ static int paper_k3_is_own_reference(const double *rows, size_t n, size_t k, con
     return 1;
 }
 
+/* ---- Ranks among many points, from a k-d tree ----
+ *
+ * In place of its row number, a point has its rank negated, or HUGE_VAL until it is ranked. So a search can leave out
+ * all that rank no later than a dominator that it has found. */
+
+/* Up to this many points, comparing them all is quicker. */
+#define PAPER_K3_RANKED_BY_SCAN 2048
+
+static paper_k3_tree paper_k3_build_rank_tree(const double *rows, size_t n, paper_k3_job *job)
+{
+    const size_t k = paper_k3_axes(job->k);
+    const paper_k3_tree tree = paper_k3_build_tree(rows, k, 1, n, job);
+    for (size_t slot = 0; slot < n; slot++) paper_k3_tree_point(&tree, slot)[k * PAPER_K3_LEAF_POINTS] = HUGE_VAL;
+    for (size_t node = 1; node < 2 * tree.leaves; node++) paper_k3_tree_ideal(&tree, node)[k] = HUGE_VAL;
+    return tree;
+}
+
+static void paper_k3_record_rank(const paper_k3_tree *tree, size_t row, size_t rank)
+{
+    const size_t k = paper_k3_axes(tree->k), slot = tree->slots[row];
+    const double key = paper_k3_tree_point(tree, slot)[k * PAPER_K3_LEAF_POINTS] = -(double)rank;
+    for (size_t node = tree->leaves + slot / PAPER_K3_LEAF_POINTS; node > 0 && key < paper_k3_tree_ideal(tree, node)[k]; node /= 2)
+        paper_k3_tree_ideal(tree, node)[k] = key;
+}
+
+/* One more than the latest rank among the ranked points that are no worse than this one; 0 if there are none. */
+static size_t paper_k3_rank_in_tree(const paper_k3_tree *tree, const double *point)
+{
+    const size_t k = paper_k3_axes(tree->k);
+    double corner[PAPER_K3_AXES + 1];
+    for (size_t j = 0; j < k; j++) corner[j] = nextafter(point[j], HUGE_VAL);
+    corner[k] = 1;
+    size_t waiting[32] = {1};
+    for (size_t depth = 1; depth > 0;) {
+        const size_t node = waiting[--depth];
+        if (!paper_k3_tree_reaches(tree, node, corner)) continue;
+        if (node < tree->leaves) { /* The upper child comes first, since its points tend to rank later. */
+            waiting[depth++] = 2 * node;
+            waiting[depth++] = 2 * node + 1;
+            continue;
+        }
+        const double *keys = paper_k3_tree_point(tree, (node - tree->leaves) * PAPER_K3_LEAF_POINTS) + k * PAPER_K3_LEAF_POINTS;
+        for (uint64_t bits = paper_k3_leaf_below(tree, node, corner); bits; bits &= bits - 1)
+            corner[k] = paper_k3_lesser(corner[k], keys[paper_k3_low_bit(bits)]);
+    }
+    return (size_t)(1 - corner[k]);
+}
+
 /* ---- Non-dominated sorting. A population is k columns and a column of ranks ---- */
 
 typedef struct paper_k3_population {
@@ -1478,7 +1669,7 @@ PAPER_K3_INLINE size_t paper_k3_place_in_plane(paper_k3_population latest, size_
 static size_t paper_k3_rank_scratch(size_t n, size_t k)
 {
     return paper_k3_aligned((k + 1) * paper_k3_stride(n) * sizeof(double)) + paper_k3_aligned(n * sizeof(paper_k3_item)) +
-           2 * paper_k3_aligned(n * sizeof(uint32_t)) + paper_k3_sort_scratch(n);
+           2 * paper_k3_aligned(n * sizeof(uint32_t)) + paper_k3_sort_scratch(n) + (k == 2 ? 0 : paper_k3_tree_scratch(n, k));
 }
 
 /* Ranks n finite rows, and counts each rank, as far as the front that takes their number beyond `keep`. The other rows
@@ -1502,15 +1693,29 @@ static int paper_k3_rank_rows(const double *rows, size_t n, size_t keep, uint32_
     memset(columns, 0, (k + 1) * stride * sizeof(double));
     memset(sizes, 0, n * sizeof *sizes);
     size_t stored = 0, counted = 0, fronts = 0; /* `counted` rows are in the first `fronts` fronts */
+    size_t rank = 0;
+    paper_k3_tree tree = {k, 0, NULL, NULL, NULL, NULL}; /* takes the place of `all` once that is large */
     for (size_t i = 0; i < n && !paper_k3_spend(job, (double)(stored * k + 64)); i++) {
         const double *row = rows + order[i] * k;
-        const size_t rank =
-            k == 2 ? paper_k3_place_in_plane(all, fronts, row) : (size_t)paper_k3_place(all, stored, k, row, NULL, NULL);
+        if (stored == PAPER_K3_RANKED_BY_SCAN && !tree.points && 8 * (n - i) > n) {
+            tree = paper_k3_build_rank_tree(rows, n, job);
+            for (size_t earlier = 0; earlier < i; earlier++) paper_k3_record_rank(&tree, order[earlier], ranks[order[earlier]]);
+        }
+        int repeated = i > 0;
+        for (size_t j = 0; repeated && j < k; j++) repeated = row[j] == rows[order[i - 1] * k + j];
+        if (!repeated)
+            rank = k == 2        ? paper_k3_place_in_plane(all, fronts, row)
+                   : tree.points ? paper_k3_rank_in_tree(&tree, row)
+                                 : (size_t)paper_k3_place(all, stored, k, row, NULL, NULL);
         ranks[order[i]] = (uint32_t)rank;
         if (rank >= fronts && counted > keep) continue;
-        const size_t place = k == 2 ? rank : stored++;
-        for (size_t j = 0; j < k; j++) columns[j * stride + place] = row[j];
-        all.rank[place] = (double)rank;
+        if (tree.points) {
+            paper_k3_record_rank(&tree, order[i], rank);
+        } else if (!repeated) {
+            const size_t place = k == 2 ? rank : stored++;
+            for (size_t j = 0; j < k; j++) columns[j * stride + place] = row[j];
+            all.rank[place] = (double)rank;
+        }
         fronts += rank == fronts;
         sizes[rank]++;
         for (counted++; counted - sizes[fronts - 1] > keep;) counted -= sizes[--fronts];
@@ -1638,12 +1843,17 @@ size_t paper_k3_workspace_size(size_t n, size_t k, const paper_k3_options *optio
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
 }
 
-static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper_k3_options *options, void *workspace,
-                        size_t workspace_size)
+size_t paper_k3_hypervolume_workspace_size(size_t n, size_t k, const paper_k3_options *options)
+{
+    return paper_k3_workspace_size(n, k, options);
+}
+
+/* Starts a job that needs so many bytes. */
+static int paper_k3_start_sized_job(paper_k3_job *job, size_t n, size_t k, const paper_k3_options *options, void *workspace,
+                              size_t workspace_size, size_t needed)
 {
     const int status = paper_k3_check_shape(n, k);
     if (status) return status;
-    const size_t needed = paper_k3_workspace_size(n, k, options);
     if (!needed) return PAPER_K3_ERROR_LIMIT;
     if (workspace_size < needed) return PAPER_K3_ERROR_WORKSPACE;
     if (!workspace) return PAPER_K3_ERROR_ARGUMENT;
@@ -1654,6 +1864,7 @@ static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper
     job->options = options;
     job->unused = (unsigned char *)workspace + (0 - (uintptr_t)workspace) % 64;
     if (!options) return PAPER_K3_OK;
+    paper_k3_report(job, 0, 1);
     job->tolerance = options->tolerance;
     job->budget = options->budget == PAPER_K3_NO_BUDGET ? HUGE_VAL : options->budget;
     if (!(job->tolerance >= 0 && paper_k3_finite(job->tolerance)) || options->threads < 0) return PAPER_K3_ERROR_ARGUMENT;
@@ -1661,12 +1872,23 @@ static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper
     return paper_k3_asked_to_stop(options, 0) ? PAPER_K3_ERROR_CANCELLED : PAPER_K3_OK;
 }
 
+static int paper_k3_start_job(paper_k3_job *job, size_t n, size_t k, const paper_k3_options *options, void *workspace,
+                        size_t workspace_size)
+{
+    return paper_k3_start_sized_job(job, n, k, options, workspace, workspace_size, paper_k3_workspace_size(n, k, options));
+}
+
 /* For the functions that are given all their points at once. */
+static int paper_k3_check_points(const double *points, size_t n)
+{
+    return n > PAPER_K3_MAX_POINTS ? PAPER_K3_ERROR_LIMIT : n > 0 && !points ? PAPER_K3_ERROR_ARGUMENT : PAPER_K3_OK;
+}
+
 static int paper_k3_start_call(paper_k3_job *job, const double *points, size_t n, size_t k, const paper_k3_options *options,
                          void *workspace, size_t workspace_size)
 {
-    if (n > PAPER_K3_MAX_POINTS) return PAPER_K3_ERROR_LIMIT;
-    return n > 0 && !points ? PAPER_K3_ERROR_ARGUMENT : paper_k3_start_job(job, n, k, options, workspace, workspace_size);
+    const int status = paper_k3_check_points(points, n);
+    return status ? status : paper_k3_start_job(job, n, k, options, workspace, workspace_size);
 }
 
 /* Writes -1 for each maximised objective and 1 for the others, and says whether any is maximised. */
@@ -1721,15 +1943,13 @@ static int paper_k3_check_buffer(const void *buffer, size_t bytes, size_t needed
 
 /* ---- Hypervolume, contributions and the least contributor of points given all at once ---- */
 
-/* Starts the job and loads the points into a set in the workspace. */
-static int paper_k3_load_points(paper_k3_set **set, paper_k3_job *job, const double *points, size_t n, size_t k, const double *ref,
-                          const paper_k3_options *options, void *workspace, size_t workspace_size)
+/* Loads the points into a set of so many bytes in the job's workspace. */
+static int paper_k3_load_set(paper_k3_set **set, size_t bytes, paper_k3_job *job, const double *points, size_t n, const double *ref)
 {
+    const size_t k = paper_k3_axes(job->k);
     double sign[PAPER_K3_AXES], corner[PAPER_K3_AXES];
-    int status = paper_k3_start_call(job, points, n, k, options, workspace, workspace_size);
-    if (status) return status;
-    k = paper_k3_axes(k);
-    if (paper_k3_read_signs(options, k, sign)) {
+    int status;
+    if (paper_k3_read_signs(job->options, k, sign)) {
         double *rows = (double *)paper_k3_take(job, n * k * sizeof(double));
         paper_k3_apply_signs(points, n, k, sign, rows);
         points = rows;
@@ -1737,8 +1957,16 @@ static int paper_k3_load_points(paper_k3_set **set, paper_k3_job *job, const dou
     if ((ref || PAPER_K3_TAKES_REFERENCE) && (status = paper_k3_read_reference(ref, k, sign, corner)) != PAPER_K3_OK) return status;
     if ((status = paper_k3_check_values(points, n * k)) != PAPER_K3_OK) return status;
     if (ref && !PAPER_K3_TAKES_REFERENCE && !paper_k3_is_own_reference(points, n, k, corner)) return PAPER_K3_ERROR_REFERENCE;
-    *set = (paper_k3_set *)paper_k3_take(job, paper_k3_set_size(n, k));
+    *set = (paper_k3_set *)paper_k3_take(job, bytes);
     return paper_k3_set_load(*set, n, points, n, PAPER_K3_TAKES_REFERENCE ? corner : NULL, job);
+}
+
+/* Starts the job and loads the points. */
+static int paper_k3_load_points(paper_k3_set **set, paper_k3_job *job, const double *points, size_t n, size_t k, const double *ref,
+                          const paper_k3_options *options, void *workspace, size_t workspace_size)
+{
+    const int status = paper_k3_start_call(job, points, n, k, options, workspace, workspace_size);
+    return status ? status : paper_k3_load_set(set, paper_k3_set_size(n, k), job, points, n, ref);
 }
 
 int paper_k3_hypervolume(const double *points, size_t n, size_t k, const double *ref, const paper_k3_options *options,
@@ -1747,7 +1975,10 @@ int paper_k3_hypervolume(const double *points, size_t n, size_t k, const double 
     paper_k3_job job;
     paper_k3_set *set = NULL;
     if (!out) return PAPER_K3_ERROR_ARGUMENT;
-    const int status = paper_k3_load_points(&set, &job, points, n, k, ref, options, workspace, workspace_size);
+    const size_t needed = paper_k3_hypervolume_workspace_size(n, k, options);
+    int status = paper_k3_check_points(points, n);
+    if (!status) status = paper_k3_start_sized_job(&job, n, k, options, workspace, workspace_size, needed);
+    if (!status) status = paper_k3_load_set(&set, paper_k3_set_size(n, k), &job, points, n, ref);
     return status ? status : paper_k3_set_hypervolume(set, &job, out);
 }
 
@@ -1847,6 +2078,7 @@ static int paper_k3_thin_front(double *rows, uint32_t *ids, size_t n, size_t roo
         }
         if (status || (status = paper_k3_set_least(set, job, &least)) != PAPER_K3_OK) return status;
         if (paper_k3_spend(job, (double)(8 * n * k))) return PAPER_K3_ERROR_CANCELLED;
+        paper_k3_report(job, (double)(capacity - n), (double)(capacity - room));
         job->unproven |= !least.proven;
         loaded = paper_k3_set_erase(set, least.index);
         paper_k3_close_gap(row_of, sizeof *row_of, n, least.index);
@@ -2409,5 +2641,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: 96057e2e2ad16655
+ * File checksum: 65af3935b2671f82
  */

@@ -126,6 +126,7 @@ typedef struct paper_k3_options {
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
     void *poll_data;               /* long call; a non-zero answer cancels it */
+    double *progress;              /* for `poll` to read: the share of the call's present pass that is done */
 } paper_k3_options;
 
 /* lower <= truth <= upper and lower <= value <= upper, up to rounding. */
@@ -146,6 +147,9 @@ PAPER_K3_API const char *paper_k3_strerror(int status);
 /* Bytes of workspace for any call on up to n points with these options; 0 if n or k is out of range.
  * A workspace needs no alignment and keeps nothing between calls. Each thread needs its own. */
 PAPER_K3_API size_t paper_k3_workspace_size(size_t n, size_t k, const paper_k3_options *options);
+
+/* The fewer bytes that suffice for paper_k3_hypervolume() alone. */
+PAPER_K3_API size_t paper_k3_hypervolume_workspace_size(size_t n, size_t k, const paper_k3_options *options);
 
 PAPER_K3_API int paper_k3_hypervolume(const double *points, size_t n, size_t k, const double *ref, const paper_k3_options *options,
                                 void *workspace, size_t workspace_size, paper_k3_estimate *out);
@@ -253,5 +257,5 @@ PAPER_K3_API int paper_k3_selector_restore(paper_k3_selector *selector, const pa
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: 988d9ce12fd92564
+ * File checksum: b655b5cd535c1b83
  */

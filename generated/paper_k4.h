@@ -120,6 +120,7 @@ typedef struct paper_k4_options {
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
     void *poll_data;               /* long call; a non-zero answer cancels it */
+    double *progress;              /* for `poll` to read: the share of the call's present pass that is done */
 } paper_k4_options;
 
 /* lower <= truth <= upper and lower <= value <= upper, up to rounding. */
@@ -140,6 +141,9 @@ PAPER_K4_API const char *paper_k4_strerror(int status);
 /* Bytes of workspace for any call on up to n points with these options; 0 if n or k is out of range.
  * A workspace needs no alignment and keeps nothing between calls. Each thread needs its own. */
 PAPER_K4_API size_t paper_k4_workspace_size(size_t n, size_t k, const paper_k4_options *options);
+
+/* The fewer bytes that suffice for paper_k4_hypervolume() alone. */
+PAPER_K4_API size_t paper_k4_hypervolume_workspace_size(size_t n, size_t k, const paper_k4_options *options);
 
 PAPER_K4_API int paper_k4_hypervolume(const double *points, size_t n, size_t k, const double *ref, const paper_k4_options *options,
                                 void *workspace, size_t workspace_size, paper_k4_estimate *out);
@@ -245,5 +249,5 @@ PAPER_K4_API int paper_k4_selector_restore(paper_k4_selector *selector, const pa
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 4fb7a803664ea5c6
+ * File checksum: 12d3a66c5445f71e
  */

@@ -134,6 +134,7 @@ typedef struct paper_k5_options {
     const volatile int *cancel;    /* the call stops soon after *cancel becomes non-zero */
     int (*poll)(void *poll_data);  /* called on the caller's thread some tens of times a second in a */
     void *poll_data;               /* long call; a non-zero answer cancels it */
+    double *progress;              /* for `poll` to read: the share of the call's present pass that is done */
 } paper_k5_options;
 
 /* lower <= truth <= upper and lower <= value <= upper, up to rounding. */
@@ -154,6 +155,9 @@ PAPER_K5_API const char *paper_k5_strerror(int status);
 /* Bytes of workspace for any call on up to n points with these options; 0 if n or k is out of range.
  * A workspace needs no alignment and keeps nothing between calls. Each thread needs its own. */
 PAPER_K5_API size_t paper_k5_workspace_size(size_t n, size_t k, const paper_k5_options *options);
+
+/* The fewer bytes that suffice for paper_k5_hypervolume() alone. */
+PAPER_K5_API size_t paper_k5_hypervolume_workspace_size(size_t n, size_t k, const paper_k5_options *options);
 
 PAPER_K5_API int paper_k5_hypervolume(const double *points, size_t n, size_t k, const double *ref, const paper_k5_options *options,
                                 void *workspace, size_t workspace_size, paper_k5_estimate *out);
@@ -266,5 +270,5 @@ PAPER_K5_API int paper_k5_selector_restore(paper_k5_selector *selector, const pa
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: 6e850e75fcf83222
+ * File checksum: c8659c7cab32941b
  */

@@ -78,14 +78,17 @@ This file needs only NumPy. Usage:
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import io
 import math
 import numbers
 import operator
+import sys
 import threading
+import time
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, NoReturn, Protocol, TypeVar, overload
 
 import numpy as np
@@ -99,6 +102,7 @@ __all__ = [
     "Selection",
     "Selector",
     "contributions",
+    "expected_improvement",
     "feature_names",
     "hypervolume",
     "hypervolume_history",
@@ -313,6 +317,11 @@ class Engine(Protocol):
         self, points: Floats, ref: Floats, options: Options
     ) -> tuple[Floats, Floats, Floats, bool]: ...
 
+    def uncovered_volumes(
+        self, ranks: NDArray[np.uint32], levels: Floats, logarithms: bool, gradient: bool, options: Options
+    ) -> tuple[Floats, Floats] | None:
+        """As in the C header, with levels of shape (k, n + 2, m). None if the boxes exceed the budget."""
+
     def predict(self, features: Floats) -> Floats: ...
     def front(self, k: int, ref: Floats | None, options: Options) -> FrontState: ...
     def selector(self, size: int, k: int, ref: Floats | None, options: Options) -> SelectorState: ...
@@ -349,6 +358,82 @@ class Backend:
         if self.objectives not in (None, k):
             raise ValueError(f"{self.name} was built for {self.objectives} objectives, not {k}")
         return self.engines.setdefault(k, self._make_engine(k))
+
+
+# ---- A progress bar on standard error. Generated NumPy files have it too, so it uses no library. ----
+
+
+Item = TypeVar("Item")
+
+_BAR_DELAY = 1.0  # seconds before the bar first shows
+_BAR_PAUSE = 0.1  # and between two drawings
+_BAR_WIDTH = 30
+
+
+class _Bar:
+    def __init__(self, label: str) -> None:
+        self.label, self.started = label, time.monotonic()
+        self.due = self.started + _BAR_DELAY
+        self.start, self.width = 0.0, 1.0  # the part of the bar that the present step fills
+        self.shown = 0  # characters
+
+    def draw(self, share: float) -> None:
+        if (now := time.monotonic()) >= self.due:
+            self.due, share = now + _BAR_PAUSE, self.start + self.width * share
+            filled = "#" * round(_BAR_WIDTH * share)
+            self.show(f"{self.label} [{filled:{_BAR_WIDTH}}] {share:4.0%} {now - self.started:.0f} s")
+
+    def show(self, line: str) -> None:
+        if line or self.shown:
+            print(f"\r{line:{self.shown}}", end="\r", file=sys.stderr, flush=True)
+        self.shown = len(line)
+
+
+class _ThreadBars(threading.local):
+    bar: _Bar | None = None
+
+
+THREAD_BARS = _ThreadBars()
+
+
+@contextlib.contextmanager
+def progress_bar(label: str, wanted: bool = True) -> Iterator[None]:
+    """Shows a bar for what this thread reports meanwhile, unless it has one already."""
+    if not wanted or THREAD_BARS.bar:
+        yield
+        return
+    THREAD_BARS.bar = _Bar(label)
+    try:
+        yield
+    finally:
+        erase_progress()
+        THREAD_BARS.bar = None
+
+
+def with_progress(call: Callable[..., Item], label: str) -> Callable[..., Item]:
+    """The same call, with a bar while it runs."""
+    return progress_bar(label)(call)
+
+
+def erase_progress() -> None:
+    """Clears the line for other output."""
+    if bar := THREAD_BARS.bar:
+        bar.show("")
+
+
+def in_steps(items: Sequence[Item]) -> Iterator[Item]:
+    """The items, each of which is a step with an equal part of the present one."""
+    if not (bar := THREAD_BARS.bar):
+        yield from items
+        return
+    start, width = bar.start, bar.width
+    try:
+        for done, item in enumerate(items):
+            bar.start, bar.width = start + width * done / len(items), width / len(items)
+            bar.draw(0.0)
+            yield item
+    finally:
+        bar.start, bar.width = start, width
 
 
 # ---- Matching labelled arguments, such as a DataFrame, a Series or a dict, by their labels. ----
@@ -771,6 +856,7 @@ def improvement(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[Floats]:
     """What each row of `candidates` alone would add to the hypervolume of the points.
 
@@ -780,7 +866,8 @@ def improvement(
     engine, rows, corner, options, (others,) = as_candidates_call(
         "improvement", model, points, ref, settings, candidates=candidates
     )
-    return Estimate(*engine.improvement(rows, others, corner, options))
+    with progress_bar("improvement", progress):
+        return Estimate(*engine.improvement(rows, others, corner, options))
 
 
 def hypervolume_history(
@@ -792,6 +879,7 @@ def hypervolume_history(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[Floats]:
     """The hypervolume of the first row, of the first two, and so on. It never falls.
 
@@ -800,7 +888,8 @@ def hypervolume_history(
     check_takes_reference("hypervolume_history", model)
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
     assert corner is not None
-    return Estimate(*engine.hypervolume_history(rows, corner, options))
+    with progress_bar("history", progress):
+        return Estimate(*engine.hypervolume_history(rows, corner, options))
 
 
 def check_takes_reference(what: str, model: Any) -> None:
@@ -829,6 +918,299 @@ def as_candidates_call(
     return engine, rows, corner, options, checked
 
 
+# ---- How far a Gaussian Y is expected to fall short of a level z: psi(z) = E[max(z - Y, 0)]. ----
+
+
+# For a standard normal X and t >= 0, E[X - t | X > t] is the ratio of these polynomials, to a relative 2e-15.
+# They were fitted by reweighted least squares in 60 digits, and have their highest powers first.
+# fmt: off
+_EXCESS_NUMERATOR = (
+    1.0, 26.86732527877251, 362.25249030245504, 3151.6026280354067, 19312.5008121448, 86107.8752383002,
+    279488.5634683041, 640022.2064554907, 948845.1957773695, 710264.3243469825,
+)
+_EXCESS_DENOMINATOR = (
+    1.0, 26.867325278770245, 364.25249030366933, 3205.3372783685677, 20031.005813542677, 92249.87539568491,
+    315982.0918180001, 794455.703318537, 1406768.0119475424, 1594617.3653822562, 890184.3189349159,
+)
+# fmt: on
+_FARTHEST = 1e25  # Any more standard deviations than this would overflow the polynomials.
+
+
+def _monic_polynomial(coefficients: tuple[float, ...], t: Floats) -> Floats:
+    total = t + coefficients[1]
+    for coefficient in coefficients[2:]:
+        total *= t
+        total += coefficient
+    return total
+
+
+def expected_shortfall(gap: Floats, sd: Floats, log: bool) -> tuple[Floats, Floats, Floats]:
+    """psi, or its logarithm, for `gap` = z - mean, and its derivatives by the mean and by `sd`.
+
+    Nothing cancels, so the tail keeps its digits. Floating-point warnings must be off.
+    """
+    t = np.fmin(np.abs(gap) / sd, _FARTHEST)
+    excess = _monic_polynomial(_EXCESS_NUMERATOR, t)
+    excess /= _monic_polynomial(_EXCESS_DENOMINATOR, t)
+    log_density = -0.5 * t * t - 0.5 * math.log(2 * math.pi)
+    density = np.exp(log_density)
+    tail = density / (t + excess)  # P(X > t)
+    psi = np.maximum(gap, 0) + sd * tail * excess
+    by_mean = np.where(gap > 0, tail - 1, -tail)
+    if not log:
+        return psi, by_mean, density
+    # Below the mean, the density is a factor of all three, and it is what underflows.
+    behind = gap <= 0
+    logarithm = np.where(behind, np.log(sd) + log_density + np.log(excess / (t + excess)), np.log(psi))
+    by_mean = np.where(behind, -1 / (sd * excess), by_mean / psi)
+    by_sd = np.where(behind, (t + excess) / (sd * excess), density / psi)
+    return logarithm, np.where(np.isfinite(by_mean), by_mean, 0), np.where(np.isfinite(by_sd), by_sd, 0)
+
+
+# ---- Sampling the region that points leave, however small a part of its box that is. ----
+
+
+_COOLING = 1.3  # Each stage raises the power by this factor.
+_FINAL_SWEEPS = 8
+
+
+def sample_uncovered(
+    ranks: NDArray[np.uint32], logs: Floats, inner: float, chains: int
+) -> tuple[float, Floats]:
+    """Estimates of the uncovered volume's logarithm, and of its derivatives by `logs`.
+
+    `logs` has the logarithm of each rank's level, a row for each axis, and ends with 0 for the reference.
+    The volume is known to be at least exp(`inner`).
+
+    This is sequential Monte Carlo (Del Moral, Doucet and Jasra 2006). The levels are raised to a power that
+    is at first so small that much of the box is uncovered, and grows to 1. At each stage the chains are
+    resampled, and then redraw one coordinate at a time below the wall that the points set on that axis. The
+    derivative by a level is the chance that it is such a wall.
+    """
+    (n, k), random = ranks.shape, np.random.default_rng(0)
+    columns = ranks.T.astype(np.min_scalar_type(n + 1))[:, :, None]
+    stages = math.ceil(math.log(max(-inner, 1.0), _COOLING))
+    power = _COOLING**-stages
+    places = -random.standard_exponential((k, chains)) / power  # the chains' logarithmic coordinates
+
+    def beyond(axis: int) -> NDArray[np.uint8]:
+        """For each point and chain, whether the point lies beyond the chain on this axis."""
+        first = logs[axis].searchsorted(places[axis], "right").astype(columns.dtype)
+        return (columns[axis] >= first).view(np.uint8)
+
+    counts = np.zeros((n, chains), np.uint8)  # of such axes; a point with none covers the chain
+    for axis in range(k):
+        counts += beyond(axis)
+    with np.errstate(divide="ignore"):
+        weights = np.log(counts.all(axis=0) * 1.0)
+    estimate, slopes = -k * math.log(power), np.zeros(logs.shape)
+    for stage in range(-stages, _FINAL_SWEEPS):
+        totals = np.exp(weights - weights.max()).cumsum()
+        estimate += weights.max() + math.log(totals[-1] / chains)
+        parents = totals.searchsorted((np.arange(chains) + 0.5) / chains * totals[-1])
+        places, counts = places.take(parents, axis=1), counts.take(parents, axis=1)
+        for axis in range(k):
+            counts -= beyond(axis)
+            walls = np.maximum(columns[axis], (counts > 0) * columns.dtype.type(n + 1)).min(
+                axis=0, initial=n + 1
+            )
+            places[axis] = logs[axis, walls] - random.standard_exponential(chains) / power
+            counts += beyond(axis)
+            if stage >= 0:
+                slopes[axis] += np.bincount(walls, None, n + 2) / (chains * _FINAL_SWEEPS)
+        raised = _COOLING ** min(stage + 1, 0)
+        weights, power = (raised - power) * places.sum(axis=0), raised
+    return estimate, slopes
+
+
+# ---- Expected hypervolume improvement, for objectives that are independent Gaussians. ----
+
+
+_LEVELS_AT_ONCE = 1 << 14  # over all the candidates of a batch, so that its tables stay in the cache
+_WORK_FOR_EACH = {AUTO_BUDGET: 4e7, FAST_BUDGET: 1e6}  # A box costs one unit for each objective.
+_LEAST_PLAIN = (
+    1e-150  # A smaller volume may have lost digits to underflow, and is summed again in logarithms.
+)
+_DEEPEST = -500.0  # the logarithm of the least share of its box that an estimated volume may have
+_WIDE_BOUNDS = 4.0  # If logarithmic bounds are farther apart, sampling gives the better estimate.
+
+
+@overload
+def expected_improvement(
+    points: ArrayLike,
+    mean: ArrayLike,
+    sd: ArrayLike,
+    ref: Vector,
+    log: bool = False,
+    gradient: Literal[False] = False,
+    **options: Any,
+) -> Estimate[Floats]: ...
+@overload
+def expected_improvement(
+    points: ArrayLike,
+    mean: ArrayLike,
+    sd: ArrayLike,
+    ref: Vector,
+    log: bool = False,
+    *,
+    gradient: Literal[True],
+    **options: Any,
+) -> tuple[Estimate[Floats], Floats, Floats]: ...
+def expected_improvement(  # type: ignore[misc]
+    points: ArrayLike,
+    mean: ArrayLike,
+    sd: ArrayLike,
+    ref: Vector,
+    log: bool = False,
+    gradient: bool = False,
+    *,
+    model: Any = "default",
+    maximize: Flags = False,
+    tolerance: float = 0.0,
+    budget: Budget = "auto",
+    threads: int = 1,
+    progress: bool = False,
+) -> Estimate[Floats] | tuple[Estimate[Floats], Floats, Floats]:
+    """What each candidate is expected to add to the hypervolume of the points.
+
+    Args:
+        mean: A row for each candidate, with the mean of each objective.
+        sd: Their standard deviations, which may be 0.
+        log: Give the logarithm, which stays finite and sloped where the value itself underflows.
+        gradient: Also return the derivatives by `mean` and by `sd`, in arrays of their shape. Where the
+            value is an estimate, so are they.
+
+    The budget is for each candidate. The other arguments are those of `hypervolume`.
+    """
+    settings = maximize, tolerance, budget, threads
+    engine, rows, corner, options, (means, sds) = as_candidates_call(
+        "expected_improvement", model, points, ref, settings, mean=mean, sd=sd
+    )
+    check_reference(corner)
+    check_points(rows, options)
+    _check_gaussians(means, sds)
+    signs = signs_of(options, len(corner))
+    front = _RankedFront(engine, rows * signs, corner * signs, options, gradient)
+    with np.errstate(all="ignore"), progress_bar("expected improvement", progress):
+        found, exact = front.measure(np.ascontiguousarray((means * signs).T), sds.T.copy() + 0.0, log)
+    (value, lower, upper), (by_mean, by_sd) = found[:3].copy(), np.split(found[3:], 2)
+    if not (value < math.inf).all():
+        refuse_range()
+    estimate = Estimate(value, lower, upper, exact)
+    return (estimate, by_mean.T * signs, by_sd.T.copy()) if gradient else estimate
+
+
+def _check_gaussians(mean: Floats, sd: Floats) -> None:
+    if len(mean) != len(sd):
+        raise ValueError(f"mean has {len(mean):,} rows, but sd has {len(sd):,}")
+    for name, table, good, rule in (
+        ("mean", mean, np.isfinite(mean), "finite"),
+        ("sd", sd, np.isfinite(sd) & (sd >= 0), "finite and at least 0"),
+    ):
+        if not good.all():
+            row, column = np.argwhere(~good)[0]
+            raise ValueError(
+                f"row {row}, column {column} of {name} is {table[row, column]}, but must be {rule}"
+            )
+
+
+class _RankedFront:
+    """Minimised points as ranks, which are the same for every candidate.
+
+    Candidates run along the last axis of every array. The rows of a result are the value, its lower and upper
+    bound, the k derivatives by the mean, and the k by the standard deviation.
+    """
+
+    def __init__(self, engine: Engine, rows: Floats, ref: Floats, options: Options, gradient: bool) -> None:
+        rows = rows[(rows < ref).all(axis=1)]
+        rows = rows[front_ranks(rows) == 0]
+        rows = rows[rows[:, -1].argsort()]
+        order = rows.argsort(axis=0, kind="stable")
+        self.ranks = np.ascontiguousarray(order.argsort(axis=0) + 1, np.uint32)
+        # On each axis: rank 0, where psi is 0, then the points in order, then the reference.
+        levels = np.vstack([np.full(len(ref), -math.inf), np.take_along_axis(rows, order, axis=0), ref])
+        self.levels = np.ascontiguousarray(levels.T)[:, :, None]
+        budget = NO_BUDGET if len(ref) <= 3 else _WORK_FOR_EACH.get(options.budget, options.budget)
+        self.options = options._replace(maximize=b"", budget=budget)
+        self.engine, self.gradient = engine, gradient
+
+    def measure(self, mean: Floats, sd: Floats, log: bool) -> tuple[Floats, bool]:
+        """The results, and whether they are exact."""
+        (k, m), exact = mean.shape, True
+        found = np.zeros((3 + 2 * k, m))
+        step = min(max(_LEVELS_AT_ONCE // self.levels.size // 8, 1), 64) * 8 * self.options.threads
+        for start in in_steps(range(0, m, step)):
+            some = np.arange(start, min(start + step, m))
+            if (plain := self._sum_boxes(mean[:, some], sd[:, some], False) if exact else None) is None:
+                exact = False
+                logs = np.transpose(
+                    [self._estimate(mean[:, i, None], sd[:, i, None]) for i in in_steps(some.tolist())]
+                )
+            else:
+                found[:, some] = np.vstack([np.log(plain[:3]), plain[3:] / plain[0]]) if log else plain
+                if not len(some := some[~(plain[0] >= _LEAST_PLAIN)]):
+                    continue
+                logs = self._sum_boxes(mean[:, some], sd[:, some], True)
+            found[:, some] = logs if log else np.vstack([np.exp(logs[:3]), logs[3:] * np.exp(logs[0])])
+        return found, exact
+
+    def _map(self, mean: Floats, sd: Floats, log: bool) -> tuple[Floats, Floats, Floats]:
+        return expected_shortfall(self.levels - mean[:, None], sd[:, None], log)
+
+    def _sum_boxes(self, mean: Floats, sd: Floats, log: bool) -> Any:
+        """Exact results, or None if there are too many boxes. A value that may have overflowed is NaN."""
+        k, m = mean.shape
+        padded = np.minimum(np.arange(m + -m % 8), m - 1)  # The engine takes whole vectors.
+        levels, *rates = self._map(mean.take(padded, axis=1), sd.take(padded, axis=1), log)
+        if (
+            summed := self.engine.uncovered_volumes(self.ranks, levels, log, self.gradient, self.options)
+        ) is None:
+            return None
+        volumes, slopes = summed
+        if not log:
+            volumes[levels[:, -1].max(axis=0) > 2.0 ** (400 // k)] = math.nan
+        found = np.zeros((3 + 2 * k, len(padded)))
+        found[:3] = volumes
+        if self.gradient:
+            found[3:] = np.vstack([np.einsum("jrm,jrm->jm", slopes, rate) for rate in rates])
+        return found[:, :m]
+
+    def _estimate(self, mean: Floats, sd: Floats) -> Floats:
+        """The logarithmic results for one candidate. Sampling gives the derivatives, and the value too if
+        the bounds are far apart."""
+        logs, *rates = (table[:, :, 0] for table in self._map(mean, sd, True))
+        (n, k), whole = self.ranks.shape, logs[:, -1].sum()
+        logs = np.maximum.accumulate(logs - logs[:, -1:], axis=1)
+        # If each point walls in the axis on which it is farthest from the origin, none enters what is left.
+        points, walls = np.ascontiguousarray(logs[np.arange(k), self.ranks]), np.zeros(k)
+        np.minimum.at(walls, points.argmax(axis=1), points.max(axis=1))
+        found = np.zeros(3 + 2 * k)
+        if not (inner := walls.sum()) + whole > -math.inf:
+            found[:3] = -math.inf
+            return found
+        value, lower, upper = self._bound(points, inner)
+        if (rough := upper - lower > _WIDE_BOUNDS) or self.gradient:
+            chains = min(max(int(self.options.budget / (8 * k * (n + 1))), 128), 1024)
+            sampled, slopes = sample_uncovered(self.ranks, logs, inner, chains)
+            value = min(max(sampled, lower), upper) if rough else value
+            found[3:] = (slopes * rates).sum(axis=2).ravel()
+        found[:3] = value + whole, lower + whole, upper + whole
+        return found
+
+    def _bound(self, logs: Floats, inner: float) -> tuple[float, float, float]:
+        """What the origin adds to points in the unit box, and its bounds, all in logarithms.
+
+        Where that volume V might underflow, the coordinates are raised to a power below 1. The volume W that
+        this gives has log(V) <= log(W) / power <= log(V) + log(number of local upper bounds) / power.
+        """
+        (n, k), power = logs.shape, _DEEPEST / min(inner, _DEEPEST)
+        volumes = self.engine.improvement(np.exp(power * logs), np.zeros((1, k)), np.ones(k), self.options)
+        value, lower, upper = np.log(np.concatenate(volumes[:3])) / power
+        if power < 1:
+            lower -= (k - 1) * math.log(n + 1) / power
+        return max(value, inner), max(lower, inner), max(upper, inner)
+
+
 # ---- Finding the candidate that would add most to a growing set, while measuring few of them. ----
 
 
@@ -850,8 +1232,8 @@ class Gains:
     def __init__(self, engine: Engine, candidates: Floats, ref: Floats, options: Options) -> None:
         m, k = candidates.shape
         self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
-        self.always_exact = k <= 3 or (k <= 6 and options.budget in (AUTO_BUDGET, NO_BUDGET))
-        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, NO_BUDGET: math.inf}
+        self.always_exact = k <= 3 or (k <= 6 and options.budget <= 0)
+        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
         self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
         self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
         self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown
@@ -965,7 +1347,7 @@ def improve_by_swaps(
     search = _Search(engine, rows, ref, options)
     members = best = start
     first = most = search.volume(start)
-    for done in range(rounds):
+    for done in in_steps(range(rounds)):
         extra = max(round(_EXTRA_MEMBERS * keep * (1 - done / rounds)), 1)
         members = search.offer(members, search.draw(third), keep + extra)
         members = members[engine.select(rows[members], ref, None, keep, options)[0]]
@@ -1063,7 +1445,7 @@ def _choose_from_first_front(
     rows, ref = _within_range(rows, columns, ref)
     gains, proven = Gains(engine, rows, ref, options), True
     chosen, members = np.empty(keep, np.int64), np.empty((keep, len(ref)))
-    for count in range(keep):
+    for count in in_steps(range(keep)):
         row, certain = gains.best(members[:count])
         if row < 0:
             return chosen[:count], proven
@@ -1107,6 +1489,7 @@ def hypervolume(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[float]:
     """The volume that the points dominate, up to `ref`.
 
@@ -1120,9 +1503,11 @@ def hypervolume(
         budget: A cap on work, past which the model's estimate comes back with its bounds. "auto" is exact
             wherever that is cheap, and None lifts the cap.
         threads: How many the C back end may use. The result does not depend on it.
+        progress: Show a bar on standard error once the call has taken a second.
     """
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
-    value, lower, upper, exact = engine.hypervolume(rows, corner, options)
+    measure = with_progress(engine.hypervolume, "hypervolume") if progress else engine.hypervolume
+    value, lower, upper, exact = measure(rows, corner, options)
     return Estimate(value, lower, upper, exact)
 
 
@@ -1135,10 +1520,12 @@ def contributions(
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
 ) -> Estimate[Floats]:
     """What the hypervolume loses without each row. The arguments are those of `hypervolume`."""
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
-    value, lower, upper, exact = engine.contributions(rows, corner, options)
+    measure = with_progress(engine.contributions, "contributions") if progress else engine.contributions
+    value, lower, upper, exact = measure(rows, corner, options)
     return Estimate(value, lower, upper, exact)
 
 
@@ -1159,6 +1546,7 @@ def least_contributor(  # type: ignore[misc]
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
     details: bool = False,
 ) -> int | Choice:
     """The row that contributes least, or with `details` a `Choice`.
@@ -1166,7 +1554,10 @@ def least_contributor(  # type: ignore[misc]
     It contributes at most `1 + tolerance` times the least. The other arguments are those of `hypervolume`.
     """
     engine, rows, corner, options = as_call(model, points, ref, maximize, tolerance, budget, threads)
-    index, proven = engine.least_contributor(rows, corner, options)
+    measure = (
+        with_progress(engine.least_contributor, "least contributor") if progress else engine.least_contributor
+    )
+    index, proven = measure(rows, corner, options)
     return Choice(index, proven, reference_used(rows, corner, options)) if details else index
 
 
@@ -1202,6 +1593,7 @@ def select(  # type: ignore[misc]
     tolerance: float = 0.0,
     budget: Budget = "auto",
     threads: int = 1,
+    progress: bool = False,
     details: bool = False,
 ) -> Integers | Selection:
     """The ascending row numbers of `keep` survivors, or with `details` a `Selection`.
@@ -1224,21 +1616,23 @@ def select(  # type: ignore[misc]
     n = len(rows)
     keep = min(as_count(keep, "keep", 0), n)
     excess = None if violation is None else as_violations(violation, points, n)
-    if method == "sms":
-        chosen = engine.select(rows, corner, excess, keep, options)
-    else:
-        chosen = _select_by_inclusion(engine, rows, corner, excess, keep, options, method == "swap")
+    choose = (
+        engine.select
+        if method == "sms"
+        else functools.partial(_select_by_inclusion, engine, method == "swap")
+    )
+    chosen = (with_progress(choose, "select") if progress else choose)(rows, corner, excess, keep, options)
     return Selection(*chosen) if details else chosen[0]
 
 
 def _select_by_inclusion(
     engine: Engine,
+    swap: bool,
     rows: Floats,
     ref: Floats | None,
     excess: Floats | None,
     keep: int,
     options: Options,
-    swap: bool,
 ) -> tuple[Integers, bool, Floats]:
     """Takes the place of `Engine.select`."""
     check_reference(ref)
@@ -1721,6 +2115,12 @@ class Kernel(Backend):
         """The hypervolume of the first row, of the first two, and so on."""
         return hypervolume_history(points, ref, model=self, **options)
 
+    def expected_improvement(
+        self, points: ArrayLike, mean: ArrayLike, sd: ArrayLike, ref: Vector, *flags: Any, **options: Any
+    ) -> Any:
+        """What each Gaussian candidate is expected to add, and with `gradient=True` its derivatives."""
+        return expected_improvement(points, mean, sd, ref, *flags, model=self, **options)
+
     def predict(self, features: ArrayLike) -> Floats:
         """The raw formula on rows of features, in the order of `feature_names`."""
         rows = as_rows(
@@ -2128,7 +2528,7 @@ def _thin_front(
     """Evicts least contributors from one front until `room` are left."""
     members, proven = list(range(len(rows))), True
     front = _Set(rows, ref if _TAKES_REFERENCE else None, keep)
-    while len(members) > room:
+    for _ in in_steps(range(len(rows) - room)):
         row, certain = front.least(options, None if spared is None else spared[members], not proven)
         proven &= bool(certain)
         front.remove(row)
@@ -2472,7 +2872,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"3e28e9ac28343169499c9ea8b2cea2ca-{np.__version__}"
+_NumPyEngine.identity = f"75136367bbbdb49cef1df5c58311108f-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2498,4 +2898,4 @@ _NumPyEngine.identity = f"3e28e9ac28343169499c9ea8b2cea2ca-{np.__version__}"
 #     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
 #     ["dtlz1", "dtlz5"]}}
 # Model checksum: 3495fc1f8eb4b10c
-# File checksum: 78adc9cf93b2cda4
+# File checksum: 6bf51f4e084c214a
