@@ -39,6 +39,7 @@ bench-all: bench
 	$(PYTHON) -m benchmarks.optimisers
 	$(PYTHON) -m benchmarks.selection
 	$(PYTHON) -m benchmarks.paper
+	$(PYTHON) -m benchmarks.exact_search formulas
 	for part in accuracy time tameness; do $(PYTHON) -m benchmarks.training.default $$part || exit; done
 
 # Retrains the bundled default from nothing.
