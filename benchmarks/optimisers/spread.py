@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from itertools import product
-from typing import Any
 
 import moocore
 import numpy as np
@@ -18,34 +16,19 @@ from benchmarks.optimisers.study import Record, Study
 from hvcompile.adapters.pymoo import HypervolumeSurvival
 from hvcompile.face.results import Floats
 from hvcompile.optimize import Problem, get_problem
-from hvcompile.optimize.problems import NAMES
+from hvcompile.optimize.problems import INVERTED, NAMES
 
 SIZE, EVALUATIONS, BUDGET = 50, 5_000, 1e6
 OBJECTIVES = (6, 8, 10, 15)
 SPHERES = ("dtlz2", "dtlz4", "wfg4", "wfg5", "wfg6", "wfg7", "wfg8", "wfg9")
-PROBLEMS = {"sms_emoa": (*NAMES, "inverted-dtlz1", "inverted-dtlz2"), "pymoo": SPHERES}
+PROBLEMS = {"sms_emoa": (*NAMES, *INVERTED), "pymoo": SPHERES}
 
 # Scoring by sampling owes nothing to the kernel that did the selecting.
 sampled = partial(moocore.hv_approx, nsamples=1 << 16)
 
 
-def named_problem(name: str, objectives: int) -> Problem:
-    """A test problem, or DTLZ1 or DTLZ2 with its front turned over inside the same box."""
-    problem = get_problem(name.removeprefix("inverted-"), objectives)
-    if name in NAMES:
-        return problem
-    power = 1 if problem.name == "dtlz1" else 2
-
-    def inverted(*arguments: Any) -> list[Any]:
-        f = problem.function(*arguments)
-        norm = sum(value**power for value in f) ** (1 / power)
-        return [norm - value for value in f]
-
-    return replace(problem, name=name, function=inverted)
-
-
 def final_front(host: str, name: str, objectives: int, seed: int) -> Record:
-    problem = named_problem(name, objectives)
+    problem = get_problem(name, objectives)
     if host == "pymoo":
         algorithm = SMSEMOA(pop_size=SIZE, survival=HypervolumeSurvival(budget=BUDGET))
         return {"f": run_pymoo(problem, algorithm, EVALUATIONS, seed)}
@@ -85,7 +68,7 @@ def spread(study: Study) -> None:
         whole = dict.fromkeys(sides, 0)
         rows = []
         for name, k in product(names, OBJECTIVES):
-            problem = named_problem(name, k)
+            problem = get_problem(name, k)
             fronts = {label: [side[host, name, k, s]["f"] for s in seeds] for label, side in sides.items()}
             rows.append(_row(problem, [*fronts.values()]))
             for label in sides if name in SPHERES else ():
