@@ -105,7 +105,7 @@
  *                     "anchored": false, "searches": 1}
  *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
  *     "holdout": []
- *     "scores": {"cost": 11, "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}
+ *     "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}
  *
  * It takes that point's axes in rising order of:
  *     key = 0.0
@@ -6410,7 +6410,7 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
  *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
- *     "fitted": 0.9580047916246233, "held_out": 0.9651978118258293}}}, "axis_order": {"bias": 0.0,
+ *     "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0,
  *     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
  *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
  *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
@@ -6418,6 +6418,6 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
- * Model checksum: c6f27518efaee1bf
- * File checksum: 85f0a8af3226db49
+ * Model checksum: 8030c6a48945e287
+ * File checksum: 15ea05ec5ca93b7a
  */
