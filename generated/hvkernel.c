@@ -7,123 +7,7 @@
  * Objectives: any
  * Features: points axes dimension lead evenness crowding outside tightness scarcity flatness focus level reach likeness bulk filling apart shallowness solitude t_clamped t_sampled
  *
- * Where splitting stops, a cell's covered volume is taken as low + t * (high - low), with:
- *     t = 0.0
- *       + 1.0 * t_sampled
- *       + 2.5713163840553572 * solitude
- *       + 1.0 * (solitude * (t_clamped - t_sampled))
- *       + 0.3931652549838777 * (solitude * (likeness - (t_clamped + filling) + level * apart))
- *       - 0.2659012230959747 * (solitude * max(max(tightness, likeness) + level * flatness, filling *
- *                     reach - tightness))
- *       - 1.3853722619347737 * (solitude * max(max(bulk, max(apart, t_clamped)), 0.9685))
- *       - 0.3189204500964546 * (solitude * max(max(flatness, apart) * (flatness - apart), apart *
- *                     outside - (tightness - t_clamped)))
- *       - 0.2413549495996605 * (solitude * max(max(level, t_clamped) * (filling - bulk), likeness))
- *       - 0.6830941532430305 * (solitude * min(0.906, apart))
- *       + 0.6552997497720184 * (solitude * min(-0.5181 + outside, t_clamped * t_clamped))
- *       + 0.3906458369225109 * (solitude * min(min(-0.5181, bulk) + bulk, min(t_clamped + filling,
- *                     likeness)))
- * where
- *     outside: share of the others' volume that lies outside the pivot
- *     tightness: lower bound over upper bound
- *     flatness: one over the number of active axes
- *     level: a typical c as a share of the largest
- *     reach: the largest c as a share of the pivot's volume
- *     likeness: mean volume of a point as a share of the pivot's
- *     bulk: the pivot's share of the hull
- *     filling: upper bound over the room that the hull leaves
- *     apart: upper bound over the sum of c
- *     solitude: near 1 at a small root, and near 0 where cells or points are many
- *     t_clamped: t_sampled, kept from -0.5 to 1.5
- *     t_sampled: where the rays' estimate lies in the gap
- *
- * Provenance:
- *     "method": "hvcompile train"
- *     "seed": 1
- *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
- *                     "genes": 8, "elite": 0.05, "depth": 4, "constants": 1.0, "functions": ["add",
- *                     "sub", "mul", "min", "max"], "features": ["lead", "outside", "tightness",
- *                     "scarcity", "flatness", "focus", "level", "reach", "likeness", "bulk",
- *                     "filling", "apart", "shallowness", "t_clamped"], "symmetric": false, "anchored":
- *                     true, "searches": 4}
- *     "datasets": [{"name": "shapes", "rows": 189838, "dropped": 0, "digest": "af91a76706eb193c"}]
- *     "holdout": []
- *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
- *
- * Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
- *     u = -0.4096174527194312
- *       - 0.11753008410573587 * (log_bites + log_unbitten)
- *       + 4.058210988042959 * log_axis_unbitten
- *       + 0.557325105579703 * max(max(log_outer * log_walls, log_axis_unbitten * log_outer),
- *                     max(log_axis_unbitten * log_axis_unbitten, bite))
- *       + 1.7397286530531595 * max(bite * log_bites, log_axis_unbitten)
- *       + 1.2591824116397428 * max(bite * log_bites, max(log_axis_unbitten * log_axis_unbitten, bite))
- *       - 0.24790662657178975 * max(log_axis_unbitten * log_axis_unbitten, dimension)
- *       + 0.12360602536573476 * max(log_outer * (log_inner + dimension), dimension - log_nearest -
- *                     log_walls)
- *       + 0.07433932381565159 * min(log_inner, log_unbitten)
- *       + 1.5412798036853819 * (log_axis_unbitten * log_bites)
- *       - 0.7717425152477608 * (log_nearest * log_walls)
- * where
- *     dimension: a tenth of the number of objectives
- *     log_outer: logarithm of the upper bound
- *     log_inner: logarithm of the lower bound
- *     log_walls: sum of the walls' logarithms
- *     log_nearest: logarithm of the least wall
- *     log_bites: logarithm of the sum of the bites
- *     bite: largest bite
- *     log_unbitten: logarithm of what independent bites would leave
- *     log_axis_unbitten: the same for only the largest bite on each axis
- *
- * Provenance:
- *     "method": "hvcompile train"
- *     "seed": 1
- *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
- *                     "genes": 10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add",
- *                     "sub", "mul", "min", "max"], "features": ["dimension", "log_points",
- *                     "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites",
- *                     "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored":
- *                     false, "screen": false, "searches": 2}
- *     "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
- *                     "bda36ecb5a48fbcd"}]
- *     "holdout": []
- *     "scores": {"cost": 52, "fitted": 0.34322160409457864, "held_out": 0.338267231707626}
- *
- * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
- *     cost = 0.0
- *          + 1.0 * (passing * passing * (passing * passing))
- * where
- *     passing: points that lie below this one on the axis
- *
- * Provenance:
- *     "method": "hvcompile train"
- *     "seed": 3
- *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes":
- *                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
- *                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
- *                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
- *                     "anchored": false, "searches": 1}
- *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
- *     "holdout": []
- *     "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}
- *
- * It takes that point's axes in rising order of:
- *     key = 0.0
- *         + 1.0 * face
- * where
- *     face: share of the points that lie on the axis's lower face
- *
- * Provenance:
- *     "method": "hvcompile train"
- *     "seed": 4
- *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes":
- *                     3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub",
- *                     "mul", "div", "min", "max"], "features": ["points", "dimension", "passing",
- *                     "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
- *                     "anchored": false, "searches": 1}
- *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}]
- *     "holdout": []
- *     "scores": {"cost": 3, "fitted": 1.0, "held_out": 1.0}
+ * hvkernel.h explains the model.
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -1982,11 +1866,6 @@ HVKERNEL_INLINE int hvkernel_cut_slabs(hvkernel_ranked_cell *cell, size_t k)
     return 1;
 }
 
-/* ---- Where to split a cell in rank space: the model's `pivot` and `axis_order` formulas decide ----
- *
- * Any answer gives the exact volume, and only the time depends on it. Both formulas look at one point on one axis,
- * with the axes in the lanes of a vector. */
-
 /* ---- What the formula needs of a vector, beyond arithmetic ---- */
 
 /* What the features of the `pivot` formula are made from, for a different case in each lane. */
@@ -3751,8 +3630,8 @@ static void hvkernel_sweep_contributions(hvkernel_block points, const double *re
 /* The hypervolume of n > 0 points. */
 static double hvkernel_sweep_hypervolume(hvkernel_block points, const double *ref, hvkernel_job *job)
 {
-    const size_t k = hvkernel_axes(job->k);
     unsigned char *mark = job->unused;
+    const size_t k = hvkernel_axes(job->k);
     const double volume = k == 3 ? hvkernel_sweep_volume(points, ref, job) : hvkernel_sweep_line(points, ref, k, NULL, job);
     job->unused = mark;
     return volume;
@@ -4718,8 +4597,9 @@ HVKERNEL_INLINE int hvkernel_unscale(const hvkernel_set *set, hvkernel_estimate 
 static int hvkernel_out_of_range(hvkernel_set *set)
 {
     for (size_t i = 0; set->exponent > 0 && i < set->count; i++) {
-        const hvkernel_question q = hvkernel_about_point(set, i, NULL);
-        if (!hvkernel_finite(ldexp(hvkernel_volume(q.box.lo, q.box.hi, hvkernel_axes(set->k)), set->exponent))) return 1;
+        double volume = 1;
+        for (size_t j = 0; j < hvkernel_axes(set->k); j++) volume *= set->ref[j] - hvkernel_axis(set, j)[i];
+        if (!hvkernel_finite(ldexp(volume, set->exponent))) return 1;
     }
     return 0;
 }
@@ -5350,7 +5230,6 @@ static int hvkernel_load_set(hvkernel_set **set, size_t bytes, hvkernel_job *job
     }
     if ((ref || HVKERNEL_TAKES_REFERENCE) && (status = hvkernel_read_reference(ref, k, sign, corner)) != HVKERNEL_OK) return status;
     if ((status = hvkernel_check_values(points, n * k)) != HVKERNEL_OK) return status;
-    if (ref && !HVKERNEL_TAKES_REFERENCE && !hvkernel_is_own_reference(points, n, k, corner)) return HVKERNEL_ERROR_REFERENCE;
     *set = (hvkernel_set *)hvkernel_take(job, bytes);
     return hvkernel_set_load(*set, n, points, n, HVKERNEL_TAKES_REFERENCE ? corner : NULL, job);
 }
@@ -6419,5 +6298,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: 8030c6a48945e287
- * File checksum: 15ea05ec5ca93b7a
+ * File checksum: 0f6683ff5a326a3b
  */

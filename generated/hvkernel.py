@@ -4105,7 +4105,6 @@ class _Set(_Tracked):
         """With no cap, what is already known exactly stands."""
         self.unshorten()
         k, n = self.columns.shape
-        cap, groups = _cap(options, n, k), functools.partial(_about_points, self.columns, self.ref)
         if (
             self.exponent > 0
             and not np.isfinite(self.unscale(_product(self.ref[:, None] - self.columns))).all()
@@ -4113,6 +4112,7 @@ class _Set(_Tracked):
             refuse_range()  # Small contributions would underflow.
         if not n or k <= 3:
             return self.report(np.tile(self.sweep()[0] if n else np.zeros(0), (3, 1)))
+        cap, groups = _cap(options, n, k), functools.partial(_about_points, self.columns, self.ref)
         if not _goes_exact(k, cap, options):
             return self.report(_share_budget(self.columns, groups, n, cap, options))
         self.track(self.estimates is not None)
@@ -4192,9 +4192,10 @@ _CANDIDATES = 1 << 13  # candidates to rank at a time
 def _measure_candidates(columns: Floats, groups: Any, m: int, options: Options) -> Floats:
     """Lower bounds, values and upper bounds. `groups(asked)` yields those candidates' numbers and boxes."""
     k, n = columns.shape
-    cap, totals = _cap(options, n, k), np.zeros((3, m))
+    cap = _cap(options, n, k)
     if not _goes_exact(k, cap, options):
         return _share_budget(columns, groups, m, cap, options)
+    totals = np.zeros((3, m))
     for members, boxes in groups(np.arange(m)):
         totals[:, members] = _Questions(columns, boxes, True).run(0.0, math.inf)[_SURE]
     return totals
@@ -4762,7 +4763,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"9db0ebe2327ca9370d24e7bdc3674edd-{np.__version__}"
+_NumPyEngine.identity = f"1b5d6264e7c42ffa1f501e50e540f422-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -4820,4 +4821,4 @@ _NumPyEngine.identity = f"9db0ebe2327ca9370d24e7bdc3674edd-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: 8030c6a48945e287
-# File checksum: 4325e3d50a92f702
+# File checksum: 340989ace43c78b2

@@ -7,44 +7,7 @@
  * Objectives: 3
  * Features: mean_1 mean_2 mean_3 median_1 median_2 median_3 std_1 std_2 std_3 q1_1 q1_2 q1_3 q3_1 q3_2 q3_3 kurt_1 kurt_2 kurt_3 skew_1 skew_2 skew_3
  *
- * On points scaled to [0, 1], against the reference (1.1, ..., 1.1):
- *     hypervolume = 2.507807407424641
- *                 - 0.24092870950818898 * q1_1
- *                 - 1.1747834535225776 * std_1
- *                 - 1.3471178958058434 * mean_1
- *                 - 1.4091318168288844 * mean_2
- *                 - 0.7866343235634754 * mean_3
- *                 - 0.3293161710488438 * log(std_3)
- *                 - 0.080309569836063 * abs(skew_3)
- *                 - 0.1639493787177668 * log(kurt_1)
- *                 - 0.080309569836063 * (median_3 * skew_1)
- *                 - 0.18948380818691454 * (median_3 * skew_2)
- *                 + 1.3848337329927747 * (mean_1 * mean_2 * q1_1)
- *                 + 0.26979337802297754 * (median_3 * q1_1 * skew_2)
- *                 - 0.05531375877449139 * log(kurt_2 + median_2 * skew_1 + skew_2)
- * where
- *     mean_1: mean of objective 1
- *     mean_2: mean of objective 2
- *     mean_3: mean of objective 3
- *     median_2: median of objective 2
- *     median_3: median of objective 3
- *     std_1: standard deviation of objective 1
- *     std_3: standard deviation of objective 3
- *     q1_1: first quartile of objective 1
- *     kurt_1: kurtosis of objective 1
- *     kurt_2: kurtosis of objective 2
- *     skew_1: skewness of objective 1
- *     skew_2: skewness of objective 2
- *     skew_3: skewness of objective 3
- *
- * Provenance:
- *     "authors": "Sandoval, Cuate, Gonz\u00e1lez, Trujillo and Sch\u00fctze"
- *     "paper": "Towards fast approximations for the hypervolume indicator for multi-objective
- *                     optimization problems by Genetic Programming, Applied Soft Computing, 2022"
- *     "doi": "10.1016/j.asoc.2022.109103"
- *     "coefficients": "the authors' released model,
- *                     github.com/NumericalEvolutionaryOptimization/HVApproximations"
- *     "trained_on": ["dtlz4", "dtlz6"]
+ * paper_k3.h explains the model.
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -1956,7 +1919,7 @@ static int paper_k3_load_set(paper_k3_set **set, size_t bytes, paper_k3_job *job
     }
     if ((ref || PAPER_K3_TAKES_REFERENCE) && (status = paper_k3_read_reference(ref, k, sign, corner)) != PAPER_K3_OK) return status;
     if ((status = paper_k3_check_values(points, n * k)) != PAPER_K3_OK) return status;
-    if (ref && !PAPER_K3_TAKES_REFERENCE && !paper_k3_is_own_reference(points, n, k, corner)) return PAPER_K3_ERROR_REFERENCE;
+    if (ref && !paper_k3_is_own_reference(points, n, k, corner)) return PAPER_K3_ERROR_REFERENCE;
     *set = (paper_k3_set *)paper_k3_take(job, bytes);
     return paper_k3_set_load(*set, n, points, n, PAPER_K3_TAKES_REFERENCE ? corner : NULL, job);
 }
@@ -2641,5 +2604,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: 65af3935b2671f82
+ * File checksum: a5ecbba039ae1648
  */

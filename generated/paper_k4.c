@@ -7,38 +7,7 @@
  * Objectives: 4
  * Features: mean_1 mean_2 mean_3 mean_4 median_1 median_2 median_3 median_4 std_1 std_2 std_3 std_4 q1_1 q1_2 q1_3 q1_4 q3_1 q3_2 q3_3 q3_4 kurt_1 kurt_2 kurt_3 kurt_4 skew_1 skew_2 skew_3 skew_4
  *
- * On points scaled to [0, 1], against the reference (1.1, ..., 1.1):
- *     hypervolume = 62.82655975944689
- *                 - 0.4801222022056189 * q1_3
- *                 - 0.9290028865962657 * q1_4
- *                 + 68.83379524778601 * (1 / cos(std_3))
- *                 - 1.4546915057793512 * (mean_1 * std_3)
- *                 + 217.04763209093375 * sqrt(std_3**9)
- *                 + 0.3350342763998011 * cot(std_4)**0.25
- *                 - 48.14464151156612 * exp(exp(std_3**3))
- *                 - 4.160977770055482 * sin(sin(mean_2 * std_4))
- *                 - 0.20618359774447031 * (q1_2 * sin(skew_4) * cos(q1_2))
- *                 - 1.0727606226298285 * sin(skew_2 * std_2**2 / cos(q1_3))
- * where
- *     mean_1: mean of objective 1
- *     mean_2: mean of objective 2
- *     std_2: standard deviation of objective 2
- *     std_3: standard deviation of objective 3
- *     std_4: standard deviation of objective 4
- *     q1_2: first quartile of objective 2
- *     q1_3: first quartile of objective 3
- *     q1_4: first quartile of objective 4
- *     skew_2: skewness of objective 2
- *     skew_4: skewness of objective 4
- *
- * Provenance:
- *     "authors": "Sandoval, Cuate, Gonz\u00e1lez, Trujillo and Sch\u00fctze"
- *     "paper": "Towards fast approximations for the hypervolume indicator for multi-objective
- *                     optimization problems by Genetic Programming, Applied Soft Computing, 2022"
- *     "doi": "10.1016/j.asoc.2022.109103"
- *     "coefficients": "the authors' released model,
- *                     github.com/NumericalEvolutionaryOptimization/HVApproximations"
- *     "trained_on": ["dtlz5", "dtlz6"]
+ * paper_k4.h explains the model.
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -1970,7 +1939,7 @@ static int paper_k4_load_set(paper_k4_set **set, size_t bytes, paper_k4_job *job
     }
     if ((ref || PAPER_K4_TAKES_REFERENCE) && (status = paper_k4_read_reference(ref, k, sign, corner)) != PAPER_K4_OK) return status;
     if ((status = paper_k4_check_values(points, n * k)) != PAPER_K4_OK) return status;
-    if (ref && !PAPER_K4_TAKES_REFERENCE && !paper_k4_is_own_reference(points, n, k, corner)) return PAPER_K4_ERROR_REFERENCE;
+    if (ref && !paper_k4_is_own_reference(points, n, k, corner)) return PAPER_K4_ERROR_REFERENCE;
     *set = (paper_k4_set *)paper_k4_take(job, bytes);
     return paper_k4_set_load(*set, n, points, n, PAPER_K4_TAKES_REFERENCE ? corner : NULL, job);
 }
@@ -2653,5 +2622,5 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 43177d986b59203c
+ * File checksum: 1c7fd8285beeffae
  */

@@ -7,52 +7,7 @@
  * Objectives: 5
  * Features: mean_1 mean_2 mean_3 mean_4 mean_5 median_1 median_2 median_3 median_4 median_5 std_1 std_2 std_3 std_4 std_5 q1_1 q1_2 q1_3 q1_4 q1_5 q3_1 q3_2 q3_3 q3_4 q3_5 kurt_1 kurt_2 kurt_3 kurt_4 kurt_5 skew_1 skew_2 skew_3 skew_4 skew_5
  *
- * On points scaled to [0, 1], against the reference (1.1, ..., 1.1):
- *     hypervolume = 0.27075243546777694
- *                 + 0.058797780713429615 * q1_5
- *                 + 0.7200949628387576 * q3_1
- *                 + 0.4672708286912969 * std_2
- *                 - 15.704083606724542 * std_3
- *                 - 0.34967526726443765 * mean_1
- *                 + 0.4028014996199598 * mean_4
- *                 + 0.5619098099415911 * median_2
- *                 + 0.23363541434564844 * median_3
- *                 + 0.23363541434564844 * (q3_1 * q3_4)
- *                 + 10.290971969457733 * tan(std_3)
- *                 - 0.17483763363221883 * (1 / cos(q3_5))
- *                 - 0.17483763363221883 * (q1_2 * skew_5)
- *                 - 0.17483763363221883 * tan(median_2)
- *                 - 14.617660895886294 * asin(std_3**2)
- *                 + 10.290971969457733 * asin(tan(std_3))
- *                 - 5.2299056961053285 * (median_2 * sin(std_5))
- *                 + 3.6748103456737184 * asin(asin(median_2 * std_3))
- *                 + 1.1414357634796872 * cos(mean_3 + mean_4 + q1_5 + q3_1 + abs(std_2))
- *                 + 0.11127130801350238 * cos(median_2 + median_3 - q1_5 + q3_4 + q3_5 + log(kurt_3))
- * where
- *     mean_1: mean of objective 1
- *     mean_3: mean of objective 3
- *     mean_4: mean of objective 4
- *     median_2: median of objective 2
- *     median_3: median of objective 3
- *     std_2: standard deviation of objective 2
- *     std_3: standard deviation of objective 3
- *     std_5: standard deviation of objective 5
- *     q1_2: first quartile of objective 2
- *     q1_5: first quartile of objective 5
- *     q3_1: third quartile of objective 1
- *     q3_4: third quartile of objective 4
- *     q3_5: third quartile of objective 5
- *     kurt_3: kurtosis of objective 3
- *     skew_5: skewness of objective 5
- *
- * Provenance:
- *     "authors": "Sandoval, Cuate, Gonz\u00e1lez, Trujillo and Sch\u00fctze"
- *     "paper": "Towards fast approximations for the hypervolume indicator for multi-objective
- *                     optimization problems by Genetic Programming, Applied Soft Computing, 2022"
- *     "doi": "10.1016/j.asoc.2022.109103"
- *     "coefficients": "the authors' released model,
- *                     github.com/NumericalEvolutionaryOptimization/HVApproximations"
- *     "trained_on": ["dtlz1", "dtlz5"]
+ * paper_k5.h explains the model.
  *
  * Licence: 0BSD. Permission to use, copy, modify, and/or distribute this software for any purpose with
  * or without fee is hereby granted. THE SOFTWARE IS PROVIDED "AS IS" AND THE AUTHOR DISCLAIMS ALL
@@ -2014,7 +1969,7 @@ static int paper_k5_load_set(paper_k5_set **set, size_t bytes, paper_k5_job *job
     }
     if ((ref || PAPER_K5_TAKES_REFERENCE) && (status = paper_k5_read_reference(ref, k, sign, corner)) != PAPER_K5_OK) return status;
     if ((status = paper_k5_check_values(points, n * k)) != PAPER_K5_OK) return status;
-    if (ref && !PAPER_K5_TAKES_REFERENCE && !paper_k5_is_own_reference(points, n, k, corner)) return PAPER_K5_ERROR_REFERENCE;
+    if (ref && !paper_k5_is_own_reference(points, n, k, corner)) return PAPER_K5_ERROR_REFERENCE;
     *set = (paper_k5_set *)paper_k5_take(job, bytes);
     return paper_k5_set_load(*set, n, points, n, PAPER_K5_TAKES_REFERENCE ? corner : NULL, job);
 }
@@ -2704,5 +2659,5 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: be03decff3d3bdb7
+ * File checksum: 18f80ab0de8ed3cf
  */

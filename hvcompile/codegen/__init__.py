@@ -36,7 +36,11 @@ def generate(
     context = build_context(model, name, objectives, training)
     name = context["name"]
     functions = functions_by_call(render("c/api.h", context), name)
-    only = context["only"] = None if only is None else choose_calls(only, functions)
+    if only is not None:
+        # Where the formula bears on results, `predict` stays, so that it can be verified.
+        estimates = context.get("estimates", True)
+        only = context["only"] = choose_calls(only and [*only, *["predict"] * estimates], functions)
+        context["only_sweeps"] = not estimates and set(only) <= {"hypervolume", "contributions", "predict"}
     files = {}
     if "c" in targets:
         wanted = [function for call in (None, *(only or functions)) for function in functions[call]]
@@ -49,7 +53,7 @@ def generate(
 
         text = render("numpy/module.py.j2", context | {"face": face_source()})
         if only or context["objectives"]:
-            text = prune_python(text, only and [*map(python_name, only), *ALWAYS_IN_PYTHON])
+            text = prune_python(text, [*map(python_name, only), *ALWAYS_IN_PYTHON] if only else None)
         files[f"{name}.py"] = text
-    recipe = Recipe(model, name, context["objectives"], only)
+    recipe = Recipe(model, name, context["objectives"], context["only"])
     return {file: add_record(text, recipe, python=file.endswith(".py")) for file, text in files.items()}

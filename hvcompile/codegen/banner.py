@@ -30,15 +30,16 @@ def inert(line: str) -> str:
     return _UNSAFE.sub(escape, line.rstrip(" "))
 
 
-def describe(model: Model, objectives: int | None) -> list[str]:
-    """The lines about the model and the licence. `verify` reads the first three."""
-    lines = [
+def describe(model: Model, objectives: int | None) -> dict[str, list[str]]:
+    """The paragraphs about the model and the licence. `verify` reads the summary."""
+    summary = [
         f"Kind: {model.features}",
         f"Objectives: {objectives or 'any'}",
         f"Features: {' '.join(model.feature_names)}",
-        "",
     ]
-    return [inert(line) for line in [*lines, *explain(model), "", *textwrap.wrap(_LICENCE, WIDTH)]]
+    licence = textwrap.wrap(_LICENCE, WIDTH)
+    paragraphs = {"summary": summary, "explanation": explain(model), "licence": licence}
+    return {name: [inert(line) for line in lines] for name, lines in paragraphs.items()}
 
 
 def example(objectives: int | None) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-_ALWAYS = ("strerror", "workspace_size", "predict")
-ALWAYS_IN_PYTHON = ("feature_names", "predict", "reference_point")
+_ALWAYS = ("strerror", "workspace_size")
+ALWAYS_IN_PYTHON = ("feature_names", "reference_point")
 _OBJECTS = ("front", "selector")  # each is one choice, with all its functions
 _PARTS = {"hypervolume_workspace_size": "hypervolume", "uncovered_volumes": "expected_improvement"}
 

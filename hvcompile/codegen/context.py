@@ -61,7 +61,8 @@ def build_context(
         "operators": operators,
         "libm": [each for each in OPERATORS.values() if each.name in operators and not each.exact],
         "only": None,
-        "description": banner.describe(model, objectives),
+        "only_sweeps": False,
+        **banner.describe(model, objectives),
         "example": banner.example(objectives),
     }
     return context | resolve_name(kind.context)(context) if kind.context else context

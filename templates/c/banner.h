@@ -33,7 +33,7 @@
  *     }
  *
 {% endif %}
-{% for line in description %}
+{% for line in summary + [""] + (explanation if suffix == "h" else [name ~ ".h explains the model."]) + [""] + licence %}
 {{ (" * " ~ line).rstrip() }}
 {% endfor %}
  */

@@ -26,10 +26,14 @@ size_t hv_workspace_size(size_t n, size_t k, const hv_options *options)
 {
     const size_t threads = hv_thread_count(options);
     if (!hv_countable(n, k, threads)) return 0;
+{% if only_sweeps %}
+    return 64 + hv_aligned(n * k * sizeof(double)) + hv_aligned(hv_set_size(n, k)) + hv_set_scratch(n, k, threads);
+{% else %}
     const size_t rows = hv_aligned(n * k * sizeof(double)), lists = 4 * hv_aligned((n + 1) * sizeof(hv_item));
     const size_t ranking = hv_rank_scratch(n, k),
                  measuring = hv_aligned(hv_set_size(n, k)) + hv_set_scratch(n, k, threads);
     return 64 + rows + lists + (ranking > measuring ? ranking : measuring);
+{% endif %}
 }
 
 size_t hv_hypervolume_workspace_size(size_t n, size_t k, const hv_options *options)

@@ -5,16 +5,20 @@ typedef struct hv_job {
     size_t threads;
     double tolerance;
     double budget;    /* 0 is automatic, HV_FAST_BUDGET is small, and HUGE_VAL is none */
+{% if not only_sweeps %}
     int selecting;    /* the budget is for one eviction of many... */
     size_t survivors; /* ...which leave this many points */
     double *spared;   /* NULL, or for each point HUGE_VAL if it must not be chosen, and otherwise 0 */
     int unproven;     /* one of those evictions was not proven */
     int set_spent;    /* the query has left its set fit only to choose and lose more points */
+{% endif %}
     const hv_options *options;
     unsigned char *unused; /* the rest of the workspace; put an earlier value back to release what came after */
     double unchecked;      /* work since the last look at `cancel` */
     int cancelled;
+{% if not only_sweeps %}
     struct hv_team *team; /* the threads at work, if any */
+{% endif %}
 {% if training %}
     struct hv_export *export_to;
 {% endif %}

@@ -13,7 +13,9 @@ static int hv_load_set(hv_set **set, size_t bytes, hv_job *job, const double *po
     }
     if ((ref || HV_TAKES_REFERENCE) && (status = hv_read_reference(ref, k, sign, corner)) != HV_OK) return status;
     if ((status = hv_check_values(points, n * k)) != HV_OK) return status;
-    if (ref && !HV_TAKES_REFERENCE && !hv_is_own_reference(points, n, k, corner)) return HV_ERROR_REFERENCE;
+{% if not takes_reference %}
+    if (ref && !hv_is_own_reference(points, n, k, corner)) return HV_ERROR_REFERENCE;
+{% endif %}
     *set = (hv_set *)hv_take(job, bytes);
     return hv_set_load(*set, n, points, n, HV_TAKES_REFERENCE ? corner : NULL, job);
 }

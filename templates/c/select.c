@@ -60,7 +60,9 @@ static int hv_thin_front(double *rows, uint32_t *ids, size_t n, size_t room, con
 {
     const size_t k = hv_axes(job->k), capacity = n;
 {% if can_be_exact %}
+{% if objectives in (none, 2) %}
     if (k == 2 && hv_thin_chain(rows, ids, n, room, ref, job)) return job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
+{% endif %}
 {% endif %}
     hv_set *set = (hv_set *)hv_take(job, hv_set_size(capacity, k));
     uint32_t *row_of = (uint32_t *)hv_take(job, n * sizeof *row_of);

@@ -208,6 +208,33 @@ static void hv_test_hypervolume_history(hv_test_run *run)
     HV_TEST(r.exact && hv_test_near(r.value[run->n - 1], run->known->truth.volume));
 }
 
+/* Where each rank maps to its own coordinate, the points leave the whole box less their hypervolume. */
+static void hv_test_expected_improvement(hv_test_run *run)
+{
+    const hv_test_case *known = run->known;
+    const size_t n = run->n, k = run->k;
+    uint32_t ranks[HV_TEST_ROWS * HV_TEST_AXES];
+    double *levels = (double *)hv_test_allocate(k * (n + 2) * 8 * sizeof *levels), volumes[8];
+    size_t place[HV_TEST_ROWS];
+    int complete = 0;
+    for (size_t j = k; j-- > 0;) {
+        double *axis = levels + j * (n + 2) * 8;
+        for (size_t i = 0; i < 8; i++) axis[i] = 0, axis[(n + 1) * 8 + i] = known->ref;
+        for (size_t row = 0; row < n; row++) {
+            const double x = known->points[row * k + j];
+            uint32_t rank = 1;
+            for (size_t other = 0; other < n; other++)
+                rank += known->points[other * k + j] < x || (known->points[other * k + j] == x && other < row);
+            if (j == k - 1) place[row] = rank - 1;
+            ranks[place[row] * k + j] = rank;
+            for (size_t i = 0; i < 8; i++) axis[rank * 8 + i] = fmin(x, known->ref);
+        }
+    }
+    if (HV_TEST(!hv_uncovered_volumes(ranks, n, k, levels, 8, 0, NULL, run->space, run->size, volumes, NULL, &complete)))
+        HV_TEST(complete && hv_test_near(volumes[7], pow(known->ref, (double)k) - known->truth.volume));
+    free(levels);
+}
+
 static void hv_test_ask_front(hv_test_run *run, hv_front *front, const hv_test_answers *wanted)
 {
     size_t slots[HV_TEST_ROWS];
@@ -352,9 +379,8 @@ static void hv_test_on_every_case(void (*test)(hv_test_run *))
 
 int main(void)
 {
-    hv_test_on_every_case(hv_test_predict);
-{% for call in ["hypervolume", "contributions", "least_contributor", "select", "improvement", "hypervolume_history",
-                "front", "selector"] if call in calls %}
+{% for call in ["predict", "hypervolume", "contributions", "least_contributor", "select", "improvement",
+                "hypervolume_history", "expected_improvement", "front", "selector"] if call in calls %}
     hv_test_on_every_case(hv_test_{{ call }});
 {% endfor %}
 {% if can_be_exact and ("hypervolume" in calls or "contributions" in calls) %}

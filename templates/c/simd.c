@@ -5,6 +5,11 @@
  * hv_vwiden() reads a byte for each lane.
  * hv_vkeeps_bits() names the lanes in which word - less has all of `bits`, which leave out the sign. */
 
+{% if only_sweeps %}
+{# A sweep is scalar but for sorting and checking, where two lanes gain little. #}
+#if !defined(HV_SCALAR) && defined(__AVX2__)
+{% include "c/simd/avx2.c" %}
+{% else %}
 #if !defined(HV_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
 {% include "c/simd/avx512.c" %}
 #elif !defined(HV_SCALAR) && defined(__AVX2__)
@@ -13,6 +18,7 @@
 {% include "c/simd/sse2.c" %}
 #elif !defined(HV_SCALAR) && defined(__aarch64__)
 {% include "c/simd/neon.c" %}
+{% endif %}
 #else
 {% include "c/simd/scalar.c" %}
 #endif

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from hvcompile.cli import main
+from hvcompile.codegen.record import without_record
 from hvcompile.model import Model, load_model
 from hvcompile.model.latex import latex as to_latex
 
@@ -126,4 +127,4 @@ def test_show_and_generated_files_leave_out_what_does_nothing(cli):
     assert r"\min" not in cli("show", "m.json", "--latex").stdout
     cli("build", "m.json")
     assert "y += 2.0 * (q1_1 + -0.5)" in Path("m.py").read_text()
-    assert "max(q1_1" not in Path("m.c").read_text()
+    assert "max(q1_1" not in without_record(Path("m.h").read_text() + Path("m.c").read_text())

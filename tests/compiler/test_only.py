@@ -23,8 +23,10 @@ POINTS = np.random.default_rng(0).dirichlet(np.ones(8), 14)
 
 # How to put each call to work, on a module or a kernel.
 USES = {
+    "predict": lambda m, p, ref: m.predict(np.full((2, len(m.feature_names)), 0.5)),
     "select": lambda m, p, ref: m.select(p, 5, ref),
     "improvement": lambda m, p, ref: m.improvement(p[2:], p[:2], ref).value,
+    "expected_improvement": lambda m, p, ref: m.expected_improvement(p[2:], p[:2], p[:2] / 4, ref).value,
     "front": lambda m, p, ref: [(f := m.Front(p, ref)).least_contributor(), f.hypervolume().value],
     "selector": lambda m, p, ref: m.Selector(5, p.shape[1], ref).push_many(p),
     "least_contributor": lambda m, p, ref: m.least_contributor(p, ref),
@@ -59,14 +61,26 @@ def test_hypervolume_at_three_objectives_is_short_and_right(tmp_path):
     assert re.findall(r"^HV_API .*?(\w+)\(", files["hv.h"], re.MULTILINE) == [
         "hv_strerror",
         "hv_workspace_size",
+        "hv_hypervolume_workspace_size",
         "hv_hypervolume",
-        "hv_predict",
     ]
+    assert files["hv.c"].count("\n") < 900
     assert "class Selector" not in files["hv.py"]
     for name, text in (files | {"hv_test.c": generate_self_test(files["hv.h"])}).items():
         (tmp_path / name).write_text(text)
     subprocess.run(["cc", *STRICT, "hv_test.c", "hv.c", "-lm", "-o", "test"], cwd=tmp_path, check=True)
     subprocess.run([tmp_path / "test"], check=True)
+
+
+@pytest.mark.parametrize("objectives", [1, 2, 3, 4, 6, 7])
+def test_a_fixed_count_has_only_what_it_can_reach(tmp_path, objectives):
+    files = generate("default", "hv", objectives)
+    assert ("hv_stop(" in files["hv.c"], "def _stop(" in files["hv.py"]) == (objectives > 3, objectives > 3)
+    assert ("hv_sweep_hypervolume(" in files["hv.c"]) == (objectives <= 3)
+    assert ("hv_walk_ranks(" in files["hv.c"]) == (objectives >= 7)
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    subprocess.run(["clang", *STRICT, "-DHV_SCALAR", "-fsyntax-only", "hv.c"], cwd=tmp_path, check=True)
 
 
 def test_comments_and_conditionals_go_with_what_they_describe():

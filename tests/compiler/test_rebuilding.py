@@ -11,7 +11,7 @@ from hvcompile.cli import main
 from hvcompile.codegen import banner
 from hvcompile.model import Model
 
-FLAGS = ["--name", "mine", "--objectives", "2", "--only", "hypervolume"]
+FLAGS = ["--name", "mine", "--objectives", "2", "--only", "hypervolume,predict"]
 
 
 def build(*words):
@@ -57,7 +57,7 @@ def test_the_files_are_enough_to_build_them_again():
 def test_new_flags_reach_every_file():
     Path("vendor/mine.py").unlink()
     assert build("vendor", "--objectives", "3").exit_code == 0
-    assert ["--objectives 3 --only hypervolume\n" in text for text in texts().values()] == [True] * 3
+    assert ["--objectives 3 --only hypervolume,predict\n" in text for text in texts().values()] == [True] * 3
 
 
 def test_check_names_another_model_and_other_flags():

@@ -39,7 +39,8 @@ def prune_c(texts: Iterable[str], prefix: str, roots: Iterable[str]) -> list[str
             item.keep = item.definition in kept
         for group in [*_conditionals(items), *_commented(items)]:
             defining = [item for item in group if item.definition.names]
-            if defining and not any(item.keep for item in defining):
+            empty = group[0].is_heading and not any(item.code for item in group)
+            if empty or (defining and not any(item.keep for item in defining)):
                 for item in group:
                     item.keep &= item.code.startswith("#") and group[0].is_comment
     return [_tidy("".join(item.text for item in items if item.keep)) for items in files]

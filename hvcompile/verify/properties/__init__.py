@@ -31,7 +31,7 @@ class Property:
     calls: tuple[str, ...] = measuring.CALLS
 
     def fits(self, target: Target) -> bool:
-        return self.applies(target) and bool(not self.calls or target.having(*self.calls))
+        return self.applies(target) and bool(target.having(*self.calls))
 
 
 def _fronts(target: Target, k: int) -> Trials:
@@ -66,7 +66,7 @@ PROPERTIES = {
             lambda target, k: draw.feature_rows(len(target.feature_names)),
             applies=lambda target: target.model is not None or target.twin is not None,
             share=0.25,
-            calls=(),
+            calls=("predict",),
         ),
         Property("exact", "with no budget, results equal exact WFG", measuring.measures, _fronts),
         Property(

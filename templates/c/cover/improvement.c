@@ -46,14 +46,18 @@ static int hv_measure_candidates(hv_candidates *c, size_t m, hv_job *job, int *e
 {
     const size_t k = hv_axes(job->k), n = c->set->count;
     const double cap = hv_cap(job, n, 0);
+{% if estimates %}
     hv_batch batch = {hv_pose_candidate, c, c->value, c->lower, c->upper, 0, 0, 0, 0};
+{% endif %}
     c->index = n > 0 && (!c->rows || hv_worth_a_tree(m, n, k)) ? hv_take_index(job, hv_all_points(c->set)) : NULL;
     hv_take_walkers(job, n, c->workers);
     c->exact = hv_goes_exact(job, cap);
     if (c->exact)
         hv_run_tasks(job, m, hv_likely_work(m, n, k), hv_solve_candidate, c);
+{% if estimates %}
     else
         hv_share_budget(&batch, m, n, cap, job);
+{% endif %}
     int status = job->cancelled ? HV_ERROR_CANCELLED : HV_OK, all_exact = 1;
     for (size_t i = 0; i < m && !status; i++) {
         hv_estimate e = {c->value[i], c->lower[i], c->upper[i], 0};

@@ -72,12 +72,16 @@ static void hv_first_look(void *context, size_t worker, size_t index)
     hv_walker *w = search->workers[worker];
     const size_t i = search->index && set->unknown == set->count ? hv_tree_row(&search->index->tree, index) : set->count - 1 - index;
     if (w->cancelled) return;
+{% if estimates %}
     if (set->estimating)
         hv_sample_point(set, i, w, {{ FIRST_SAMPLES }});
     else if (search->direct) /* threads share the first looks, but not the passes that follow mere bounds */
         hv_try_exactly(search, i, worker, hv_axes(set->k) > {{ DIRECT_AXES }} && set->unknown > 1 && w->job->threads == 1);
     else if (!hv_known(set, i))
         hv_narrow_bounds(set, i, w, NULL, HUGE_VAL);
+{% else %}
+    hv_try_exactly(search, i, worker, 0);
+{% endif %}
 }
 
 /* A vector of the lower bounds as they stand now. Spared points count as infinite. */

@@ -88,10 +88,15 @@ static size_t hv_favourite(const hv_least_search *search)
  * Once one of a series of evictions has gone unproven, so has the series, and no more proofs are tried. */
 static void hv_find_least(hv_least_search *search, hv_job *job, hv_choice *out)
 {
+{% if estimates %}
     const int capped = search->set->estimating;
     if (capped) hv_sample_contenders(search, job);
     const size_t proven =
         capped && job->unproven ? SIZE_MAX : hv_prove_least(search, capped ? hv_favourite(search) : 0, job);
     out->proven = proven != SIZE_MAX;
     out->index = out->proven ? proven : capped ? hv_favourite(search) : 0;
+{% else %}
+    out->index = hv_prove_least(search, 0, job);
+    out->proven = 1;
+{% endif %}
 }

@@ -7,18 +7,28 @@ static size_t hv_walking_scratch(size_t n, size_t k, size_t threads)
 
 static size_t hv_set_scratch(size_t n, size_t k, size_t threads)
 {
+{% if only_sweeps %}
+    (void)k, (void)threads;
+    return hv_sweep_scratch(n);
+{% else %}
     const size_t sweeping = k <= 3 ? hv_sweep_scratch(n) : 0, slicing = hv_slices_scratch(n, k, threads);
     const size_t searching = hv_index_scratch(n, k, threads), whole = sweeping > slicing ? sweeping : slicing;
     /* hv_thinning_scratch() is also room enough for a pair of bounds for each point. */
     const size_t most = hv_thinning_scratch(n) + hv_walking_scratch(n, k, threads) + (searching > whole ? searching : whole);
     return most > hv_chain_scratch(n) ? most : hv_chain_scratch(n);
+{% endif %}
 }
 
 /* Bytes that hv_set_hypervolume() takes from the job, for a set that has just been loaded. */
 static size_t hv_volume_scratch(size_t n, size_t k, size_t threads)
 {
     if (k <= 2) return hv_aligned(n * sizeof(hv_item)) + hv_sort_scratch(n);
+{% if estimates %}
     return k == 3 ? hv_sweep_scratch(n) : hv_walking_scratch(n, k, threads) + hv_slices_scratch(n, k, threads);
+{% else %}
+    (void)threads;
+    return hv_sweep_scratch(n);
+{% endif %}
 }
 
 /* Releases the scratch that was taken since `mark`, and gives the query's status. */
@@ -43,8 +53,9 @@ HV_INLINE int hv_unscale(const hv_set *set, hv_estimate *e)
 static int hv_out_of_range(hv_set *set)
 {
     for (size_t i = 0; set->exponent > 0 && i < set->count; i++) {
-        const hv_question q = hv_about_point(set, i, NULL);
-        if (!hv_finite(ldexp(hv_volume(q.box.lo, q.box.hi, hv_axes(set->k)), set->exponent))) return 1;
+        double volume = 1;
+        for (size_t j = 0; j < hv_axes(set->k); j++) volume *= set->ref[j] - hv_axis(set, j)[i];
+        if (!hv_finite(ldexp(volume, set->exponent))) return 1;
     }
     return 0;
 }
@@ -56,7 +67,11 @@ static double hv_exact_volume(hv_set *set, hv_walker **workers, hv_job *job)
     const size_t k = hv_axes(set->k), n = set->count;
     if (set->measured == n) return set->volume;
     const int few_new = set->measured > 0 && n - set->measured <= 16 + (k > 3 ? n / 8 : 0);
+{% if sweeps %}
     if (k <= 3 && !few_new) return hv_sweep_hypervolume(hv_all_points(set), set->ref, job);
+{% else %}
+    (void)job;
+{% endif %}
     hv_question q = hv_about_all(set, workers);
     q.any_cells = 1;
     if (few_new) return set->volume + hv_slice(&q, set->measured, HUGE_VAL, 1).sure;
@@ -68,27 +83,36 @@ static double hv_exact_volume(hv_set *set, hv_walker **workers, hv_job *job)
 
 static int hv_set_hypervolume(hv_set *set, hv_job *job, hv_estimate *out)
 {
+{% if only_sweeps %}
+    *out = hv_exactly(set->count > 0 ? hv_sweep_hypervolume(hv_all_points(set), set->ref, job) : 0);
+    return job->cancelled ? HV_ERROR_CANCELLED : hv_unscale(set, out);
+{% else %}
     unsigned char *mark = job->unused;
+{% if estimates %}
     const double cap = hv_cap(job, set->count, 0);
+{% endif %}
     hv_walker *workers[HV_MAX_THREADS];
     workers[0] = NULL;
     if (hv_axes(set->k) > 3 || set->measured > 0) hv_take_walkers(job, set->count, workers);
     if (set->count == 0) {
         *out = hv_exactly(0);
-    } else if (hv_goes_exact(job, cap)) {
+    } else {{ "if (hv_goes_exact(job, cap)) " if estimates else "" }}{
         *out = hv_exactly(hv_exact_volume(set, workers, job));
         if (!job->cancelled) {
             set->volume = out->value;
             set->measured = set->count;
         }
+{% if estimates %}
     } else {
         const hv_question q = hv_about_all(set, workers);
         double threshold;
         const hv_tally tally = hv_answer(&q, cap, &threshold);
         *out = hv_total(&tally);
+{% endif %}
     }
     const int status = hv_finish(job, mark, workers[0]);
     return status ? status : hv_unscale(set, out);
+{% endif %}
 }
 
 typedef struct hv_survey {
@@ -124,6 +148,7 @@ static void hv_survey_point(void *context, size_t worker, size_t place)
 
 static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double *lower, double *upper, int *exact)
 {
+{% if estimates %}
     const size_t k = hv_axes(set->k), n = set->count;
     const double cap = hv_cap(job, n, 0);
     unsigned char *mark = job->unused;
@@ -134,9 +159,11 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
     if (hv_out_of_range(set)) return HV_ERROR_RANGE;
     if (k > 3 && hv_worth_a_tree(n, n, k)) survey.index = hv_take_index(job, hv_all_points(set));
     if (k > 3) hv_take_walkers(job, n, workers);
+{% if sweeps %}
     if (k <= 3) {
         if (n > 0) hv_sweep_shares(hv_all_points(set), set->ref, value, NULL, job);
-    } else if (survey.exact) {
+{% endif %}
+    {{ "} else " if sweeps else "" }}if (survey.exact) {
         hv_start_tracking(set, set->estimating);
         hv_run_tasks(job, n, hv_likely_work(n, n, k), hv_survey_point, &survey);
     } else {
@@ -145,9 +172,15 @@ static int hv_set_contributions(hv_set *set, hv_job *job, double *value, double 
         hv_share_budget(&batch, n, n, cap, job);
     }
     int status = hv_finish(job, mark, workers[0]);
+{% else %}
+    const size_t n = set->count;
+    if (hv_out_of_range(set)) return HV_ERROR_RANGE;
+    if (n > 0) hv_sweep_shares(hv_all_points(set), set->ref, value, NULL, job);
+    int status = job->cancelled ? HV_ERROR_CANCELLED : HV_OK;
+{% endif %}
     *exact = 1;
     for (size_t i = 0; i < n && !status; i++) {
-        hv_estimate e = {value[i], batch.lower[i], batch.upper[i], batch.lower[i] == batch.upper[i]};
+        hv_estimate e = {{ "{value[i], batch.lower[i], batch.upper[i], batch.lower[i] == batch.upper[i]}" if estimates else "hv_exactly(value[i])" }};
         status = hv_unscale(set, &e);
         value[i] = e.value;
         if (lower) lower[i] = e.lower;
@@ -169,6 +202,7 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
     for (size_t worker = 0; worker < job->threads; worker++) best[worker] = HUGE_VAL;
     hv_start_tracking(set, cap < HUGE_VAL);
     set->draws++;
+{% if sweeps %}
     if (k <= 3 && set->unknown == n) {
         /* Without the reaches, every change would lower every bound. That matters only in a large set. */
         hv_sweep_shares(hv_all_points(set), set->ref, hv_field(set, HV_LOWER), n > 256 ? hv_reach(set, 0) : NULL, job);
@@ -177,7 +211,8 @@ static int hv_choose_least(hv_set *set, hv_job *job, hv_choice *out)
         set->tracking = !job->cancelled;
         set->newest = 0;
         hv_take_walkers(job, n, workers);
-    } else {
+{% endif %}
+    {{ "} else " if sweeps else "" }}{
         if (direct && hv_worth_a_tree(set->unknown, n, k)) search.index = hv_take_index(job, hv_all_points(set));
         hv_take_walkers(job, n, workers);
         hv_run_tasks(job, set->unknown, (double)set->unknown * (double)(n * k) * 16, hv_first_look, &search);

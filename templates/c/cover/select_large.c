@@ -43,7 +43,9 @@ static int hv_thin_large(hv_set *set, uint32_t *ids, size_t room, hv_job *job)
     uint32_t *measured_at = (uint32_t *)hv_take(job, n * sizeof *measured_at); /* how many points were left then */
     t.set = set;
     t.values = tournament + leaves;
+{% if sweeps %}
     if (k <= 3) hv_sweep_shares(hv_all_points(set), set->ref, t.values, NULL, job);
+{% endif %}
     t.index = hv_take_index(job, hv_all_points(set));
     hv_take_walkers(job, n, t.workers);
     if (k > 3) hv_run_tasks(job, n, hv_likely_work(n, n, k), hv_measure_slot, &t);

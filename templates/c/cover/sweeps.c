@@ -198,9 +198,15 @@ static void hv_sweep_contributions(hv_block points, const double *ref, hv_shares
 /* The hypervolume of n > 0 points. */
 static double hv_sweep_hypervolume(hv_block points, const double *ref, hv_job *job)
 {
-    const size_t k = hv_axes(job->k);
     unsigned char *mark = job->unused;
+{% if objectives == 3 %}
+    const double volume = hv_sweep_volume(points, ref, job);
+{% elif objectives in (1, 2) %}
+    const double volume = hv_sweep_line(points, ref, HV_AXES, NULL, job);
+{% else %}
+    const size_t k = hv_axes(job->k);
     const double volume = k == 3 ? hv_sweep_volume(points, ref, job) : hv_sweep_line(points, ref, k, NULL, job);
+{% endif %}
     job->unused = mark;
     return volume;
 }

@@ -59,7 +59,9 @@ static int hv_set_append(hv_set *set, const double *row)
         if (set->ref[j] - point[j] > hv_widest_span(k)) return 0;
         hv_axis(set, j)[n] = point[j];
     }
+{% if estimates %}
     if (set->estimating) hv_estimates_note_coming(set, point);
+{% endif %}
     if (set->tracking) hv_note_coming(set, point);
     set->newest = set->tracking;
     set->count++;
@@ -76,7 +78,9 @@ static int hv_set_erase(hv_set *set, size_t index)
     const int newest = set->newest && index + 1 == set->count;
     double point[HV_AXES];
     for (size_t j = 0; j < k; j++) point[j] = hv_axis(set, j)[index];
+{% if estimates %}
     if (set->estimating) hv_estimates_note_going(set, point, newest);
+{% endif %}
     if (set->tracking) hv_note_going(set, point, newest);
     set->newest &= !newest;
     for (size_t column = 0; index + 1 < set->count && column < columns; column++)

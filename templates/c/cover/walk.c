@@ -157,17 +157,23 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
         const double inner = hv_inner_volume(points, lo, hi, k);
         if (inner > pass->enough) return hv_give_up(tally, inner);
     }
+{% if estimates %}
     if (pass->any_cells && !pass->uncovered && points.count <= hv_most_swept(k) && hv_solve(w, points, corners, tally))
         return 0;
+{% endif %}
+{% if ranked %}
     if (hv_worth_ranking(pass, points, lo, frame->depth, k)) {
         hv_walk_ranks(w, pass, points, lo, hi, tally);
         return 0;
     }
+{% endif %}
 
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) pivot[j] = points.columns[j * points.stride + row];
+{% if estimates %}
     if (pass->threshold > 0 && points.count > closed && hv_stop(w, pass, points, corners, frame, tally)) return 0;
+{% endif %}
 
     double start[HV_AXES];
     frame->active = (unsigned char)hv_order_axes(points, lo, pivot, frame->order, start, k);
