@@ -132,6 +132,7 @@ def history(options: argparse.Namespace) -> None:
     import optuna
     from optuna.visualization._hypervolume_history import _get_hypervolume_history_info as optuna_history
 
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
     header(["Trials", "Optuna", "hvcompile", "Ratio", "Largest relative difference"])
     for name, points in (
         ("on one front", archive("concave", 200, 5)),
