@@ -49,7 +49,7 @@ RULES = {
     ),
     "likely_width": Rule(
         "samples",
-        "min(max(sqrt(sqrt(samples)) / 3, 1), 2.5)",
+        "min(max(sqrt(sqrt(samples)) / 2.3 - 0.3, 1), 2.5)",
         "A search that can afford more samples takes more points for contenders.",
     ),
     "cautious_value": Rule(

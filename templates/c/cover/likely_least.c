@@ -1,7 +1,8 @@
 /* ---- The least contributor under a cap: sample the points that may well be it, until only one is left ---- */
 
 /* Writes a likely lower bound for each point, and returns the last point with the least likely upper bound, which goes
- * into `bar`. Spared points count as infinite. */
+ * into `bar`. Spared points count as infinite. A very unsure estimate bounds nothing from below, since a close
+ * newcomer may have taken nearly all. */
 static size_t hv_likely_bounds(const hv_least_search *search, double width, double *likely, double *bar)
 {
     hv_set *set = search->set;
@@ -14,7 +15,7 @@ static size_t hv_likely_bounds(const hv_least_search *search, double width, doub
         if (hv_is_spared(search, i)) continue;
         const double factor = hv_likely_factor(variance[i], width);
         const double high = hv_lesser(hv_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hv_field(set, HV_UPPER)[i]);
-        likely[i] = hv_greater(variance[i] < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
+        likely[i] = hv_greater(variance[i] * (width * width) < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
         if (high > *bar) continue;
         *bar = high;
         best = i;
@@ -25,8 +26,8 @@ static size_t hv_likely_bounds(const hv_least_search *search, double width, doub
 static void hv_sample_in_round(void *context, size_t worker, size_t place)
 {
     hv_round *round = (hv_round *)context;
-    round->work[place] =
-        hv_sample_point(round->search->set, round->points[place], round->search->workers[worker], round->samples[place]);
+    hv_walker *w = round->search->workers[worker];
+    round->work[place] = hv_sample_point(round->search->set, round->points[place], w, round->samples[place]);
 }
 
 /* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent.
@@ -64,8 +65,8 @@ static void hv_sample_contenders(hv_least_search *search, hv_job *job)
     job->unused = mark;
 }
 
-/* The last point with the least estimate. If that estimate is out of date, the point gets a first look again, which like any
- * first look costs the budget nothing. */
+/* The last point with the least estimate. If that estimate is out of date, the point gets a first look again, which
+ * costs the budget nothing. */
 static size_t hv_favourite(const hv_least_search *search)
 {
     hv_set *set = search->set;
