@@ -1182,7 +1182,7 @@ HVKERNEL_INLINE double hvkernel_likely_factor(double variance, double width)
 /* A search that can afford more samples takes more points for contenders. */
 HVKERNEL_INLINE double hvkernel_likely_width(double samples)
 {
-    return hvkernel_op_min(hvkernel_op_max(sqrt(sqrt(samples)) / 3.0, 1.0), 2.5);
+    return hvkernel_op_min(hvkernel_op_max(sqrt(sqrt(samples)) / 2.3 - 0.3, 1.0), 2.5);
 }
 
 /* An estimate that leans upwards, so that a noisy one is not the least by luck. */
@@ -4237,7 +4237,8 @@ static size_t hvkernel_prove_least(hvkernel_least_search *search, size_t favouri
 /* ---- The least contributor under a cap: sample the points that may well be it, until only one is left ---- */
 
 /* Writes a likely lower bound for each point, and returns the last point with the least likely upper bound, which goes
- * into `bar`. Spared points count as infinite. */
+ * into `bar`. Spared points count as infinite. A very unsure estimate bounds nothing from below, since a close
+ * newcomer may have taken nearly all. */
 static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double width, double *likely, double *bar)
 {
     hvkernel_set *set = search->set;
@@ -4250,7 +4251,7 @@ static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double
         if (hvkernel_is_spared(search, i)) continue;
         const double factor = hvkernel_likely_factor(variance[i], width);
         const double high = hvkernel_lesser(hvkernel_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hvkernel_field(set, HVKERNEL_UPPER)[i]);
-        likely[i] = hvkernel_greater(variance[i] < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
+        likely[i] = hvkernel_greater(variance[i] * (width * width) < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
         if (high > *bar) continue;
         *bar = high;
         best = i;
@@ -4261,8 +4262,8 @@ static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double
 static void hvkernel_sample_in_round(void *context, size_t worker, size_t place)
 {
     hvkernel_round *round = (hvkernel_round *)context;
-    round->work[place] =
-        hvkernel_sample_point(round->search->set, round->points[place], round->search->workers[worker], round->samples[place]);
+    hvkernel_walker *w = round->search->workers[worker];
+    round->work[place] = hvkernel_sample_point(round->search->set, round->points[place], w, round->samples[place]);
 }
 
 /* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent.
@@ -4272,7 +4273,7 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
     hvkernel_set *set = search->set;
     const double *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
     const double per_sample = hvkernel_sample_work((double)set->count, (double)hvkernel_axes(set->k));
-    const double cap = job->selecting && job->budget == 0 ? 0.25 * search->left : search->left;
+    const double cap = job->selecting && job->budget == 0 ? 0.3 * search->left : search->left;
     const double reserved = search->left - cap, width = hvkernel_likely_width(cap / per_sample);
     const double most = hvkernel_greater(cap / (2 * per_sample), 4);
     unsigned char *mark = job->unused;
@@ -4300,8 +4301,8 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
     job->unused = mark;
 }
 
-/* The last point with the least estimate. If that estimate is out of date, the point gets a first look again, which like any
- * first look costs the budget nothing. */
+/* The last point with the least estimate. If that estimate is out of date, the point gets a first look again, which
+ * costs the budget nothing. */
 static size_t hvkernel_favourite(const hvkernel_least_search *search)
 {
     hvkernel_set *set = search->set;
@@ -6298,5 +6299,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: 8030c6a48945e287
- * File checksum: 0f6683ff5a326a3b
+ * File checksum: ae29a2bbf7c44c16
  */

@@ -296,6 +296,9 @@ NO_BUDGET = -1.0
 FAST_BUDGET = -2.0
 NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
+AXIS_POINTS_FROM = 6  # objectives, from which selection with its own reference spares the axis points
+REFERENCE_SLACK = 2  # a selector moves its own reference when a margin is out by this factor
+MOST_DIVISIONS = 10  # selection's own margin is at least 1 / this of each range
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
 
@@ -1754,7 +1757,7 @@ def margin_share(size: int, k: int) -> float:
     least 0.1.
     """
     divisions = 1
-    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+    while divisions < MOST_DIVISIONS and math.comb(divisions + k, k - 1) <= size:
         divisions += 1
     return 1 / divisions
 
@@ -2446,7 +2449,7 @@ def _likely_factor(variance: Any, width: Any) -> Any:
 
 def _likely_width(samples: Any) -> Any:
     """A search that can afford more samples takes more points for contenders."""
-    return np.minimum(np.maximum(np.sqrt(np.sqrt(samples)) / 3.0, 1.0), 2.5)
+    return np.minimum(np.maximum(np.sqrt(np.sqrt(samples)) / 2.3 - 0.3, 1.0), 2.5)
 
 
 def _cautious_value(value: Any, variance: Any) -> Any:
@@ -3196,7 +3199,7 @@ def _least_facing(directions: Floats, at: Integers, count: int, *amounts: Floats
 
 
 def _find_walls(cells: _Cells, points: Floats) -> tuple[Floats, Floats, Floats]:
-    """By axis and cell: the walls, and the sides of a box at lo that no point enters, as shares of the cell's.
+    """By axis and cell: the walls, and the relative sides of a box at lo that no point enters.
 
     Then the inverse of the distance over which the uncovered part thins out.
     """
@@ -3258,7 +3261,7 @@ def _scatter(numbers: Any) -> Any:
 
 
 class _Sampler:
-    """In its tally, _VALUE_SUM adds up the weighted leaves, _LOW_SUM their bounds, and _NOISE their variances."""
+    """_VALUE_SUM tallies the weighted leaves, _LOW_SUM their lower bounds, and _NOISE their variances."""
 
     def __init__(self, columns: Floats, samples: Floats) -> None:
         self.columns, self.tally = columns, np.zeros((7, len(samples)))
@@ -3298,8 +3301,8 @@ class _Sampler:
         shares[1:] *= (1 - shares[:-1]).cumprod(axis=0)
         outer, roots = shares.cumsum(axis=0)[-1], cells.tags[_DEPTH] == 0
         self.upper[cells.owner[roots]] = (volume[~solved] * outer)[roots]
-        stops = (cells.tags[-3].view(np.float64) < self.stop_quota.take(cells.owner)) & (cells.counts > _CLOSED)
-        stops |= cells.tags[_DEPTH] == 127
+        stops = cells.tags[_QUOTAS][0].view(np.float64) < self.stop_quota.take(cells.owner)
+        stops = stops & (cells.counts > _CLOSED) | (cells.tags[_DEPTH] == 127)
         if stops.any():
             stopped = opened.only(stops)
             self.add_leaves(stopped.cells.tags, *_estimate_uncovered(stopped, outer[stops]), 0.3)
@@ -3329,14 +3332,16 @@ class _Sampler:
         tags, chance = cells.tags.take(parent, axis=1), np.minimum(samples[axis, parent], 1.0)
         tags[_SEED] = tags[_SEED] * 0x5851F42D4C957F2D + axis + 1
         tags[_DEPTH] += 1
-        tags[_QUOTAS] = (np.array([samples[axis, parent], marks[axis, parent], weight[parent]]) / chance).view(np.int64)
+        quotas = np.array([samples[axis, parent], marks[axis, parent], weight[parent]]) / chance
+        tags[_QUOTAS] = quotas.view(np.int64)
 
         counts = cells.counts.take(parent)
         self.add(_WORK, tags[_OWNER], _scan_work(counts, len(shares)))
         child = np.arange(len(counts)).repeat(counts)
         places = np.arange(len(child)) + (opened.starts.take(parent) - counts.cumsum() + counts).take(child)
         inside = opened.points[axis.take(child), places] < opened.pivot[axis, parent].take(child)
-        return _Cells(lo, hi, tags, np.bincount(child[inside], None, len(counts)), cells.rows.take(places[inside]))
+        counts = np.bincount(child[inside], None, len(counts))
+        return _Cells(lo, hi, tags, counts, cells.rows.take(places[inside]))
 
 
 def _sample(columns: Floats, boxes: _Cells, samples: Any, draws: Any) -> _Sampled:
@@ -3354,7 +3359,8 @@ def _sample(columns: Floats, boxes: _Cells, samples: Any, draws: Any) -> _Sample
     _, low, value, _, noise, stopped, work = sampler.tally
     lower = np.where(stopped, np.maximum(_product(inner * (boxes.hi - boxes.lo)), low), low)
     upper = np.where(stopped, np.maximum(sampler.upper, np.nextafter(lower, math.inf)), low)
-    variance = _pass_variance(np.where(value * value > 0, noise / (value * value), 1.0), samples) * (stopped > 0)
+    noise = np.where(value * value > 0, noise / (value * value), 1.0)
+    variance = _pass_variance(noise, samples) * (stopped > 0)
     totals = np.array([lower, value.clip(lower, upper), upper])
     return _Sampled(totals, variance, 2 * (work + _scan_work(n, k)), per_wall)
 
@@ -3385,14 +3391,17 @@ def _solve_within(columns: Floats, groups: Any, asked: Integers, cap: float, tot
     return True
 
 
-def _refined(columns: Floats, boxes: _Cells, members: Integers, totals: Floats, cap: float, options: Options) -> Floats:
+def _refined(
+    columns: Floats, boxes: _Cells, members: Integers, totals: Floats, cap: float, options: Options
+) -> Floats:
     """A large cap pays for narrower bounds, and with a tolerance for little else. The rest is for samples."""
     per_sample, tolerance = _sample_work(*columns.shape[::-1]), options.tolerance
     left = np.full(len(members), cap)
     if cap > 64 * per_sample or tolerance > 0:
         share = 0.75 if tolerance > 0 else 0.25
         tally = _answer(_Questions(columns, boxes, True, False), cap * share, options)
-        left, bounds = np.minimum((1 - share) * left, tally[_WORK] if tolerance > 0 else math.inf), _totals(tally)
+        left = np.minimum((1 - share) * left, tally[_WORK] if tolerance > 0 else math.inf)
+        bounds = _totals(tally)
         bounds[1] = np.where(tally[_STOPPED], totals[1], bounds[1])
         totals = _tightened(bounds, tally[_STOPPED] == 0, totals[0], totals[2])
     samples = _samples_within(left / per_sample)
@@ -3527,7 +3536,7 @@ def _sweep_contributions(columns: Floats, ref: Floats) -> tuple[Floats, Floats]:
 # ---- Many evictions from one front of up to three objectives, each looking only at its neighbours. ----
 
 
-class _Mesh:
+class _NeighbourGraph:
     """A front as a graph: on each axis a point has a blocker, the nearest point that beats it on both others.
 
     The blockers of a point bound its box, and those that it blocks are all that reach in. When it goes, they
@@ -3590,7 +3599,7 @@ class _Mesh:
         return volume
 
 
-def _thin_mesh(columns: Floats, ref: Floats, room: int) -> Integers:
+def _thin_3d(columns: Floats, ref: Floats, room: int) -> Integers:
     """The rows of a front that are left after evicting least contributors."""
     n = columns.shape[1]
     useful = np.zeros(n, bool)
@@ -3599,18 +3608,18 @@ def _thin_mesh(columns: Floats, ref: Floats, room: int) -> Integers:
     rows = useful.nonzero()[0]
     if len(rows) <= room:  # Repeats and points beyond the reference add nothing, and the last goes first.
         return np.sort(np.concatenate([rows, (~useful).nonzero()[0][: room - len(rows)]]))
-    mesh = _Mesh(columns.take(rows, axis=1), ref)
-    values, stale, alive = mesh.values, [False] * mesh.n, [True] * mesh.n
+    graph = _NeighbourGraph(columns.take(rows, axis=1), ref)
+    values, stale, alive = graph.values, [False] * graph.n, [True] * graph.n
     # Values only grow. Points wait in order of a lower bound, until they are found equal to the least.
-    waiting, tied, by_value = sorted(zip(values, range(mesh.n), strict=True)), [], []
-    is_tied = [False] * mesh.n
-    for _ in in_steps(range(mesh.n - room)):
+    waiting, tied, by_value = sorted(zip(values, range(graph.n), strict=True)), [], []
+    is_tied = [False] * graph.n
+    for _ in in_steps(range(graph.n - room)):
         while by_value and not (is_tied[by_value[0][1]] and values[by_value[0][1]] == by_value[0][0]):
             heapq.heappop(by_value)
         while waiting and (not by_value or waiting[0][0] <= by_value[0][0] * (1 + _TIE)):
             value, point = heapq.heappop(waiting)
             if stale[point]:
-                stale[point], values[point] = False, mesh.contribution(point)
+                stale[point], values[point] = False, graph.contribution(point)
                 heapq.heappush(waiting, (values[point], point))
             else:
                 is_tied[point] = True
@@ -3619,7 +3628,7 @@ def _thin_mesh(columns: Floats, ref: Floats, room: int) -> Integers:
         while not is_tied[point := -heapq.heappop(tied)]:
             pass
         is_tied[point] = alive[point] = False
-        for other in mesh.remove(point):
+        for other in graph.remove(point):
             stale[other] = True
             if is_tied[other]:
                 is_tied[other] = False
@@ -3808,7 +3817,8 @@ def _sample_points(tracked: _Tracked, points: Integers, samples: Any) -> float:
         found = _sample(tracked.columns, boxes, samples[done : (done := done + len(members))], tracked.draws)
         lower, fresh, upper = tracked.record_bounds(members, found.totals, found.variance == 0, boxes.hi)
         old = tracked.estimates[:, members]
-        prior = np.where(_unbounded(old), 1.0, _prior_variance(old[_VARIANCE], fresh / old[_VALUE], found.variance))
+        prior = _prior_variance(old[_VARIANCE], fresh / old[_VALUE], found.variance)
+        prior[_unbounded(old)] = 1
         gain = np.where((prior < 1) & (found.variance > 0), prior / (prior + found.variance), 1.0)
         new = _no_estimates(*found.per_wall.shape)
         new[_VALUE] = (gain * fresh + (1 - gain) * old[_VALUE]).clip(lower, upper)
@@ -4006,13 +4016,15 @@ def _sample_contenders(search: _LeastSearch) -> None:
     tracked, automatic = search.set, search.options.budget == AUTO_BUDGET
     value, variance = tracked.estimates[:_OUTGROWN]
     per_sample = _sample_work(*tracked.columns.shape[::-1])
-    cap = 0.25 * search.left if tracked.survivors and automatic else search.left
+    cap = 0.3 * search.left if tracked.survivors and automatic else search.left
     reserved, width = search.left - cap, _likely_width(cap / per_sample)
     most = max(cap / (2 * per_sample), 4)
     while True:
         factor, unbounded = _likely_factor(variance, width), _unbounded(tracked.estimates)
-        highs = np.minimum(np.where(unbounded, math.inf, value * factor), search.bounds[_UPPER]) + search.spared
-        lows = np.maximum(np.where(variance < 1, value / factor, 0.0), search.lower_bounds())
+        highs = np.where(unbounded, math.inf, value * factor)
+        highs = np.minimum(highs, search.bounds[_UPPER]) + search.spared
+        usable = variance * (width * width) < 1  # or else a close newcomer may have taken nearly all
+        lows = np.maximum(np.where(usable, value / factor, 0.0), search.lower_bounds())
         best = ((highs == highs.min()) & (search.spared == 0)).nonzero()[0][-1]
         contenders = lows * (1 + search.options.tolerance) < highs[best]
         contenders[best] = True
@@ -4041,7 +4053,7 @@ def _favourite(search: _LeastSearch) -> int:
 
 
 def _find_least(search: _LeastSearch, unproven: bool) -> tuple[int, bool]:
-    """Under a cap the estimates choose, and the rest of the budget goes to a proof, which catches their mistakes.
+    """Under a cap the estimates choose. The rest of the budget goes to a proof, which catches mistakes.
 
     Once one of a series of evictions has gone `unproven`, so has the series, and no more proofs are tried.
     """
@@ -4145,43 +4157,6 @@ class _Set(_Tracked):
             _shorten_axes(self)
             row, proven = self.choose(options, spared, unproven)
         return row, proven and not (self.rounded or _underflowed(self, row) or _reaches_far(self, row))
-
-
-# ---- Many exact evictions from one front, several to a round. ----
-
-
-def _thin_in_rounds(front: _Set, room: int, options: Options) -> Integers:
-    """The rows that evicting least contributors one by one would leave."""
-    members = list(range(front.columns.shape[1]))
-    evictions = len(members) - room
-    while len(members) > room:
-        report_progress(1 - (len(members) - room) / evictions)
-        for row in _doomed(front, front.least(options)[0], len(members) - room):
-            front.remove(row)
-            del members[row]
-    return np.array(members, np.int64)
-
-
-def _doomed(front: _Set, least: int, evictions: int) -> list[int]:
-    """The least contributor and others that are sure to be among the next `evictions`, in descending order.
-
-    Contributions only grow. So one of that many lowest is sure to go, and to affect none that goes before it,
-    if all that it shares with each lower point is also covered by a higher one.
-    """
-    lows = front.bounds[_LOWER] * front.bounds[_RETAINED]
-    order = lows.argsort()
-    lows, columns = lows.take(order), front.columns.take(order, axis=1)
-    pool = order[: min(evictions, _SETTLED)]
-    rivals = lows.searchsorted(lows[: len(pool)] * (1 + 2 * _TIE), "right")  # Each is the first higher point.
-    eligible = front.known(pool) & (rivals <= len(pool))
-    touches = (columns[:, None, : len(pool)] <= front.reach.take(pool, axis=1)[:, :, None]).all(axis=0)
-    touches &= (np.arange(len(pool)) < rivals[:, None]) & eligible[:, None] & ~np.eye(len(pool), dtype=bool)
-    point, lower = touches.nonzero()
-    covered = np.arange(len(order)) >= rivals.take(point)[:, None]
-    for column in columns:
-        covered &= column <= np.maximum(column.take(point), column.take(lower))[:, None]
-    eligible[point[~covered.any(axis=1)]] = False
-    return sorted({least, *pool[eligible].tolist()}, reverse=True)
 
 
 # ---- What each of many candidates would add to a set: the part of its box that the set's points leave. ----
@@ -4402,9 +4377,7 @@ def _thin_front(
     front = _Set(rows, ref if _TAKES_REFERENCE else None, keep)
     plain = front.exponent <= 0 and not front.rounded  # Only `least` deals with digits lost to scaling.
     if plain and rows.shape[1] <= 3 and len(rows) - room > 1 + len(rows) // 200:
-        return _thin_mesh(front.columns, front.ref, room), True
-    if plain and spared is None and _direct(rows.shape[1], _cap(options, len(rows), rows.shape[1], keep)):
-        return _thin_in_rounds(front, room, options), True
+        return _thin_3d(front.columns, front.ref, room), True
     for _ in in_steps(range(len(rows) - room)):
         row, certain = front.least(options, None if spared is None else spared[members], not proven)
         proven &= bool(certain)
@@ -4763,7 +4736,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"1b5d6264e7c42ffa1f501e50e540f422-{np.__version__}"
+_NumPyEngine.identity = f"b7f7e563803b92bf2eb550ab852fdb07-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -4821,4 +4794,4 @@ _NumPyEngine.identity = f"1b5d6264e7c42ffa1f501e50e540f422-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: 8030c6a48945e287
-# File checksum: 340989ace43c78b2
+# File checksum: ba41ecc0291df494

@@ -216,6 +216,7 @@ NO_BUDGET = -1.0
 FAST_BUDGET = -2.0
 NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
+MOST_DIVISIONS = 10  # selection's own margin is at least 1 / this of each range
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
 
@@ -1668,7 +1669,7 @@ def margin_share(size: int, k: int) -> float:
     least 0.1.
     """
     divisions = 1
-    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+    while divisions < MOST_DIVISIONS and math.comb(divisions + k, k - 1) <= size:
         divisions += 1
     return 1 / divisions
 
@@ -2842,7 +2843,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"99710cd3a039b403c7d29ea30c2a720f-{np.__version__}"
+_NumPyEngine.identity = f"621d83235ad111b5625853882e84c1b9-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2863,4 +2864,4 @@ _NumPyEngine.identity = f"99710cd3a039b403c7d29ea30c2a720f-{np.__version__}"
 #     "coefficients": "the authors' released model,
 #     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
 # Model checksum: a46bd6a256bf03f8
-# File checksum: f16f60678470e2ea
+# File checksum: d4029efc2fb1fa3e

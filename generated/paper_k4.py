@@ -217,6 +217,7 @@ NO_BUDGET = -1.0
 FAST_BUDGET = -2.0
 NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
+MOST_DIVISIONS = 10  # selection's own margin is at least 1 / this of each range
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
 
@@ -1669,7 +1670,7 @@ def margin_share(size: int, k: int) -> float:
     least 0.1.
     """
     divisions = 1
-    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+    while divisions < MOST_DIVISIONS and math.comb(divisions + k, k - 1) <= size:
         divisions += 1
     return 1 / divisions
 
@@ -2828,7 +2829,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"5d53201f551a566e626586d2da71c4ed-{np.__version__}"
+_NumPyEngine.identity = f"40beae37968c5c2d56ee7799cdfab4d4-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2847,4 +2848,4 @@ _NumPyEngine.identity = f"5d53201f551a566e626586d2da71c4ed-{np.__version__}"
 #     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
 #     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
 # Model checksum: f31d31fb0955bf05
-# File checksum: 2b5e577e75986e41
+# File checksum: c4426ab814e901ae

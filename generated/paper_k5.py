@@ -238,6 +238,7 @@ NO_BUDGET = -1.0
 FAST_BUDGET = -2.0
 NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
+MOST_DIVISIONS = 10  # selection's own margin is at least 1 / this of each range
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
 
 
@@ -1690,7 +1691,7 @@ def margin_share(size: int, k: int) -> float:
     least 0.1.
     """
     divisions = 1
-    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+    while divisions < MOST_DIVISIONS and math.comb(divisions + k, k - 1) <= size:
         divisions += 1
     return 1 / divisions
 
@@ -2872,7 +2873,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"75136367bbbdb49cef1df5c58311108f-{np.__version__}"
+_NumPyEngine.identity = f"5c90844a2bf44ff7faccb8b9104d6be0-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2898,4 +2899,4 @@ _NumPyEngine.identity = f"75136367bbbdb49cef1df5c58311108f-{np.__version__}"
 #     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
 #     ["dtlz1", "dtlz5"]}}
 # Model checksum: 3495fc1f8eb4b10c
-# File checksum: 6bf51f4e084c214a
+# File checksum: 9d8584d187d07707

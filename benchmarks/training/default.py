@@ -30,9 +30,9 @@ from hvcompile.search.least_squares import Scorer
 from recipes.default_model import default_dataset
 
 SIZES = ((8, 100), (8, 300), (10, 100), (10, 300))
-# By question: the seeds, and the budgets. Those for contributions are for each point.
-SEEDS = {"hypervolume": range(8), "contributions": range(1)}
-BUDGETS = {"hypervolume": (1e6, 1e7, 1e8), "contributions": (1e5, 1e6, 1e7)}
+# By question: the seeds, and the budgets. The `covered` formula serves only the hypervolume.
+SEEDS = {"hypervolume": range(8)}
+BUDGETS = {"hypervolume": (1e6, 1e7, 1e8)}
 
 
 class Case(NamedTuple):
@@ -77,9 +77,8 @@ def measure(kernel: Any, question: str, fronts: list[Case], budget: float) -> tu
     call, errors, seconds = getattr(kernel, question), [], 0.0
     call(fronts[0].points[:20], fronts[0].ref)
     for points, ref, truth in fronts:
-        allowed = budget * (len(points) if question == "contributions" else 1)
         with Stopwatch() as watch:
-            value = call(points, ref, budget=allowed).value
+            value = call(points, ref, budget=budget).value
         seconds += watch.seconds
         errors.append(np.mean(np.abs(value / truth - 1)))
     return float(np.mean(errors)), seconds / len(fronts)

@@ -8,7 +8,7 @@ from hvcompile.codegen import banner
 from hvcompile.codegen.lower import Program, lower_features, lower_formula
 from hvcompile.codegen.names import check_name
 from hvcompile.codegen.printers import CPrinter, NumPyPrinter, Printed, VectorPrinter
-from hvcompile.face.engine import MARGIN, MAX_OBJECTIVES
+from hvcompile.face.engine import AXIS_POINTS_FROM, MARGIN, MAX_OBJECTIVES, MOST_DIVISIONS, REFERENCE_SLACK
 from hvcompile.model import OPERATORS, Model
 
 
@@ -47,6 +47,9 @@ def build_context(
     operators = {each for f in formulas.values() for each in f.formula.operators | f.features.operators}
     context = {key: value for key, value in vars(kind.constants).items() if key.isupper()} | {
         "MARGIN": MARGIN,
+        "MOST_DIVISIONS": MOST_DIVISIONS,
+        "REFERENCE_SLACK": REFERENCE_SLACK,
+        "AXIS_POINTS_FROM": AXIS_POINTS_FROM,
         "name": name,
         "NAME": name.upper(),
         "kind": kind.name,

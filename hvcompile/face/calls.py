@@ -24,7 +24,7 @@ from hvcompile.face.checks import (
     signs_of,
 )
 from hvcompile.face.dominance import front_ranks
-from hvcompile.face.engine import MARGIN, Engine, Options
+from hvcompile.face.engine import MARGIN, MOST_DIVISIONS, Engine, Options
 from hvcompile.face.greedy import select_greedily
 from hvcompile.face.improvement import check_takes_reference
 from hvcompile.face.labels import LabelledPoint, Labels
@@ -242,7 +242,7 @@ def margin_share(size: int, k: int) -> float:
     least 0.1.
     """
     divisions = 1
-    while divisions < 10 and math.comb(divisions + k, k - 1) <= size:
+    while divisions < MOST_DIVISIONS and math.comb(divisions + k, k - 1) <= size:
         divisions += 1
     return 1 / divisions
 

@@ -33,7 +33,7 @@ static size_t hv_distances_outside(const double *rows, size_t n, size_t k, const
  * survivors than axes, so that contributions still decide something. */
 HV_INLINE int hv_spares_axis_points(size_t survivors, size_t k)
 {
-    return HV_TAKES_REFERENCE && k >= 6 && survivors > k;
+    return HV_TAKES_REFERENCE && k >= {{ AXIS_POINTS_FROM }} && survivors > k;
 }
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An

@@ -5,7 +5,7 @@
 static double hv_margin_share(size_t size, size_t k)
 {
     double divisions = 1, lattice = (double)k;
-    while (divisions < 10) {
+    while (divisions < {{ MOST_DIVISIONS }}) {
         lattice = lattice * (divisions + (double)k) / (divisions + 1);
         if (lattice > (double)size) break;
         divisions++;

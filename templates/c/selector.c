@@ -119,7 +119,7 @@ static void hv_selector_follow(hv_selector *s)
         hv_range(all.columns + j * all.stride, s->count, &ideal, &nadir);
         wanted[j] = hv_beyond(ideal, nadir, s->margin_share);
         const double margin = s->ref[j] - nadir, right = wanted[j] - nadir;
-        move |= wanted[j] != s->ref[j] && (margin <= right / 2 || margin >= right * 2);
+        move |= wanted[j] != s->ref[j] && (margin <= right / {{ REFERENCE_SLACK }} || margin >= right * {{ REFERENCE_SLACK }});
     }
     if (!move) return;
     memcpy(s->ref, wanted, k * sizeof *wanted);

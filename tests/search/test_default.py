@@ -5,7 +5,7 @@ import hvcompile as hv
 from hvcompile.kinds.cover.cells import MIDPOINT
 from hvcompile.model import load_model
 from hvcompile.optimize.shapes import HELD_OUT_SHAPES, draw_front
-from hvcompile.search.comparison import QUESTIONS, compare
+from hvcompile.search.comparison import compare
 from hvcompile.search.dataset import hold_out
 from hvcompile.search.fronts import Draw
 from hvcompile.search.labelling import make_dataset
@@ -16,9 +16,8 @@ from recipes import default_model as default
 def test_the_default_halves_the_midpoints_error_on_shapes_it_never_saw():
     fronts = [draw_front(shape, 100, 8, 0) for shape in HELD_OUT_SHAPES]
     trials = compare({"default": load_model("default"), "midpoint": MIDPOINT}, fronts, budget=1e6)
-    for question in QUESTIONS:
-        ours, rival = (np.mean([trial.error for trial in trials[name][question]]) for name in trials)
-        assert 0 < ours < rival / 2
+    ours, rival = (np.mean([trial.error for trial in trials[name]["hypervolume"]]) for name in trials)
+    assert 0 < ours < rival / 2
 
 
 def test_the_defaults_correction_is_bounded_and_fades_on_any_cell():
