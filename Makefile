@@ -38,6 +38,7 @@ bench:
 bench-all: bench
 	$(PYTHON) -m benchmarks.optimisers
 	$(PYTHON) -m benchmarks.selection
+	for part in quality growth history; do $(PYTHON) -m benchmarks.archives $$part || exit; done
 	$(PYTHON) -m benchmarks.paper
 	$(PYTHON) -m benchmarks.exact_search formulas
 	for part in accuracy time tameness; do $(PYTHON) -m benchmarks.training.default $$part || exit; done
