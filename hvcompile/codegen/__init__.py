@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from typing import Any
 
 from hvcompile.codegen.calls import ALWAYS_IN_PYTHON, choose_calls, functions_by_call, python_name
 from hvcompile.codegen.context import build_context
@@ -37,23 +38,35 @@ def generate(
     name = context["name"]
     functions = functions_by_call(render("c/api.h", context), name)
     if only is not None:
-        # Where the formula bears on results, `predict` stays, so that it can be verified.
-        estimates = context.get("estimates", True)
-        only = context["only"] = choose_calls(only and [*only, *["predict"] * estimates], functions)
-        context["only_sweeps"] = not estimates and set(only) <= {"hypervolume", "contributions", "predict"}
+        context |= _selection(only, functions, context.get("estimates", True))
     files = {}
     if "c" in targets:
-        wanted = [function for call in (None, *(only or functions)) for function in functions[call]]
-        wanted += [f"{name}_estimate", f"{name}_choice"]  # Bindings may rely on these, and on the constants.
-        header, source = (enums_as_macros(render(each, context)) for each in ("c/header.h", "c/source.c"))
-        wanted += re.findall(r"#define (\w+)", header)
-        files[f"{name}.h"], files[f"{name}.c"] = prune_c([header, source], name, wanted)
+        files[f"{name}.h"], files[f"{name}.c"] = _c_target(context, functions)
     if "numpy" in targets:
-        from hvcompile.face.inline import face_source
-
-        text = render("numpy/module.py.j2", context | {"face": face_source()})
-        if only or context["objectives"]:
-            text = prune_python(text, [*map(python_name, only), *ALWAYS_IN_PYTHON] if only else None)
-        files[f"{name}.py"] = text
+        files[f"{name}.py"] = _numpy_target(context)
     recipe = Recipe(model, name, context["objectives"], context["only"])
     return {file: add_record(text, recipe, python=file.endswith(".py")) for file, text in files.items()}
+
+
+def _selection(only: Collection[str], offered: Collection[str | None], estimates: bool) -> dict[str, Any]:
+    """Where the formula bears on results, `predict` is kept too, so that it can be verified."""
+    calls = choose_calls([*only, "predict"] if only and estimates else only, offered)
+    only_sweeps = not estimates and set(calls) <= {"hypervolume", "contributions", "predict"}
+    return {"only": calls, "only_sweeps": only_sweeps}
+
+
+def _c_target(context: dict[str, Any], functions: dict[str | None, list[str]]) -> list[str]:
+    name = context["name"]
+    header, source = (enums_as_macros(render(each, context)) for each in ("c/header.h", "c/source.c"))
+    called = [function for call in (None, *(context["only"] or functions)) for function in functions[call]]
+    in_every_header = [f"{name}_estimate", f"{name}_choice", *re.findall(r"#define (\w+)", header)]
+    return prune_c([header, source], name, called + in_every_header)
+
+
+def _numpy_target(context: dict[str, Any]) -> str:
+    from hvcompile.face.inline import face_source
+
+    text = render("numpy/module.py.j2", context | {"face": face_source()})
+    if context["only"]:
+        return prune_python(text, [*map(python_name, context["only"]), *ALWAYS_IN_PYTHON])
+    return prune_python(text, None) if context["objectives"] else text
