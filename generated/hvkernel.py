@@ -1300,7 +1300,7 @@ class Gains:
         m, k = candidates.shape
         self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
         self.always_exact = k <= 3 or (k <= 6 and options.budget <= 0)
-        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
+        budgets = {AUTO_BUDGET: 4e8 + 2e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
         self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
         self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
         self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown
@@ -4736,7 +4736,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"b7f7e563803b92bf2eb550ab852fdb07-{np.__version__}"
+_NumPyEngine.identity = f"861e30929db5234df4c731f266a071a9-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -4794,4 +4794,4 @@ _NumPyEngine.identity = f"b7f7e563803b92bf2eb550ab852fdb07-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: 8030c6a48945e287
-# File checksum: ba41ecc0291df494
+# File checksum: 59302c2998e5c83e

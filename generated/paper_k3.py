@@ -1212,7 +1212,7 @@ class Gains:
         m, k = candidates.shape
         self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
         self.always_exact = k <= 3 or (k <= 6 and options.budget <= 0)
-        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
+        budgets = {AUTO_BUDGET: 4e8 + 2e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
         self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
         self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
         self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown
@@ -2843,7 +2843,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"621d83235ad111b5625853882e84c1b9-{np.__version__}"
+_NumPyEngine.identity = f"fb611a9f578b0dc87735c2432ec0ff07-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2864,4 +2864,4 @@ _NumPyEngine.identity = f"621d83235ad111b5625853882e84c1b9-{np.__version__}"
 #     "coefficients": "the authors' released model,
 #     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
 # Model checksum: a46bd6a256bf03f8
-# File checksum: d4029efc2fb1fa3e
+# File checksum: 3e5afb6048619171

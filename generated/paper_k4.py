@@ -1213,7 +1213,7 @@ class Gains:
         m, k = candidates.shape
         self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
         self.always_exact = k <= 3 or (k <= 6 and options.budget <= 0)
-        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
+        budgets = {AUTO_BUDGET: 4e8 + 2e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
         self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
         self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
         self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown
@@ -2829,7 +2829,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"40beae37968c5c2d56ee7799cdfab4d4-{np.__version__}"
+_NumPyEngine.identity = f"fb154c277b8ae75198bd1aed68b17510-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2848,4 +2848,4 @@ _NumPyEngine.identity = f"40beae37968c5c2d56ee7799cdfab4d4-{np.__version__}"
 #     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
 #     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
 # Model checksum: f31d31fb0955bf05
-# File checksum: c4426ab814e901ae
+# File checksum: f1eb22d6ed6cb5ac

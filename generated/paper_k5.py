@@ -1234,7 +1234,7 @@ class Gains:
         m, k = candidates.shape
         self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
         self.always_exact = k <= 3 or (k <= 6 and options.budget <= 0)
-        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
+        budgets = {AUTO_BUDGET: 4e8 + 2e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
         self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
         self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
         self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown
@@ -2873,7 +2873,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"5c90844a2bf44ff7faccb8b9104d6be0-{np.__version__}"
+_NumPyEngine.identity = f"0581c344d8a693cbd1d6260f3737824b-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.1.0
@@ -2899,4 +2899,4 @@ _NumPyEngine.identity = f"5c90844a2bf44ff7faccb8b9104d6be0-{np.__version__}"
 #     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
 #     ["dtlz1", "dtlz5"]}}
 # Model checksum: 3495fc1f8eb4b10c
-# File checksum: 9d8584d187d07707
+# File checksum: 98f32ce3b2d8fc53

@@ -29,7 +29,7 @@ class Gains:
         m, k = candidates.shape
         self.engine, self.candidates, self.ref, self.options = engine, candidates, ref, options
         self.always_exact = k <= 3 or (k <= 6 and options.budget <= 0)
-        budgets = {AUTO_BUDGET: 4e8 + 4e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
+        budgets = {AUTO_BUDGET: 4e8 + 2e4 * m, FAST_BUDGET: 1e7 + 1e3 * m, NO_BUDGET: math.inf}
         self.budget = math.inf if self.always_exact else budgets.get(options.budget, options.budget)
         self.lower, self.value, self.upper = np.zeros(m), np.zeros(m), np.full(m, math.inf)
         self.effort = np.zeros(m, np.int16)  # how often each one's allowance has grown
