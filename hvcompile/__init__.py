@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hvcompile.optimize import Optimizer, sms_emoa
     from hvcompile.search import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Choice",

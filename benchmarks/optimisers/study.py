@@ -12,7 +12,6 @@ from typing import Any
 import click
 import numpy as np
 
-from hvcompile.cli import options
 from hvcompile.files import open_atomic
 from hvcompile.parallel import stream_tasks
 
@@ -73,8 +72,8 @@ def command(parts: Mapping[str, Callable[[Study], None]], directory: str) -> cli
     @click.option("--baseline", type=Path, help="Records by another version, for parts that compare.")
     @click.option("--seeds", type=click.IntRange(min=1), default=3)
     @click.option("--seconds", type=float, default=np.inf, help="Pause after the task that passes this time.")
-    @options.jobs
-    @options.scheduler
+    @click.option("--jobs", default=1, help="Processes to use; -1 is one per core.")
+    @click.option("--scheduler", help="Run on this Dask cluster.")
     def run(names: tuple[str, ...], seconds: float, **settings: Any) -> None:
         study = Study(deadline=monotonic() + seconds, **settings)
         for name in names or parts:

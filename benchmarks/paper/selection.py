@@ -12,10 +12,10 @@ from benchmarks.markdown import print_table
 from benchmarks.optimisers.runs import share_of_box
 from benchmarks.optimisers.study import Record, Study, Task
 from benchmarks.paper.chance import ChanceKernel
-from hvcompile.cli.plotting import COLOURS, figure
 from hvcompile.face.results import Floats
 from hvcompile.optimize import Result, get_problem
 from hvcompile.optimize.problems import NAMES
+from hvcompile.plotting import COLOURS, figure
 
 SIZE, GENERATIONS = 300, 120
 OBJECTIVES = (3, 4, 5)

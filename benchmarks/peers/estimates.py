@@ -11,9 +11,9 @@ import numpy as np
 import hvcompile as hv
 from benchmarks.peers.report import Report, duration, times
 from benchmarks.timing import Stopwatch
-from hvcompile.cli.plotting import figure
 from hvcompile.face.results import Floats
 from hvcompile.optimize.shapes import draw_front
+from hvcompile.plotting import figure
 
 CASES = ((8, 100), (10, 100), (15, 100), (8, 1000), (10, 1000), (15, 1000))
 SHAPES = ("linear", "concave", "inverted", "bowl", "mixed", "clustered")

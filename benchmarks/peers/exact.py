@@ -9,7 +9,7 @@ import numpy as np
 import hvcompile as hv
 from benchmarks.peers.report import ROOT, Report, duration, times
 from benchmarks.peers.rivals import QUESTIONS, TITLES, Contest, contest, fronts
-from hvcompile.cli.plotting import figure
+from hvcompile.plotting import figure
 
 SHAPES = ("linear", "concave", "inverted", "degenerate", "ties")
 UNTUNED = ("bowl", "mixed", "clustered")

@@ -22,9 +22,9 @@ from benchmarks.selection import measure
 from benchmarks.selection.evictions import population
 from benchmarks.selection.runs import EVALUATIONS, FIRST_SEED, FORMULAS, SIZE, model_with, run, shares
 from benchmarks.timing import Stopwatch
-from hvcompile.cli.plotting import figure
 from hvcompile.face.dominance import front_ranks
 from hvcompile.optimize import get_problem
+from hvcompile.plotting import figure
 
 PROBLEMS = ("dtlz4", "wfg6", "wfg9", "inverted-dtlz1")
 BUDGETS = (1, 1e5, 3e5)

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from hvcompile.cli.curves import Curve, Measured
-from hvcompile.cli.plotting import COLOURS, figure, literal
+from hvcompile.plotting import COLOURS, figure, literal
 from hvcompile.pointfiles.cells import to_number_or_nan
 
 

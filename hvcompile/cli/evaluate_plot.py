@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hvcompile.cli.plotting import figure, literal
+from hvcompile.plotting import figure, literal
 
 
 class Panel(NamedTuple):

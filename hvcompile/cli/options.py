@@ -106,7 +106,7 @@ class OutputFile(click.Path):
 
 def _check_plot(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
     if path is not None:
-        from hvcompile.cli.plotting import check_plot
+        from hvcompile.plotting import check_plot
 
         check_plot(path)
     return path

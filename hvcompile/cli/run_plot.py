@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 import hvcompile as hv
-from hvcompile.cli.plotting import COLOURS, figure, literal
 from hvcompile.face.results import Floats
 from hvcompile.optimize import Result
+from hvcompile.plotting import COLOURS, figure, literal
 
 # For each snapshot, so that the curve takes a second or two at any number of objectives.
 _BUDGET = 1e8

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import hvcompile
-from hvcompile import oracle
-from hvcompile.cli import plotting
+from hvcompile import oracle, plotting
 
 LOG = "run,gen,a,b\n1,10,1,3\n1,2,3,1\n2,2,2,2\n2,10,3,3\n"
 
