@@ -107,18 +107,18 @@ def ladder(study: Study) -> None:
             lines = defaultdict(list)
             for (way, budget), each in zip(ways, np.transpose(worse), strict=True):
                 micros = 1e6 * times[k, way, budget]["seconds"]
-                lines[way].append((micros, each.mean()))
+                lines[way].append((micros, np.median(each)))
                 cap = budget if isinstance(budget, str) else f"{budget:,.0f}" if budget else ""
                 rows.append(
-                    [k, way, cap, f"{micros:.1f}", *(f"{share:.3f}" for share in (*each, each.mean()))]
+                    [k, way, cap, f"{micros:.1f}", *(f"{share:.3f}" for share in (*each, np.median(each)))]
                 )
             for way, points in lines.items():
                 colour = f"C{[*FORMULAS, 'paper_k5', *RIVALS].index(way)}"
                 axes.semilogx(*np.transpose(sorted(points)), "o-", color=colour, label=way)
             axes.set(title=f"{k} objectives", xlabel="microseconds of selection for each new point")
             axes.legend(fontsize="small")
-        plot.axes[0].set_ylabel("final hypervolume over the default's")
-    columns = ["Objectives", "Selection", "Budget", "µs a step", *map(str.upper, PROBLEMS), "Mean"]
+        plot.axes[0].set_ylabel("median final hypervolume over the default's")
+    columns = ["Objectives", "Selection", "Budget", "µs a step", *map(str.upper, PROBLEMS), "Median"]
     print_table(
         f"Final hypervolume over the default's, at the worse reference; {study.seeds} seeds", columns, rows
     )

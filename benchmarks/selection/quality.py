@@ -12,7 +12,7 @@ from benchmarks.selection.runs import FIRST_SEED, HELD_OUT, PROBLEMS, run, share
 
 OBJECTIVES = (8, 10, 15)
 # A share that is this far from 1 may be the seeds' scatter, so it gets this many times the seeds.
-SCATTER, MORE = 0.02, 3
+SCATTER, MORE = 0.03, 3
 
 
 def _worse_share(study: Study, name: str, objectives: int, count: int) -> float:
