@@ -4273,7 +4273,8 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
     hvkernel_set *set = search->set;
     const double *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
     const double per_sample = hvkernel_sample_work((double)set->count, (double)hvkernel_axes(set->k));
-    const double cap = job->selecting && job->budget == 0 ? 0.3 * search->left : search->left;
+    const int for_proof = (job->selecting && job->budget == 0) || (job->tolerance > 0 && !job->unproven);
+    const double cap = for_proof ? 0.3 * search->left : search->left;
     const double reserved = search->left - cap, width = hvkernel_likely_width(cap / per_sample);
     const double most = hvkernel_greater(cap / (2 * per_sample), 4);
     unsigned char *mark = job->unused;
@@ -6244,7 +6245,7 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
 }
 
 /* Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
- * Release: 0.1.0
+ * Release: 0.2.0
  * Flags: --name hvkernel
  * Model:
  *     {"format": 2, "name": "hvkernel", "features": "cover", "bias": 0.0, "terms": [{"weight": 1.0,
@@ -6299,5 +6300,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: 8030c6a48945e287
- * File checksum: ae29a2bbf7c44c16
+ * File checksum: f884b599b257b8e3
  */

@@ -339,7 +339,7 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
 #endif /* HVKERNEL_H */
 
 /* Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
- * Release: 0.1.0
+ * Release: 0.2.0
  * Flags: --name hvkernel
  * Model:
  *     {"format": 2, "name": "hvkernel", "features": "cover", "bias": 0.0, "terms": [{"weight": 1.0,

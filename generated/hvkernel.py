@@ -4008,7 +4008,7 @@ class _LeastSearch:
 # ---- The least contributor under a cap: sample the points that may well be it, until only one is left. ----
 
 
-def _sample_contenders(search: _LeastSearch) -> None:
+def _sample_contenders(search: _LeastSearch, unproven: bool) -> None:
     """Samples the lowest first, until one is left, or the rest are too close to call, or the budget is spent.
 
     No pass takes more than half of the budget, since what it finds is added to by later searches.
@@ -4016,7 +4016,8 @@ def _sample_contenders(search: _LeastSearch) -> None:
     tracked, automatic = search.set, search.options.budget == AUTO_BUDGET
     value, variance = tracked.estimates[:_OUTGROWN]
     per_sample = _sample_work(*tracked.columns.shape[::-1])
-    cap = 0.3 * search.left if tracked.survivors and automatic else search.left
+    for_proof = (tracked.survivors and automatic) or (search.options.tolerance > 0 and not unproven)
+    cap = 0.3 * search.left if for_proof else search.left
     reserved, width = search.left - cap, _likely_width(cap / per_sample)
     most = max(cap / (2 * per_sample), 4)
     while True:
@@ -4059,7 +4060,7 @@ def _find_least(search: _LeastSearch, unproven: bool) -> tuple[int, bool]:
     """
     if search.left == math.inf:
         return search.prove(0), True
-    _sample_contenders(search)
+    _sample_contenders(search, unproven)
     proven = None if unproven else search.prove(_favourite(search))
     return (_favourite(search), False) if proven is None else (proven, True)
 
@@ -4736,10 +4737,10 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"861e30929db5234df4c731f266a071a9-{np.__version__}"
+_NumPyEngine.identity = f"c4021dc07bb4d03bcb920338f6495bcd-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
-# Release: 0.1.0
+# Release: 0.2.0
 # Flags: --name hvkernel
 # Model:
 #     {"format": 2, "name": "hvkernel", "features": "cover", "bias": 0.0, "terms": [{"weight": 1.0,
@@ -4794,4 +4795,4 @@ _NumPyEngine.identity = f"861e30929db5234df4c731f266a071a9-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: 8030c6a48945e287
-# File checksum: 59302c2998e5c83e
+# File checksum: 1a21764adf2ec19c

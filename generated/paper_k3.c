@@ -2586,7 +2586,7 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
 }
 
 /* Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
- * Release: 0.1.0
+ * Release: 0.2.0
  * Flags: --name paper_k3 --objectives 3
  * Model:
  *     {"format": 1, "name": "paper_k3", "features": "moments", "objectives": 3, "bias": 2.507807407424641,

@@ -2846,7 +2846,7 @@ predict = KERNEL.predict
 _NumPyEngine.identity = f"fb611a9f578b0dc87735c2432ec0ff07-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
-# Release: 0.1.0
+# Release: 0.2.0
 # Flags: --name paper_k3 --objectives 3
 # Model:
 #     {"format": 1, "name": "paper_k3", "features": "moments", "objectives": 3, "bias": 2.507807407424641,

@@ -2606,7 +2606,7 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
 }
 
 /* Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
- * Release: 0.1.0
+ * Release: 0.2.0
  * Flags: --name paper_k4 --objectives 4
  * Model:
  *     {"format": 1, "name": "paper_k4", "features": "moments", "objectives": 4, "bias": 62.82655975944689,

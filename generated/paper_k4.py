@@ -2832,7 +2832,7 @@ predict = KERNEL.predict
 _NumPyEngine.identity = f"fb154c277b8ae75198bd1aed68b17510-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
-# Release: 0.1.0
+# Release: 0.2.0
 # Flags: --name paper_k4 --objectives 4
 # Model:
 #     {"format": 1, "name": "paper_k4", "features": "moments", "objectives": 4, "bias": 62.82655975944689,

@@ -247,7 +247,7 @@ PAPER_K5_API int paper_k5_selector_restore(paper_k5_selector *selector, const pa
 #endif /* PAPER_K5_H */
 
 /* Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
- * Release: 0.1.0
+ * Release: 0.2.0
  * Flags: --name paper_k5 --objectives 5
  * Model:
  *     {"format": 1, "name": "paper_k5", "features": "moments", "objectives": 5, "bias":

@@ -2876,7 +2876,7 @@ predict = KERNEL.predict
 _NumPyEngine.identity = f"0581c344d8a693cbd1d6260f3737824b-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
-# Release: 0.1.0
+# Release: 0.2.0
 # Flags: --name paper_k5 --objectives 5
 # Model:
 #     {"format": 1, "name": "paper_k5", "features": "moments", "objectives": 5, "bias":

@@ -58,7 +58,7 @@ FORMULA_VARIANCE = 0.3  # of the formula's estimate of one cell, relative to the
 # ---- The search for the least contributor. ----
 
 TIE = 1e-12  # contributions within this relative distance of the least are equal
-AUTO_SAMPLED_SHARE = 0.3  # of an eviction's automatic cap; the rest is only for a proof
+SAMPLED_SHARE = 0.3  # of an eviction's automatic cap, or of one with a tolerance; the rest is for a proof
 ROUND_POINTS = 4  # the most points that get a pass before the contenders are listed again
 SETTLED_VARIANCE = 4e-6  # an estimate with less relative variance is not sampled again
 WALL_BITE = 0.1  # a neighbour with a larger bite counts as a wall

@@ -37,7 +37,8 @@ static void hv_sample_contenders(hv_least_search *search, hv_job *job)
     hv_set *set = search->set;
     const double *variance = hv_field(set, HV_VARIANCE);
     const double per_sample = hv_sample_work((double)set->count, (double)hv_axes(set->k));
-    const double cap = job->selecting && job->budget == 0 ? {{ AUTO_SAMPLED_SHARE }} * search->left : search->left;
+    const int for_proof = (job->selecting && job->budget == 0) || (job->tolerance > 0 && !job->unproven);
+    const double cap = for_proof ? {{ SAMPLED_SHARE }} * search->left : search->left;
     const double reserved = search->left - cap, width = hv_likely_width(cap / per_sample);
     const double most = hv_greater(cap / (2 * per_sample), {{ FIRST_SAMPLES }});
     unsigned char *mark = job->unused;
