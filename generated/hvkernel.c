@@ -1448,7 +1448,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_subset_sum(const hvkernel_vec *base, doubl
 HVKERNEL_INLINE double hvkernel_closed_form(double (*sides)[HVKERNEL_AXES], size_t count, const double *whole, size_t k)
 {
     hvkernel_vec base[HVKERNEL_AXES], first, sum;
-    for (size_t row = count; row < HVKERNEL_LANE_BITS; row++) memset(sides[row], 0, k * sizeof **sides);
+    for (int row = (int)count; row < HVKERNEL_LANE_BITS; row++) memset(sides[row], 0, k * sizeof **sides);
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         base[j] = hvkernel_vsplat(whole[j]);
@@ -6300,5 +6300,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: 8030c6a48945e287
- * File checksum: f884b599b257b8e3
+ * File checksum: b4d4960e626c43df
  */

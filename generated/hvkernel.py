@@ -2999,7 +2999,7 @@ def _next_batch(stack: list[_Cells], room: int) -> _Cells:
 # ---- The boxes that questions start from. ----
 
 _PAIRS = 1 << 17  # pairs of points to compare at a time
-_MOST_ROWS = 1 << 20  # points in the boxes of one group of questions
+_MOST_ROWS = 1 << 17  # points in the boxes of one group of questions
 
 
 def _boxes(lo: Floats, hi: Floats, counts: Integers, rows: Integers) -> _Cells:
@@ -4737,7 +4737,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"c4021dc07bb4d03bcb920338f6495bcd-{np.__version__}"
+_NumPyEngine.identity = f"dff402339286b1c6dae085d910d5cd27-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4795,4 +4795,4 @@ _NumPyEngine.identity = f"c4021dc07bb4d03bcb920338f6495bcd-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: 8030c6a48945e287
-# File checksum: 1a21764adf2ec19c
+# File checksum: b408df9754f228e9

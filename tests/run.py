@@ -19,7 +19,9 @@ def main():
         return status
     if subprocess.run([*install, ".[pygmo]"], cwd=ROOT, capture_output=True).returncode:
         print("pygmo cannot be installed here, so the tests that need it will be skipped.", flush=True)
-    return subprocess.call([python, "-m", "pytest", "-n", "auto", *sys.argv[1:]], cwd=ROOT)
+    return subprocess.call(
+        [python, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *sys.argv[1:]], cwd=ROOT
+    )
 
 
 if __name__ == "__main__":

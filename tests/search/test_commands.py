@@ -35,7 +35,7 @@ def test_from_problems_to_a_compiled_moments_kernel(cli):
         "dataset --features moments --problem dtlz2,wfg4 --objectives 3 "
         "--runs 2 --size 30 --generations 12 --seed 1 -o d.npz"
     )
-    cli("train d.npz -o m.json --name mine --seed 1 --population 60 --generations 10")
+    cli("train d.npz -o m.json --name mine --seed 1 --population 60 --generations 20")
     cli("build m.json -o out")
     kernel, data = built("out/mine.c"), load_dataset("d.npz")
     assert kernel.predict(data.features) == pytest.approx(load_model("m.json").predict(data.features))

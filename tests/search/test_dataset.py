@@ -60,7 +60,7 @@ def test_a_run_is_sampled_before_each_eviction_with_true_ranks(monkeypatch):
 @pytest.mark.parametrize("seed", [0, 1])
 def test_labelled_cells_add_up_to_the_exact_results(seed, monkeypatch):
     monkeypatch.setattr(
-        cells, "_log_uniform", lambda rng, low, high: 0.1 if high == 1.0 else min(high, 30 * low)
+        cells, "log_uniform", lambda rng, low, high: 0.1 if high == 1.0 else min(high, 30 * low)
     )
     points, ref = normalise(draw_front("concave", 60, 8, seed)), [1.1] * 8
     monkeypatch.setattr(cells, "LABEL_BUDGET", None)

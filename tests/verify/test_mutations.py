@@ -101,7 +101,7 @@ def test_the_self_test_notices_them_too(build, run, model):
     for title, (_, function, statement, *_) in faults.items():
         edit(folder / "hv.c", function, f'if (!strcmp(getenv("FAULT"), "{title}")) {{ {statement} }}')
     run("cc", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-c", "hv_test.c", cwd=folder)
-    flags = ["-DHV_THREADS", "-pthread", "-include", "stdlib.h"]
+    flags = ["-O1", "-DHV_THREADS", "-pthread", "-include", "stdlib.h"]
     run("cc", *flags, "hv.c", "hv_test.o", "-lm", "-o", "test", cwd=folder)
 
     def verdict(fault):

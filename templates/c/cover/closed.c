@@ -46,7 +46,7 @@ HV_INLINE hv_vec hv_subset_sum(const hv_vec *base, double (*sides)[HV_AXES], con
 HV_INLINE double hv_closed_form(double (*sides)[HV_AXES], size_t count, const double *whole, size_t k)
 {
     hv_vec base[HV_AXES], first, sum;
-    for (size_t row = count; row < HV_LANE_BITS; row++) memset(sides[row], 0, k * sizeof **sides);
+    for (int row = (int)count; row < HV_LANE_BITS; row++) memset(sides[row], 0, k * sizeof **sides);
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         base[j] = hv_vsplat(whole[j]);

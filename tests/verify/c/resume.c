@@ -42,6 +42,6 @@ int main(void) {
     CHECK(run(150000, 3, 1));
     CHECK(run(4000, 4, 1));
     CHECK(run(700, 6, 2));
-    CHECK(run(90, 9, 1));
+    CHECK(run(140, 9, 1));
     return 0;
 }
