@@ -34,14 +34,18 @@ SEED = 900
 # Another version of the package runs this, and so it uses nothing of this checkout.
 REMOTE = """
 import pickle, sys, timeit
-import hvcompile as hv
+import hvcompile as hv, numpy as np
 while request := pickle.load(sys.stdin.buffer):
-    question, front, backend = request
+    question, front, backend, quick = request
     ask = getattr(hv.load(backend=backend), question)
     ask(front[:2], 1.1)
-    once = timeit.timeit(lambda: ask(front, 1.1, budget=None), number=1)
-    again = timeit.repeat(lambda: ask(front, 1.1, budget=None), number=1, repeat=int(0.03 / once))
-    pickle.dump(min([once, *again]), sys.stdout.buffer)
+    once = lambda points: timeit.timeit(lambda: ask(points, 1.1, budget=None), number=1)
+    seconds = once(front)
+    if quick:  # Orders of the objectives take turns, so that the processor cannot learn one input's branches.
+        rng = np.random.default_rng(0)
+        turns = [rng.permutation(front.T).T.copy() for _ in range(12)]
+        seconds = np.min([list(map(once, turns)) for _ in range(4)], axis=0).mean()
+    pickle.dump(float(seconds), sys.stdout.buffer)
     sys.stdout.flush()
 """
 
@@ -55,7 +59,8 @@ class Version:
         )
 
     def seconds(self, question: str, front: Floats, backend: str) -> float:
-        pickle.dump((question, front, backend), self._process.stdin)
+        quick = backend == "c" and (front.shape[1] <= 7 or question == "least_contributor")
+        pickle.dump((question, front, backend, quick), self._process.stdin)
         self._process.stdin.flush()
         return float(pickle.load(self._process.stdout))
 

@@ -41,7 +41,7 @@ static int run(size_t n, size_t k, int threads) {
 int main(void) {
     CHECK(run(150000, 3, 1));
     CHECK(run(4000, 4, 1));
-    CHECK(run(700, 6, 2));
+    CHECK(run(2500, 6, 2));
     CHECK(run(140, 9, 1));
     return 0;
 }
