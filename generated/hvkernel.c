@@ -1091,7 +1091,7 @@ static void hvkernel_run_tasks(hvkernel_job *job, size_t count, double work, hvk
 static const double hvkernel_tie = 1e-12;
 
 /* Where no budget applies, an exact result is the same whatever cells are reached, so they suit the machine. */
-HVKERNEL_INLINE size_t hvkernel_fastest_closed(size_t k) { return HVKERNEL_LANE_BITS + (k <= 11 ? 6 : 7); }
+HVKERNEL_INLINE size_t hvkernel_fastest_closed(size_t k) { return HVKERNEL_LANE_BITS + (k <= 6 ? 6 : 7); }
 HVKERNEL_INLINE size_t hvkernel_most_swept(size_t k) { return k == 4 ? 2000 : k == 5 ? 1100 : k == 6 ? 320 : 0; }
 
 /* Whether an exact result for n points or, in selection, for the job's survivors, is known to be cheap. */
@@ -2443,7 +2443,9 @@ HVKERNEL_OUTLINE void hvkernel_walk_ranks(hvkernel_walker *w, const hvkernel_pas
                               hvkernel_tally *tally)
 {
     const hvkernel_ranked_memory memory = w->ranked;
-    const size_t k = hvkernel_axes(w->job->k), closed = pass->any_cells ? hvkernel_fastest_closed(k) : (size_t)HVKERNEL_CLOSED;
+    const size_t k = hvkernel_axes(w->job->k);
+    /* Splits are cheaper here, so with fewer axes the best closed form is one point smaller. */
+    const size_t closed = pass->any_cells ? hvkernel_fastest_closed(k) - (k <= 11) : (size_t)HVKERNEL_CLOSED;
     hvkernel_ranked_cell *cell = memory.cells;
     double squares = 0;
     hvkernel_rank_points(&memory, points, lo, hi, k);
@@ -6300,5 +6302,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: 8030c6a48945e287
- * File checksum: b4d4960e626c43df
+ * File checksum: 8c8f5e153269edb8
  */

@@ -2656,16 +2656,24 @@ _MOST_RANKED = (0, 0, 0, 0, 0, 0, 0, 64, 128, 254)
 _RANKED_CHILD_WORK = 12  # Such a split costs k times (its points + this for each child).
 
 
-def _count_below(opened: _Open) -> Any:
-    """For each point and axis, how many of its cell's points lie below it."""
-    counts, below = opened.cells.counts, np.empty(opened.points.shape, np.uint8)
+def _narrow_ranks(columns: Floats, rows: Integers) -> Any:
+    """Small whole numbers in the same order as these points' coordinates, which compare much faster."""
+    if columns.shape[1] > len(rows):
+        columns, rows = columns.take(rows, axis=1), np.arange(len(rows))
+    ranks = [np.sort(column).searchsorted(column) for column in columns]
+    return np.array(ranks, np.min_scalar_type(columns.shape[1])).take(rows, axis=1)
+
+
+def _count_below(opened: _Open, columns: Floats) -> Any:
+    """For each point and axis, how many of its cell's points lie below it before they are clipped."""
+    counts, ranks = opened.cells.counts, _narrow_ranks(columns, opened.cells.rows)
     sizes = np.ceil(2 * np.log2(counts))  # Cells of about one size are padded to the same.
+    below = np.empty(ranks.shape, np.uint8)
     for size in np.unique(sizes):
         group = (sizes == size).nonzero()[0]
         members = np.arange(counts[group].max())[:, None]
         real, places = members < counts[group], opened.starts[group] + members
-        points = opened.points.take(places, axis=1, mode="clip")
-        points += np.where(real, 0.0, math.inf)
+        points = ranks.take(places, axis=1, mode="clip") | np.negative((~real).astype(ranks.dtype))
         less = np.less(points[:, :, None], points[:, None]).view(np.uint8)
         below[:, places[real]] = np.add.reduce(less, axis=1, dtype=np.uint8)[:, real]
     return below
@@ -2678,21 +2686,21 @@ class _SplitStats:
         vars(self).update(arrays)
 
 
-def _split_stats(opened: _Open) -> dict[str, Any]:
+def _split_stats(opened: _Open, columns: Floats) -> dict[str, Any]:
     """What the formulas' features are made from, with a column for each point."""
     cells, points = opened.cells, opened.points
     at = np.arange(len(cells.counts)).repeat(cells.counts)
     count = cells.counts.take(at).astype(float)
     s = {"count": count, "share": 1 / count, "objectives": np.full(len(at), float(len(points)))}
-    s["below"] = _count_below(opened).astype(float)
     on_face = points == cells.lo.repeat(cells.counts, axis=1)
+    s["below"] = (_count_below(opened, columns) * ~on_face).astype(float)
     s["face"] = (np.add.reduceat(on_face, opened.starts, axis=1) * (1 / cells.counts)).take(at, axis=1)
     return s
 
 
-def _choose_pivots(opened: _Open) -> tuple[Floats, Floats]:
+def _choose_pivots(opened: _Open, columns: Floats) -> tuple[Floats, Floats]:
     """Each cell's first point whose values have the least sum, and its axes' keys. NaN counts as infinite."""
-    s = _split_stats(opened)
+    s = _split_stats(opened, columns)
     costs = _pivot_formula(_SplitStats(s), opened.points.shape)
     sums = np.fmin(functools.reduce(np.add, costs), math.inf)  # in the same order as C
     best = _first_greatest(-sums, opened.starts, opened.cells.counts)
@@ -2701,13 +2709,13 @@ def _choose_pivots(opened: _Open) -> tuple[Floats, Floats]:
     return pivot, np.fmin(_axis_order_formula(_SplitStats(s), pivot.shape), math.inf)
 
 
-def _steer(opened: _Open, exact: Mask) -> tuple[_Open, Mask, Floats]:
+def _steer(opened: _Open, columns: Floats, exact: Mask) -> tuple[_Open, Mask, Floats]:
     """The cells with the formulas' pivots where those apply, which cells those are, and their axes' keys."""
     ranked = exact & (opened.cells.counts <= _MOST_RANKED[: len(opened.pivot) + 1][-1])
     if not ranked.any():
         return opened, ranked, opened.pivot[:, :0]
     pivot = opened.pivot.copy()
-    pivot[:, ranked], keys = _choose_pivots(opened if ranked.all() else opened.only(ranked))
+    pivot[:, ranked], keys = _choose_pivots(opened if ranked.all() else opened.only(ranked), columns)
     return opened._replace(pivot=pivot), ranked, keys
 
 
@@ -2968,7 +2976,9 @@ class _Pass:
 
     def split(self, opened: _Open) -> _Cells | None:
         cells = opened.cells
-        opened, ranked, keys = _steer(opened, self.threshold.take(cells.owner) == 0)
+        # Under a cap the cells must be those of C. Otherwise the formulas repay their time from 10 axes.
+        steered = self.capped or self.pool < math.inf or len(self.columns) >= 10
+        opened, ranked, keys = _steer(opened, self.columns, steered & (self.threshold.take(cells.owner) == 0))
         cells.tags[_UNCOUNTED] = ranked & (cells.counts <= _CLOSED)
         children, active, start = _split(opened, ranked, keys)
         sure = _shell(cells.hi, cells.lo, start) if self.uncovered else _product(cells.hi - opened.pivot)
@@ -4737,7 +4747,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"dff402339286b1c6dae085d910d5cd27-{np.__version__}"
+_NumPyEngine.identity = f"17d5e248391199167e364e2483e5ca45-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4795,4 +4805,4 @@ _NumPyEngine.identity = f"dff402339286b1c6dae085d910d5cd27-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: 8030c6a48945e287
-# File checksum: b408df9754f228e9
+# File checksum: 3ce5857e949d2fa2

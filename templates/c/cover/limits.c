@@ -11,7 +11,7 @@ enum {
 static const double hv_tie = {{ TIE }};
 
 /* Where no budget applies, an exact result is the same whatever cells are reached, so they suit the machine. */
-HV_INLINE size_t hv_fastest_closed(size_t k) { return HV_LANE_BITS + (k <= 11 ? 6 : 7); }
+HV_INLINE size_t hv_fastest_closed(size_t k) { return HV_LANE_BITS + (k <= 6 ? 6 : 7); }
 HV_INLINE size_t hv_most_swept(size_t k) { return k == 4 ? 2000 : k == 5 ? 1100 : k == 6 ? 320 : 0; }
 
 /* Whether an exact result for n points or, in selection, for the job's survivors, is known to be cheap. */

@@ -81,7 +81,9 @@ HV_OUTLINE void hv_walk_ranks(hv_walker *w, const hv_pass *pass, hv_block points
                               hv_tally *tally)
 {
     const hv_ranked_memory memory = w->ranked;
-    const size_t k = hv_axes(w->job->k), closed = pass->any_cells ? hv_fastest_closed(k) : (size_t)HV_CLOSED;
+    const size_t k = hv_axes(w->job->k);
+    /* Splits are cheaper here, so with fewer axes the best closed form is one point smaller. */
+    const size_t closed = pass->any_cells ? hv_fastest_closed(k) - (k <= 11) : (size_t)HV_CLOSED;
     hv_ranked_cell *cell = memory.cells;
     double squares = 0;
     hv_rank_points(&memory, points, lo, hi, k);
