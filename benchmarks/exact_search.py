@@ -1,6 +1,6 @@
 """What the evolved `pivot` and `axis_order` gain: `python -m benchmarks.exact_search PART`.
 
-The default model was trained and the kernel tuned on none of these shapes, problems and seeds.
+The default model was trained on none of these shapes, problems and seeds.
 """
 
 import pickle
@@ -140,7 +140,9 @@ def own(problems: tuple[str, ...]) -> None:
         fronts = [population(name, 10, 100, SEED + run) for run in range(7)]
         with Stopwatch() as watch:
             sources = [Given(name, [front], PIVOT.plan.subsets) for front in fronts[:4]]
-            model = hv.train(make_dataset(sources, seed=1, formula="pivot"), 1)
+            model = hv.train(
+                make_dataset(sources, seed=1, formula="pivot"), 1, population=100, generations=100
+            )
         ratios = [contribution_time(default, f) / contribution_time(model, f) for f in fronts[4:]]
         formula = " + ".join(term.expr for term in model.formula("pivot").terms)
         line([name, f"{watch.seconds:.0f} s", f"`{formula}`", summary(ratios)])
