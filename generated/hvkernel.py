@@ -2679,13 +2679,6 @@ def _count_below(opened: _Open, columns: Floats) -> Any:
     return below
 
 
-class _SplitStats:
-    """Arrays by name, as the formulas read them."""
-
-    def __init__(self, arrays: dict[str, Any]) -> None:
-        vars(self).update(arrays)
-
-
 def _split_stats(opened: _Open, columns: Floats) -> dict[str, Any]:
     """What the formulas' features are made from, with a column for each point."""
     cells, points = opened.cells, opened.points
@@ -2701,12 +2694,12 @@ def _split_stats(opened: _Open, columns: Floats) -> dict[str, Any]:
 def _choose_pivots(opened: _Open, columns: Floats) -> tuple[Floats, Floats]:
     """Each cell's first point whose values have the least sum, and its axes' keys. NaN counts as infinite."""
     s = _split_stats(opened, columns)
-    costs = _pivot_formula(_SplitStats(s), opened.points.shape)
+    costs = _pivot_formula(_Stats(**s), opened.points.shape)
     sums = np.fmin(functools.reduce(np.add, costs), math.inf)  # in the same order as C
     best = _first_greatest(-sums, opened.starts, opened.cells.counts)
     pivot = opened.points.take(best, axis=1)
     s = {name: values.take(best, axis=-1) for name, values in s.items()}
-    return pivot, np.fmin(_axis_order_formula(_SplitStats(s), pivot.shape), math.inf)
+    return pivot, np.fmin(_axis_order_formula(_Stats(**s), pivot.shape), math.inf)
 
 
 def _steer(opened: _Open, columns: Floats, exact: Mask) -> tuple[_Open, Mask, Floats]:
@@ -4747,7 +4740,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"17d5e248391199167e364e2483e5ca45-{np.__version__}"
+_NumPyEngine.identity = f"96ffc8965c7405684bf460bb5870ee91-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4805,4 +4798,4 @@ _NumPyEngine.identity = f"17d5e248391199167e364e2483e5ca45-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: 8030c6a48945e287
-# File checksum: 3ce5857e949d2fa2
+# File checksum: 958a6d2924cb1d15
