@@ -5,10 +5,8 @@ Each call runs once, in a process of its own. PYTHON is an interpreter that has 
 
 import argparse
 import functools
-import pickle
-import subprocess
 import sys
-import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,43 +16,35 @@ import numpy as np
 import hvcompile as hv
 from benchmarks.markdown import header, line
 from benchmarks.timing import best_of
+from benchmarks.versions import Interpreter
 from hvcompile.face.dominance import front_ranks
 from hvcompile.face.results import Floats
 from hvcompile.optimize.problems import get_problem
 from hvcompile.optimize.shapes import draw_front
 
-SCRIPT = """
-import pickle, sys, time, numpy as np, hvcompile as hv
 
-def stream(points, ref):
+def _stream(points: Floats, ref: Floats) -> Any:
     selector = hv.Selector(100, len(ref), ref)
     selector.push_many(points)
     return selector.ids
 
-def churn(points, ref):
+
+def _churn(points: Floats, ref: Floats) -> Any:
     front = hv.Front(points[40:], ref)
     for point in points[:40]:
         front.add(point)
         front.remove(front.least_contributor())
     return front.ids
 
-points, ref = np.load("points.npy"), np.load("ref.npy")
-hv.hypervolume(points[:1], ref)
-start = time.perf_counter()
-result = np.asarray(eval(sys.argv[1]))
-seconds = time.perf_counter() - start
-peak = next(int(row.split()[1]) for row in open("/proc/self/status") if row.startswith("VmHWM"))
-pickle.dump((seconds, peak / 1024, result), open("result", "wb"))
-"""
 
-CALLS = {
-    "sms": "hv.select(points, 100, ref)",
-    "greedy": "hv.select(points, 100, ref, method='greedy')",
-    "swap": "hv.select(points, 100, ref, method='swap')",
-    "stream": "stream(points, ref)",
-    "contributions": "hv.contributions(points, ref, budget=None)",
-    "least": "hv.least_contributor(points, ref, budget=None)",
-    "front": "churn(points, ref)",
+CALLS: dict[str, Callable[[Floats, Floats], Any]] = {
+    "sms": lambda points, ref: hv.select(points, 100, ref),
+    "greedy": lambda points, ref: hv.select(points, 100, ref, method="greedy"),
+    "swap": lambda points, ref: hv.select(points, 100, ref, method="swap"),
+    "stream": _stream,
+    "contributions": lambda points, ref: hv.contributions(points, ref, budget=None),
+    "least": lambda points, ref: hv.least_contributor(points, ref, budget=None),
+    "front": _churn,
 }
 
 
@@ -80,12 +70,17 @@ def archive(shape: str, n: int, k: int) -> Floats:
     return run.archive.f[front_ranks(run.archive.f) == 0]
 
 
+def _measure(call: Callable[[Floats, Floats], Any], points: Floats, ref: Floats) -> tuple[float, float, Any]:
+    hv.hypervolume(points[:1], ref)
+    start = time.perf_counter()
+    result = np.asarray(call(points, ref))
+    seconds = time.perf_counter() - start
+    peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return seconds, int(peak) / 1024, result
+
+
 def run_apart(call: str, points: Floats, python: str = sys.executable) -> Outcome:
-    with tempfile.TemporaryDirectory() as folder:
-        np.save(Path(folder, "points.npy"), points)
-        np.save(Path(folder, "ref.npy"), hv.reference_point(points))
-        subprocess.run([python, "-c", SCRIPT, CALLS[call]], cwd=folder, check=True)
-        return Outcome(*pickle.loads(Path(folder, "result").read_bytes()))
+    return Outcome(*Interpreter(python)(_measure, CALLS[call], points, hv.reference_point(points)))
 
 
 def quality(options: argparse.Namespace) -> None:

@@ -3,10 +3,8 @@
 The default model was trained on none of these shapes, problems and seeds.
 """
 
-import pickle
-import subprocess
 import sys
-import tempfile
+import timeit
 from collections.abc import Sequence
 from functools import cache
 from statistics import geometric_mean
@@ -18,6 +16,7 @@ import numpy as np
 import hvcompile as hv
 from benchmarks.markdown import header, line
 from benchmarks.timing import Stopwatch, timed
+from benchmarks.versions import Interpreter
 from hvcompile.face.results import Floats
 from hvcompile.kinds.cover.split_training import PIVOT
 from hvcompile.model import Model, load_model
@@ -31,41 +30,20 @@ PROBLEMS = ("dtlz4", "wfg5", "wfg9")
 POINTS = {2: 1000, 3: 1000, 4: 300, 5: 300, 6: 200, 7: 150, 8: 100, 10: 100, 13: 50, 15: 40}
 SEED = 900
 
-# Another version of the package runs this, and so it uses nothing of this checkout.
-REMOTE = """
-import pickle, sys, timeit
-import hvcompile as hv, numpy as np
-while request := pickle.load(sys.stdin.buffer):
-    question, front, backend, quick = request
+
+def exact_time(question: str, front: Floats, backend: Any) -> float:
     ask = getattr(hv.load(backend=backend), question)
     ask(front[:2], 1.1)
-    once = lambda points: timeit.timeit(lambda: ask(points, 1.1, budget=None), number=1)
-    seconds = once(front)
-    if quick:  # Orders of the objectives take turns, so that the processor cannot learn one input's branches.
-        rng = np.random.default_rng(0)
-        turns = [rng.permutation(front.T).T.copy() for _ in range(12)]
-        seconds = np.min([list(map(once, turns)) for _ in range(4)], axis=0).mean()
-    pickle.dump(float(seconds), sys.stdout.buffer)
-    sys.stdout.flush()
-"""
 
+    def once(points: Floats) -> float:
+        return timeit.timeit(lambda: ask(points, 1.1, budget=None), number=1)
 
-class Version:
-    """A version of the package, in a process of its own."""
-
-    def __init__(self, python: str) -> None:
-        self._process: Any = subprocess.Popen(
-            [python, "-c", REMOTE], stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=tempfile.gettempdir()
-        )
-
-    def seconds(self, question: str, front: Floats, backend: str) -> float:
-        quick = backend == "c" and (front.shape[1] <= 7 or question == "least_contributor")
-        pickle.dump((question, front, backend, quick), self._process.stdin)
-        self._process.stdin.flush()
-        return float(pickle.load(self._process.stdout))
-
-    def close(self) -> None:
-        self._process.communicate(pickle.dumps(None))
+    if backend != "c" or (front.shape[1] > 7 and question != "least_contributor"):
+        return once(front)
+    # In quick calls orders of the objectives take turns, so that the processor cannot learn one's branches.
+    rng = np.random.default_rng(0)
+    turns = [rng.permutation(front.T).T.copy() for _ in range(12)]
+    return float(np.min([list(map(once, turns)) for _ in range(4)], axis=0).mean())
 
 
 def population(name: str, k: int, size: int, seed: int) -> Floats:
@@ -104,16 +82,15 @@ def main() -> None:
 @click.option("--backend", default="c")
 def baseline(python: str, objectives: tuple[int, ...], backend: str) -> None:
     """Exact calls beside those of the version that PYTHON has installed."""
-    old, new = Version(python), Version(sys.executable)
+    old, new = Interpreter(python), Interpreter(sys.executable)
     header(["Points × objectives", "Hypervolume", "All contributions", "Least contributor"])
     for k in objectives or POINTS:
         fronts = unseen_fronts(k).values()
         ratios = [
-            [old.seconds(q, f, backend) / new.seconds(q, f, backend) for f in fronts] for q in QUESTIONS
+            [old(exact_time, q, f, backend) / new(exact_time, q, f, backend) for f in fronts]
+            for q in QUESTIONS
         ]
         line([f"{POINTS[k]:,} × {k}", *map(summary, ratios)])
-    old.close()
-    new.close()
 
 
 @main.command()

@@ -26,7 +26,7 @@ class Study:
     scheduler: str | None = None
     seeds: int = 3
     deadline: float = np.inf
-    baseline: Path | None = None  # the directory of the same study by another version
+    baseline: Path | None = None  # an interpreter that has another version installed
 
     def records(
         self, function: Callable[..., Record], tasks: Iterable[Task], timed: bool = False
@@ -69,7 +69,7 @@ def command(parts: Mapping[str, Callable[[Study], None]], directory: str) -> cli
     @click.option(
         "--directory", type=Path, default=directory, help="Keeps the records; empty it to start anew."
     )
-    @click.option("--baseline", type=Path, help="Records by another version, for parts that compare.")
+    @click.option("--baseline", type=Path, help="A Python with another version, for parts that compare.")
     @click.option("--seeds", type=click.IntRange(min=1), default=3)
     @click.option("--seconds", type=float, default=np.inf, help="Pause after the task that passes this time.")
     @click.option("--jobs", default=1, help="Processes to use; -1 is one per core.")

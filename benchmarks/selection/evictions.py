@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import pickle
-import subprocess
 import sys
 from itertools import product
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +12,7 @@ from benchmarks.markdown import print_table
 from benchmarks.optimisers.study import Record, Study
 from benchmarks.selection import measure
 from benchmarks.selection.runs import FIRST_SEED, FORMULAS, HELD_OUT, SIZE, model_with, run
+from benchmarks.versions import shared_interpreter
 from hvcompile.face.results import Floats
 
 STREAM = 140  # points that each selector is given
@@ -42,13 +39,6 @@ def _populations(study: Study, objectives: int) -> list[Record]:
     return list(study.records(population, product(HELD_OUT, [objectives])).values())
 
 
-def _measure(python: Path | str, jobs: list[tuple[str, tuple[Any, ...], dict[str, Any]]]) -> list[Any]:
-    command = [python, "-P", measure.__file__]
-    return pickle.loads(
-        subprocess.run(command, input=pickle.dumps(jobs), stdout=subprocess.PIPE, check=True).stdout
-    )
-
-
 def _true_evictions(case: Record, evicted: list[int]) -> list[bool]:
     """Whether each audited eviction was the one that an exact search makes."""
     points, members, verdicts = np.vstack([case["points"], case["stream"]]), list(range(SIZE)), []
@@ -69,8 +59,9 @@ def steps(study: Study) -> None:
 
     def step_times(objectives: int, label: str) -> Record:
         (python, budget), cases = ways[label], _populations(study, objectives)
-        jobs = [("push", (c["points"], c["stream"], c["ref"]), {"budget": budget}) for c in cases]
-        return dict(zip(("seconds", "evicted"), zip(*_measure(python, jobs), strict=True), strict=True))
+        call = shared_interpreter(python)
+        answers = [call(measure.push, c["points"], c["stream"], c["ref"], budget=budget) for c in cases]
+        return dict(zip(("seconds", "evicted"), zip(*answers, strict=True), strict=True))
 
     records, rows = study.records(step_times, product((10, 15), ways), timed=True), []
     for (k, label), record in records.items():
@@ -114,14 +105,13 @@ def errors(study: Study) -> None:
         python, options = (
             (str(study.baseline), {}) if way == "baseline" else (sys.executable, {"model": model_with(way)})
         )
-        jobs = [
-            ("contributions", (c["points"], c["ref"]), {"budget": b, **options})
-            for b in BUDGETS
-            for c in cases
-        ]
-        answers = zip(cases * len(BUDGETS), _measure(python, jobs), strict=True)
-        table = np.array([(seconds, _error(case, np.array(values))) for case, (seconds, values) in answers])
-        return {"curve": table.reshape(len(BUDGETS), len(cases), 2).mean(axis=1)}
+        call, table = shared_interpreter(python), []
+        for budget, case in product(BUDGETS, cases):
+            seconds, values = call(
+                measure.contributions, case["points"], case["ref"], budget=budget, **options
+            )
+            table.append((seconds, _error(case, np.array(values))))
+        return {"curve": np.reshape(table, (len(BUDGETS), len(cases), 2)).mean(axis=1)}
 
     rows = []
     for (k, way), record in study.records(error_curve, product((8, 10, 15), ways), timed=True).items():

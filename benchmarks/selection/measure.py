@@ -1,7 +1,5 @@
-"""Times calls for `evictions`, in any version's interpreter: pickled jobs come in, and answers go out."""
+"""Times a step and a call, by means that every version of the package has."""
 
-import pickle
-import sys
 import time
 from typing import Any
 
@@ -25,9 +23,3 @@ def contributions(points: Any, ref: Any, **options: Any) -> tuple[float, Any]:
     start = time.perf_counter()
     values = hv.contributions(points, ref, **options).value
     return time.perf_counter() - start, values.tolist()
-
-
-if __name__ == "__main__":
-    jobs = pickle.load(sys.stdin.buffer)
-    answers = [globals()[name](*arguments, **options) for name, arguments, options in jobs]
-    pickle.dump(answers, sys.stdout.buffer)

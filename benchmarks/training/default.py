@@ -30,9 +30,7 @@ from hvcompile.search.least_squares import Scorer
 from recipes.default_model import default_dataset
 
 SIZES = ((8, 100), (8, 300), (10, 100), (10, 300))
-# By question: the seeds, and the budgets. The `covered` formula serves only the hypervolume.
-SEEDS = {"hypervolume": range(8)}
-BUDGETS = {"hypervolume": (1e6, 1e7, 1e8)}
+SEEDS, BUDGETS = range(8), (1e6, 1e7, 1e8)
 
 
 class Case(NamedTuple):
@@ -62,25 +60,25 @@ def rivals(work: Path) -> dict[str, Any]:
     return {name: hv.load(model, backend="c") for name, model in models.items()}
 
 
-def cases(work: Path, question: str, k: int, n: int) -> Iterator[Case]:
-    for shape, seed in product(HELD_OUT_SHAPES, SEEDS[question]):
+def cases(work: Path, k: int, n: int) -> Iterator[Case]:
+    for shape, seed in product(HELD_OUT_SHAPES, SEEDS):
         points = draw_front(shape, n, k, seed)
         ref = hv.reference_point(points)
-        if not (path := work / f"{question}_{shape}_{k}_{n}_{seed}.npy").exists():
+        if not (path := work / f"{shape}_{k}_{n}_{seed}.npy").exists():
             with open_atomic(path) as stream:
-                np.save(stream, getattr(hv, question)(points, ref, budget=None).value)
+                np.save(stream, hv.hypervolume(points, ref, budget=None).value)
         yield Case(points, ref, np.load(path))
 
 
-def measure(kernel: Any, question: str, fronts: list[Case], budget: float) -> tuple[float, float]:
+def measure(kernel: Any, fronts: list[Case], budget: float) -> tuple[float, float]:
     """The mean relative error, and the seconds for a front."""
-    call, errors, seconds = getattr(kernel, question), [], 0.0
+    call, errors, seconds = kernel.hypervolume, [], 0.0
     call(fronts[0].points[:20], fronts[0].ref)
     for points, ref, truth in fronts:
         with Stopwatch() as watch:
             value = call(points, ref, budget=budget).value
         seconds += watch.seconds
-        errors.append(np.mean(np.abs(value / truth - 1)))
+        errors.append(abs(value / truth - 1))
     return float(np.mean(errors)), seconds / len(fronts)
 
 
@@ -89,47 +87,34 @@ def percent(error: float) -> str:
 
 
 def accuracy(work: Path) -> None:
-    kernels = rivals(work)
-    for question, budgets in BUDGETS.items():
-        print(f"\n{question}\n")
-        header(["k × n", "Budget", *kernels, "Midpoint / default"])
-        ratios = []
-        for k, n in SIZES:
-            fronts = list(cases(work, question, k, n))
-            for budget in budgets:
-                errors = np.array(
-                    [measure(kernel, question, fronts, budget)[0] for kernel in kernels.values()]
-                )
-                if errors[0] > 1e-6:  # else the results are exact, or nearly
-                    line(
-                        [
-                            f"{k} × {n}",
-                            f"{budget:.0e}",
-                            *map(percent, errors),
-                            f"{errors[0] / errors[-1]:.1f}",
-                        ]
-                    )
-                    ratios.append(errors / errors[-1])
-        line(["Error / default's", "", *(f"{x:.2f}" for x in np.exp(np.log(ratios).mean(axis=0))), ""])
+    kernels, ratios = rivals(work), []
+    header(["k × n", "Budget", *kernels, "Midpoint / default"])
+    for (k, n), budget in product(SIZES, BUDGETS):
+        fronts = list(cases(work, k, n))
+        errors = np.array([measure(kernel, fronts, budget)[0] for kernel in kernels.values()])
+        if errors[0] > 1e-6:  # else the results are exact, or nearly
+            line([f"{k} × {n}", f"{budget:.0e}", *map(percent, errors), f"{errors[0] / errors[-1]:.1f}"])
+            ratios.append(errors / errors[-1])
+    line(["Error / default's", "", *(f"{x:.2f}" for x in np.exp(np.log(ratios).mean(axis=0))), ""])
 
 
 def equal_time(work: Path) -> None:
     """The midpoint's budget grows until it takes at least as long as the default."""
+
+    def best(kernel: Any, fronts: list[Case], budget: float) -> tuple[float, float]:
+        return min(measure(kernel, fronts, budget) for _ in range(3))
+
     default, midpoint = hv.load(backend="c"), hv.load(MIDPOINT, backend="c")
-    header(["Question", "k × n", "Default", "ms", "Midpoint", "ms", "Midpoint / default"])
-    for question, (k, n) in product(BUDGETS, SIZES):
-        fronts, budget = list(cases(work, question, k, n)), BUDGETS[question][1]
-
-        def best(kernel: Any, budget: float, question: str = question, fronts: list[Case] = fronts) -> Any:
-            return min(measure(kernel, question, fronts, budget) for _ in range(3))
-
-        ours = best(default, budget)
-        while (theirs := best(midpoint, budget))[1] < ours[1] and theirs[0] > 1e-9:
+    header(["k × n", "Default", "ms", "Midpoint", "ms", "Midpoint / default"])
+    for k, n in SIZES:
+        fronts, budget = list(cases(work, k, n)), BUDGETS[1]
+        ours = best(default, fronts, budget)
+        while (theirs := best(midpoint, fronts, budget))[1] < ours[1] and theirs[0] > 1e-9:
             budget *= 1.15
         cells = [
             text for error, seconds in (ours, theirs) for text in (percent(error), f"{1000 * seconds:.3g}")
         ]
-        line([question, f"{k} × {n}", *cells, f"{theirs[0] / ours[0]:.1f}"])
+        line([f"{k} × {n}", *cells, f"{theirs[0] / ours[0]:.1f}"])
 
 
 def tameness(work: Path) -> None:
