@@ -97,7 +97,7 @@ def _list(training: Training, front: ModelFront, chosen: int) -> None:
 @click.option(
     "--screen/--no-screen",
     default=None,
-    help="Favour formulas that stay sane on fronts unlike the data (moments).  [default: on]",
+    help="Also fit fronts unlike the data, so as to stay sane on others (moments).  [default: on]",
 )
 @_setting("searches", int, "Independent searches, with seeds of their own, to choose among.")
 @_setting("population", int, "Formulas in a generation.")

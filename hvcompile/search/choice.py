@@ -36,15 +36,12 @@ def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> 
     scorer, settings = evolution.scorer, evolution.settings
     judge = evolution.task.fitness(held, settings, evolution.model)
 
-    def risk(genome: Genome, fit: Fit) -> float:
-        return scorer.risks([genome], [fit])[0]
-
     def front_of(formulas: Iterable[Weighted]) -> list[Candidate]:
         scored = [(scorer.cost(f[0]), judge.error(*f), *f) for f in formulas]
         if settings.screen and scored:
             # Among hundreds of formulas, the least held-out error is largely luck. So the front ends at the
             # one that does best on the fitted rows, the held-out rows and the screen together.
-            last = min(scored, key=lambda s: (math.hypot(s[1], scorer.error(*s[2:])) * risk(*s[2:]), s[0]))
+            last = min(scored, key=lambda s: (math.hypot(s[1], s[3].error), s[0]))
             scored = [each for each in scored if each is last or (each[0] < last[0] and each[1] > last[1])]
         front: list[Candidate] = []
         for cost, error, genome, fit in sorted(scored):

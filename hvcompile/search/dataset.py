@@ -38,7 +38,6 @@ class Dataset:
     dropped: int = 0  # rows left out for a NaN or an infinity
     recipe: Mapping[str, Any] = field(default_factory=dict)
     formula: str | None = None  # if not the kind's main one
-    held: "Dataset | None" = None  # in a screened search, the rows that choose but are not fitted
 
     def __len__(self) -> int:
         return len(self.features)

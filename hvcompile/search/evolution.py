@@ -66,12 +66,11 @@ class Evolution:
     def score(
         self, genomes: Iterable[Genome], archive: dict[int, tuple[float, Genome]]
     ) -> dict[Genome, float]:
-        """Each genome's error, charged for its risk and cost. The best of each cost goes into the archive."""
+        """Each genome's error, charged for its cost. The best of each cost goes into the archive."""
         distinct = list(dict.fromkeys(genomes))
         scores = {}
-        fits = self.scorer.fit(distinct)
-        for genome, fit, risk in zip(distinct, fits, self.scorer.risks(distinct, fits), strict=True):
-            cost, error = self.scorer.cost(genome), fit.error * risk
+        for genome, fit in zip(distinct, self.scorer.fit(distinct), strict=True):
+            cost, error = self.scorer.cost(genome), fit.error
             scores[genome] = error * (1.0 + self.scorer.parsimony * cost)
             if error < archive.get(cost, (math.inf,))[0]:
                 archive[cost] = error, genome

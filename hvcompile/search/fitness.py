@@ -48,10 +48,6 @@ class Fitness(ABC):
                 self._fits[genome] = fit._replace(error=self.error(genome, fit))
         return [self._fits[genome] for genome in genomes]
 
-    def risks(self, genomes: Sequence[Genome], fits: Sequence[Fit]) -> list[float]:
-        """A factor on each error in ranking, for a formula that is likely to fail on other data."""
-        return [1.0] * len(genomes)
-
     def admit(self, children: Sequence[Child]) -> list[Genome]:
         """Each genome with its newcomer, which takes the place of the gene that it was made from."""
         return [

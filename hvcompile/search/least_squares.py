@@ -52,17 +52,17 @@ class Scorer(Fitness):
         self._averager = self._constant / _dot(self._constant, self._constant)
         self._mean, self._target = self._about_mean(sample.target)
         self._total = _dot(self._target, self._target)
-        self.resolution = 1e-6 * math.sqrt(self._total / len(self._target))
+        self._weight = float(sample.weights.sum())
+        self.resolution = 1e-6 * math.sqrt(self._total / self._weight)
         self._spike = max(SPIKE, 50 / len(self._target))
         self._column = lru_cache(max(16, CACHE_BYTES // (8 * sample.rows)))(self._evaluate)
         self._centred = lru_cache(max(32, CACHE_BYTES // (8 * len(self._target))))(self._centre)
-        self._screened = lru_cache(1 << 11)(lambda gene: sample.on_screen(self._column(gene)).copy())
         self._summary = lru_cache(1 << 16)(self._summarise)
         self._product = lru_cache(1 << 17)(self._correlate)
 
     def close(self) -> None:
         """Frees the columns now: the caches refer back to this object."""
-        for cache in (self._column, self._centred, self._screened, self._summary, self._product):
+        for cache in (self._column, self._centred, self._summary, self._product):
             cache.cache_clear()
 
     def admit(self, children: Sequence[Child]) -> list[Genome]:
@@ -85,7 +85,7 @@ class Scorer(Fitness):
         means, scales, targets = summaries.transpose(2, 0, 1)
         solution = np.linalg.solve(gram, targets[..., None])[..., 0]
         squares = self._total - (solution * (targets + self._ridge * solution)).sum(axis=1)
-        errors = np.sqrt(np.maximum(squares / len(self._target), self.resolution**2)).tolist()
+        errors = np.sqrt(np.maximum(squares / self._weight, self.resolution**2)).tolist()
         weights = solution * scales
         biases = (self._mean - (weights * means).sum(axis=1)).tolist()
         return [
@@ -94,18 +94,6 @@ class Scorer(Fitness):
                 genomes, defined, errors, biases, weights.tolist(), strict=True
             )
         ]
-
-    def risks(self, genomes: Sequence[Genome], fits: Sequence[Fit]) -> list[float]:
-        if not self.sample.screened:
-            return super().risks(genomes, fits)
-        results = np.empty((len(genomes), self.sample.screened))
-        with np.errstate(all="ignore"):
-            for row, genome, fit in zip(results, genomes, fits, strict=True):
-                row[:] = fit.bias
-                for gene, weight in zip(genome, fit.weights, strict=False):  # an undefined fit has none
-                    if weight:
-                        row += weight * self._screened(gene)
-            return np.nan_to_num(self.sample.risk(results), nan=math.inf, posinf=math.inf).tolist()
 
     def formula(self, genome: Genome, fit: Fit) -> Formula:
         return Formula(self.features, *self.sample.terms(fit.bias, zip(fit.weights, genome, strict=True)))

@@ -12,13 +12,12 @@ class Sample:
     """A formula is fitted by least squares: `combine(its values)` against `target`, with `weights`.
 
     Here each row is a result, and the formula should give its label. A subclass may have any other rule that
-    is linear in the formula.
+    is linear in the formula, and may fit more targets after the dataset's, which `error` leaves out.
     """
 
     ridge = 1e-9  # added to the genes' correlations, so that equivalent genes share a weight
     copies = 1  # terms that a gene becomes in the model
     always: Genome = ()  # what `terms` adds to every formula, for its cost
-    screened = 0  # results that are not fitted, but on which `risk` judges a formula
 
     def __init__(self, dataset: Dataset) -> None:
         self.columns = dict(zip(dataset.names, np.ascontiguousarray(dataset.features.T), strict=True))
@@ -33,14 +32,6 @@ class Sample:
     def results(self, values: Array) -> Array:
         """What a kernel makes of a formula's values, to compare with `truth`."""
         return self.combine(values)
-
-    def on_screen(self, values: Array) -> Array:
-        """As `combine`, for the screened results."""
-        raise NotImplementedError
-
-    def risk(self, results: Array) -> Array:
-        """As `Fitness.risks`, from a row of screened results for each formula."""
-        raise NotImplementedError
 
     def in_units(self, results: Array) -> Array:
         """Results as the volumes that a user sees."""
@@ -57,4 +48,5 @@ class Sample:
         if not np.isfinite(values).all():
             return np.inf
         with np.errstate(over="ignore"):
-            return float(np.sqrt(np.mean(self.weights * (self.results(values) - self.truth) ** 2)))
+            squares = (self.results(values) - self.truth) ** 2
+            return float(np.sqrt(np.mean(self.weights[: len(squares)] * squares)))

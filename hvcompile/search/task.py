@@ -67,7 +67,7 @@ class Task(ABC):
 
     def digest(self, dataset: Dataset, model: Model) -> str:
         """Stands for all that the fitness depends on, so that a checkpoint resumes only its own search."""
-        return dataset.digest("" if dataset.held is None else dataset.held.digest())
+        return dataset.digest()
 
     @abstractmethod
     def fitness(self, dataset: Dataset, settings: Settings, model: Model) -> Fitness:

@@ -59,8 +59,6 @@ class Training:
                 key: bool(settings.get(key)) for key in self.task.switches if key not in saved.settings
             }
         self.settings = make_settings(self.rows, settings)
-        if self.settings.screen:
-            self.rows = replace(self.rows, held=self.held)
         self.model = replace(base_model(get_kind(self.rows.kind), self.rows.objectives, model), name=name)
         self._digest = self.task.digest(self.rows, self.model)
         self.seed = secrets.randbelow(1 << 32) if seed is None else int(seed)

@@ -23,7 +23,7 @@ from hvcompile.search.scores import score
 from hvcompile.search.settings import Settings, make_settings
 from hvcompile.search.variation import Breeder
 
-SMALL = {"population": 40, "generations": 8}
+SMALL = {"population": 40, "generations": 8, "screen": False}  # the labels are no hypervolumes
 
 
 def depth(tree):
@@ -86,21 +86,22 @@ def test_noise_and_poles_get_no_weight(table):
 
 
 def test_the_screen_prefers_a_formula_that_stays_sane_on_other_fronts(table):
-    data = table(lambda x: 0.2 + 0.5 * x["std_1"])
+    data = table(lambda x: 1.2 - x["mean_1"])
     # Here the two genes agree, but a real front's kurtosis can be in the hundreds.
-    data.features[:, data.names.index("kurt_1")] = data.select(["std_1"])[:, 0] ** 0.25
-    tame, wild = ("std_1",), ("mul mul kurt_1 kurt_1 mul kurt_1 kurt_1",)
+    data.features[:, data.names.index("kurt_1")] = data.select(["mean_1"])[:, 0] ** 0.25
+    tame, wild = ("mean_1",), ("mul mul kurt_1 kurt_1 mul kurt_1 kurt_1",)
     for screen in (False, True):
         with Evolution(data, make_settings(data, {"screen": screen})) as evolution:
             scores = evolution.score([tame, wild], {})
-        assert (scores[wild] > 10 * scores[tame]) == screen
+        assert (scores[wild] > 1.3 * scores[tame]) == screen
 
 
 def test_reordered_fronts_on_the_screen_have_the_features_of_reordered_points():
     front = draw_front("convex", 20, 3, 0) ** [1, 2, 3]
-    screen = make_screen(make_dataset([Given("one", [front])], "moments", 0), 3)
+    data = make_dataset([Given("one", [front])], "moments", 0)
+    features, volumes = make_screen(data, 3)
     expected = np.array([plain.features(front[:, order]) for order in permutations(range(3))])
-    close = np.isclose(screen.features[screen.low == screen.high, None], expected).all(axis=2)
+    close = np.isclose(features[volumes == data.label[0], None], expected).all(axis=2)
     assert close.any(axis=1).all() and close.any(axis=0).all()
 
 

@@ -15,21 +15,26 @@ from hvcompile.search.sample import Sample
 from hvcompile.search.settings import Settings
 from hvcompile.search.task import Regression
 
+SCREEN_WEIGHT = 0.5  # of all the screen's fronts, relative to all the dataset's
+
 
 class FrontSample(Sample):
     """A symmetric formula averages each gene over the cyclic shifts of the objectives.
 
-    A screened one is also computed on the fronts of `Screen`, whose rows follow those that are fitted.
+    A screened one is also fitted to the fronts of `make_screen`, whose rows follow the dataset's.
     """
 
     def __init__(self, dataset: Dataset, symmetric: bool, screen: bool) -> None:
         super().__init__(dataset)
         k = dataset.objectives or 1
         if screen and k > 1:
-            self._screen = make_screen(dataset, k)
-            extra = dict(zip(self.features.names, self._screen.features.T, strict=True))
+            features, volumes = make_screen(dataset, k)
+            extra = dict(zip(self.features.names, features.T, strict=True))
             self.columns = {name: np.append(values, extra[name]) for name, values in self.columns.items()}
-            self.screened = len(self._screen.features)
+            self.target = np.append(self.target, volumes)
+            self.weights = np.append(
+                self.weights, np.full(len(volumes), SCREEN_WEIGHT * self.rows / len(volumes))
+            )
         self.copies = k if symmetric else 1
         parts = [name.rpartition("_") for name in dataset.names]
         self._renamings = [
@@ -40,21 +45,13 @@ class FrontSample(Sample):
             name: np.concatenate([self.columns[renamed[name]] for renamed in self._renamings])
             for name in dataset.names
         }
-        self.rows = (self.rows + self.screened) * self.copies
+        self.rows = len(self.target) * self.copies
 
     def combine(self, values: Array) -> Array:
-        return self._average(values, slice(len(self.target)))
+        return values if self.copies == 1 else values.reshape(self.copies, -1).mean(axis=0)
 
-    def on_screen(self, values: Array) -> Array:
-        return self._average(values, slice(len(self.target), None))
-
-    def risk(self, results: Array) -> Array:
-        """The root of the RMS miss, so that it counts for half as much as the fitted error."""
-        miss = results - np.clip(results, self._screen.low, self._screen.high)
-        return (1e-12 + (miss * miss).mean(axis=1)) ** 0.25
-
-    def _average(self, values: Array, rows: slice) -> Array:
-        return values[rows] if self.copies == 1 else values.reshape(self.copies, -1)[:, rows].mean(axis=0)
+    def results(self, values: Array) -> Array:
+        return self.combine(values)[: len(self.truth)]
 
     def terms(
         self, bias: float, genes: Iterable[tuple[float, Gene]]
