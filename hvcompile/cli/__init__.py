@@ -66,6 +66,9 @@ class _Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        if sys.stdout is None:  # It is closed. A stream that refuses writes makes that an ordinary error.
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 1)
+            sys.stdout = os.fdopen(1, "w")
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = _show_warning

@@ -58,6 +58,16 @@ def test_a_full_disk_is_an_error(write):
     assert (result.returncode, result.stderr) == (2, b"Error: standard output: No space left on device\n")
 
 
+def test_closed_standard_output_matters_only_to_results_that_go_there(write):
+    def run(*arguments):
+        command = [*HVCOMPILE, "run", "dtlz2", "--objectives", "2", "--evaluations", "100", *arguments]
+        return subprocess.run(command, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+
+    refused = run()
+    assert refused.returncode == 2 and b"Error: standard output: Bad file descriptor" in refused.stderr
+    assert run("-o", write("")).returncode == 0 and os.path.getsize("points.csv")
+
+
 def test_ctrl_c_stops_a_long_exact_call(write):
     points = np.random.default_rng(0).dirichlet(np.ones(8), 50_000)
     hvcompile.hypervolume(points[:5], np.ones(8))
