@@ -161,6 +161,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { ret
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return _mm512_sub_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return _mm512_mul_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vdiv(hvkernel_vec a, hvkernel_vec b) { return _mm512_div_pd(a, b); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return _mm512_sqrt_pd(a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmin(hvkernel_vec a, hvkernel_vec b) { return _mm512_min_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmax(hvkernel_vec a, hvkernel_vec b) { return _mm512_max_pd(a, b); }
 HVKERNEL_INLINE hvkernel_mask hvkernel_vless(hvkernel_vec a, hvkernel_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
@@ -201,6 +202,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { ret
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return _mm256_sub_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return _mm256_mul_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vdiv(hvkernel_vec a, hvkernel_vec b) { return _mm256_div_pd(a, b); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return _mm256_sqrt_pd(a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmin(hvkernel_vec a, hvkernel_vec b) { return _mm256_min_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmax(hvkernel_vec a, hvkernel_vec b) { return _mm256_max_pd(a, b); }
 HVKERNEL_INLINE hvkernel_mask hvkernel_vless(hvkernel_vec a, hvkernel_vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
@@ -261,6 +263,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { ret
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return _mm_sub_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return _mm_mul_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vdiv(hvkernel_vec a, hvkernel_vec b) { return _mm_div_pd(a, b); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return _mm_sqrt_pd(a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmin(hvkernel_vec a, hvkernel_vec b) { return _mm_min_pd(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmax(hvkernel_vec a, hvkernel_vec b) { return _mm_max_pd(a, b); }
 HVKERNEL_INLINE hvkernel_mask hvkernel_vless(hvkernel_vec a, hvkernel_vec b) { return _mm_cmplt_pd(a, b); }
@@ -307,6 +310,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { ret
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return vsubq_f64(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return vmulq_f64(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vdiv(hvkernel_vec a, hvkernel_vec b) { return vdivq_f64(a, b); }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return vsqrtq_f64(a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmin(hvkernel_vec a, hvkernel_vec b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmax(hvkernel_vec a, hvkernel_vec b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
 HVKERNEL_INLINE hvkernel_mask hvkernel_vless(hvkernel_vec a, hvkernel_vec b) { return vcltq_f64(a, b); }
@@ -343,6 +347,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_vadd(hvkernel_vec a, hvkernel_vec b) { ret
 HVKERNEL_INLINE hvkernel_vec hvkernel_vsub(hvkernel_vec a, hvkernel_vec b) { return a - b; }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmul(hvkernel_vec a, hvkernel_vec b) { return a * b; }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vdiv(hvkernel_vec a, hvkernel_vec b) { return a / b; }
+HVKERNEL_INLINE hvkernel_vec hvkernel_vsqrt(hvkernel_vec a) { return sqrt(a); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmin(hvkernel_vec a, hvkernel_vec b) { return hvkernel_lesser(a, b); }
 HVKERNEL_INLINE hvkernel_vec hvkernel_vmax(hvkernel_vec a, hvkernel_vec b) { return hvkernel_greater(a, b); }
 HVKERNEL_INLINE hvkernel_mask hvkernel_vless(hvkernel_vec a, hvkernel_vec b) { return a < b; }
@@ -814,6 +819,7 @@ static inline double hvkernel_model(const double *f)
 int hvkernel_predict(const double *features, size_t rows, double *out)
 {
     if (rows > 0 && (!features || !out)) return HVKERNEL_ERROR_ARGUMENT;
+    if (!hvkernel_arithmetic_is_ieee()) return HVKERNEL_ERROR_ARITHMETIC;
     for (size_t row = 0; row < rows; row++) out[row] = hvkernel_model(features + row * HVKERNEL_FEATURES);
     return HVKERNEL_OK;
 }
@@ -892,29 +898,26 @@ static inline double hvkernel_formula(const hvkernel_stats *s)
 /* The raw value for one row of features. It is NaN or infinite where the formula is undefined. */
 static inline double hvkernel_uncovered_model(const double *f)
 {
-    const double dimension = f[0];
+    const double log_points = f[1];
     const double log_outer = f[2];
     const double log_inner = f[3];
     const double log_walls = f[4];
     const double log_nearest = f[5];
+    const double openness = f[6];
     const double log_bites = f[7];
     const double bite = f[8];
     const double log_unbitten = f[9];
     const double log_axis_unbitten = f[10];
-    const double t0 = log_axis_unbitten * log_axis_unbitten;
-    const double t1 = hvkernel_op_max(t0, bite);
-    const double t2 = bite * log_bites;
-    double y = -0.4096174527194312;
-    y -= 0.11753008410573587 * (log_bites + log_unbitten);
-    y += 4.058210988042959 * log_axis_unbitten;
-    y += 0.557325105579703 * hvkernel_op_max(hvkernel_op_max(log_outer * log_walls, log_axis_unbitten * log_outer), t1);
-    y += 1.7397286530531595 * hvkernel_op_max(t2, log_axis_unbitten);
-    y += 1.2591824116397428 * hvkernel_op_max(t2, t1);
-    y -= 0.24790662657178975 * hvkernel_op_max(t0, dimension);
-    y += 0.12360602536573476 * hvkernel_op_max(log_outer * (dimension + log_inner), dimension - log_nearest - log_walls);
-    y += 0.07433932381565159 * hvkernel_op_min(log_inner, log_unbitten);
-    y += 1.5412798036853819 * (log_axis_unbitten * log_bites);
-    y -= 0.7717425152477608 * (log_nearest * log_walls);
+    const double t0 = log_nearest * log_walls;
+    double y = -0.13364245745119696;
+    y += 3.336006442567657 * (bite + log_axis_unbitten);
+    y += 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten);
+    y += 0.8058754440589094 * (log_axis_unbitten * log_bites);
+    y -= 0.0531410569654007 * (t0 * (log_bites - log_axis_unbitten));
+    y -= 0.06328174942792981 * (log_axis_unbitten * (log_inner * log_outer));
+    y += 0.6467959344805145 * (log_nearest - openness);
+    y -= 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * (log_bites * log_outer));
+    y += 0.09748154838942662 * (log_outer * log_unbitten - t0 - hvkernel_op_min(log_points - log_unbitten, -1.3281 - log_inner));
     return y;
 }
 
@@ -937,11 +940,12 @@ typedef struct hvkernel_uncovered_stats {
 /* Writes the features that the formula uses. */
 static inline void hvkernel_uncovered_features(const hvkernel_uncovered_stats *s, double *out)
 {
-    out[0] = s->objectives / 10.0; /* dimension */
+    out[1] = log(hvkernel_op_max(s->count, 1e-300)); /* log_points */
     out[2] = log(hvkernel_op_max(s->outer, 1e-300)); /* log_outer */
     out[3] = log(hvkernel_op_max(s->inner, 1e-300)); /* log_inner */
     out[4] = log(hvkernel_op_max(s->walls, 1e-300)); /* log_walls */
     out[5] = log(hvkernel_op_max(s->nearest_wall, 1e-300)); /* log_nearest */
+    out[6] = s->wall_sum / s->objectives; /* openness */
     out[7] = log(hvkernel_op_max(s->bites, 1e-300)); /* log_bites */
     out[8] = s->largest_bite; /* bite */
     out[9] = log(hvkernel_op_max(s->unbitten, 1e-300)); /* log_unbitten */
@@ -1084,6 +1088,7 @@ static void hvkernel_run_tasks(hvkernel_job *job, size_t count, double work, hvk
 
 #define HVKERNEL_CLOSED 8 /* cells of up to this many points are solved in closed form */
 #define HVKERNEL_MOST_CLOSED 10
+#define HVKERNEL_MOST_SAMPLED_DEPTH 127 /* a sampled pass splits no deeper */
 #define HVKERNEL_CELL_WORK 32 /* opening a cell costs k times (the points to look at + this) */
 #define HVKERNEL_ROUND_POINTS 4 /* the most points that get a pass before the contenders are listed again */
 
@@ -1119,7 +1124,7 @@ static double hvkernel_cap(const hvkernel_job *job, size_t n, size_t unknown)
     if (job->budget > 0) return job->budget;
     if (hvkernel_cheap(job, n, k) && (!fast || k <= 5)) return HUGE_VAL;
     if (!job->selecting) return fast ? 10000000.0 : 4000000000.0;
-    return (fast ? 300000.0 : 20000000.0) * (1 + (double)unknown / 100);
+    return (fast ? 450000.0 : 20000000.0) * (1 + (double)unknown / 100);
 }
 
 /* With no cap and few objectives, going straight to the exact result is the fastest way to any tolerance. */
@@ -1161,16 +1166,28 @@ HVKERNEL_INLINE double hvkernel_retry_threshold(double threshold)
     return 1.25 * threshold;
 }
 
+/* The formula's relative variance on a cell that it puts exp(gap) times below the upper bound. */
+HVKERNEL_INLINE double hvkernel_formula_variance(double gap)
+{
+    return (0.1 + 0.2 * gap) * (0.1 + 0.2 * gap);
+}
+
 /* The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`. */
 HVKERNEL_INLINE double hvkernel_pass_variance(double noise, double samples)
 {
-    return hvkernel_op_min(0.5 * noise + 0.1 / (samples * samples), 0.5);
+    return hvkernel_op_min(0.15 * noise + 0.1 / (samples * samples), 0.85);
 }
 
 /* How many samples about halve the error of an estimate with this relative variance. */
 HVKERNEL_INLINE double hvkernel_samples_wanted(double variance)
 {
-    return 4.0 + 5.0 / sqrt(variance * sqrt(variance));
+    return 5.0 + 8.0 / sqrt(variance * sqrt(variance));
+}
+
+/* The most samples for one pass of a search that can afford so many in all. Later passes add to it. */
+HVKERNEL_INLINE double hvkernel_largest_pass(double samples)
+{
+    return hvkernel_op_min(0.4 * samples, 10.0 * sqrt(samples));
 }
 
 /* The factor by which such an estimate may well be off: about 2 * width standard deviations. */
@@ -1182,19 +1199,31 @@ HVKERNEL_INLINE double hvkernel_likely_factor(double variance, double width)
 /* A search that can afford more samples takes more points for contenders. */
 HVKERNEL_INLINE double hvkernel_likely_width(double samples)
 {
-    return hvkernel_op_min(hvkernel_op_max(sqrt(sqrt(samples)) / 2.3 - 0.3, 1.0), 2.5);
+    return hvkernel_op_min(1.0 + sqrt(sqrt(samples)) / 7.5, 2.5);
 }
 
 /* An estimate that leans upwards, so that a noisy one is not the least by luck. */
 HVKERNEL_INLINE double hvkernel_cautious_value(double value, double variance)
 {
-    return value * (1.0 + 0.5 * sqrt(variance));
+    return value * (1.0 + 0.3 * sqrt(variance));
 }
 
-/* The relative variance after a neighbour that seems to take this share has come or gone. */
-HVKERNEL_INLINE double hvkernel_drifted_variance(double variance, double share)
+/* What a newcomer likely takes of a contribution. Other points already cover most of a small bite. */
+HVKERNEL_INLINE double hvkernel_share_taken(double bite)
 {
-    return hvkernel_op_min(variance + share * (0.05 + 4.0 * share), 1.0);
+    return bite * (0.25 + 0.75 * bite);
+}
+
+/* The relative variance after a neighbour with this bite has come or gone. */
+HVKERNEL_INLINE double hvkernel_drifted_variance(double variance, double bite)
+{
+    return hvkernel_op_min(variance + bite * (0.01 + bite), 1.0);
+}
+
+/* How likely it is that newcomers have brought a contribution below `bar` unnoticed, as a rank only. */
+HVKERNEL_INLINE double hvkernel_suspicion(double exposure, double value, double bar)
+{
+    return exposure * sqrt(bar / hvkernel_op_max(value, bar));
 }
 
 /* An old estimate's variance, raised if a fresh one is off by a `ratio` that they cannot explain. */
@@ -1372,25 +1401,25 @@ HVKERNEL_INLINE size_t hvkernel_find_pivot(hvkernel_block points, const double *
     }
 }
 
-/* Lists the axes on which some point passes the pivot, fewest such points first, and returns their number.
- * `start` is the lower corner of what is left once the slabs that no point enters are cut off. */
-HVKERNEL_INLINE size_t hvkernel_order_axes(hvkernel_block points, const double *lo, const double *pivot, unsigned char *order,
-                               double *start, size_t k)
+/* Counts the points that pass the pivot on each axis. Lists the axes on which some do, fewest first, and returns their
+ * number. `start` is the lower corner of what is left once the slabs that no point enters are cut off. */
+HVKERNEL_INLINE size_t hvkernel_order_axes(hvkernel_block points, const double *lo, const double *pivot, int32_t *passing,
+                               unsigned char *order, double *start, size_t k)
 {
     int32_t key[HVKERNEL_AXES];
     HVKERNEL_EACH_AXIS
-    for (size_t j = 0; j < k; j++) key[j] = 0;
+    for (size_t j = 0; j < k; j++) passing[j] = 0;
     for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
         HVKERNEL_EACH_AXIS
         for (size_t j = 0; j < k; j++)
-            key[j] += (int32_t)hvkernel_count_lanes(hvkernel_vbits(hvkernel_vless(hvkernel_column(points, j, i), hvkernel_vsplat(pivot[j]))));
+            passing[j] += (int32_t)hvkernel_count_lanes(hvkernel_vbits(hvkernel_vless(hvkernel_column(points, j, i), hvkernel_vsplat(pivot[j]))));
     }
     size_t active = 0;
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
-        active += key[j] > 0;
-        start[j] = key[j] > 0 ? lo[j] : pivot[j];
-        key[j] = (key[j] > 0 ? key[j] : HVKERNEL_MAX_POINTS + 1) * HVKERNEL_MAX_OBJECTIVES + (int32_t)j;
+        active += passing[j] > 0;
+        start[j] = passing[j] > 0 ? lo[j] : pivot[j];
+        key[j] = (passing[j] > 0 ? passing[j] : HVKERNEL_MAX_POINTS + 1) * HVKERNEL_MAX_OBJECTIVES + (int32_t)j;
     }
     for (size_t j = 0; j < k; j++) {
         int32_t place = 0;
@@ -2254,6 +2283,7 @@ typedef struct hvkernel_walker {
     double *clipped; /* k columns for the open cell, then its points' volumes, then their c */
     double *store, *store_end, *corners;
     hvkernel_frame *frames;
+    double *quotas; /* in a sampled pass, the samples of each frame's children */
     hvkernel_bound_sweep sweep;
     hvkernel_ranked_memory ranked;
     double root_hi[HVKERNEL_AXES]; /* the first cell's upper corner after shrinking */
@@ -2264,12 +2294,13 @@ typedef struct hvkernel_walker {
 } hvkernel_walker;
 
 HVKERNEL_INLINE size_t hvkernel_store_length(size_t n, size_t k) { return k * (6 * hvkernel_stride(n) + 1024); }
+HVKERNEL_INLINE size_t hvkernel_quotas_length(size_t n, size_t k) { return k * (n < HVKERNEL_MOST_SAMPLED_DEPTH ? n : (size_t)HVKERNEL_MOST_SAMPLED_DEPTH); }
 
 static size_t hvkernel_walker_scratch(size_t n, size_t k)
 {
     return hvkernel_aligned(sizeof(hvkernel_walker)) + ((k + 2) * hvkernel_stride(n) + hvkernel_store_length(n, k)) * sizeof(double) +
            hvkernel_aligned((n + 1) * 3 * k * sizeof(double)) + hvkernel_aligned((n + 1) * sizeof(hvkernel_frame)) +
-           hvkernel_bound_sweep_scratch(n, k) + hvkernel_ranked_scratch(n, k);
+           hvkernel_aligned(hvkernel_quotas_length(n, k) * sizeof(double)) + hvkernel_bound_sweep_scratch(n, k) + hvkernel_ranked_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -2287,6 +2318,7 @@ static void hvkernel_take_walkers(hvkernel_job *job, size_t n, hvkernel_walker *
         w->store_end = w->store + hvkernel_store_length(n, k);
         w->corners = (double *)hvkernel_take(job, (n + 1) * 3 * k * sizeof(double));
         w->frames = (hvkernel_frame *)hvkernel_take(job, (n + 1) * sizeof(hvkernel_frame));
+        w->quotas = (double *)hvkernel_take(job, hvkernel_quotas_length(n, k) * sizeof(double));
         hvkernel_take_bound_sweep(&w->sweep, job, n);
         hvkernel_take_ranked_memory(&w->ranked, job, n);
         w->deferred = NULL;
@@ -2539,7 +2571,8 @@ HVKERNEL_INLINE int hvkernel_open(hvkernel_walker *w, const hvkernel_pass *pass,
     if (pass->threshold > 0 && points.count > closed && hvkernel_stop(w, pass, points, corners, frame, tally)) return 0;
 
     double start[HVKERNEL_AXES];
-    frame->active = (unsigned char)hvkernel_order_axes(points, lo, pivot, frame->order, start, k);
+    int32_t passing[HVKERNEL_AXES];
+    frame->active = (unsigned char)hvkernel_order_axes(points, lo, pivot, passing, frame->order, start, k);
     frame->next = 0;
     frame->count = (uint32_t)points.count;
     tally->sure += pass->uncovered ? hvkernel_shell(hi, lo, start, k) : hvkernel_volume(pivot, hi, k);
@@ -2935,7 +2968,7 @@ HVKERNEL_OUTLINE double hvkernel_estimate_uncovered(hvkernel_walker *w, hvkernel
 
 /* ---- A sampled pass: an estimate of what the points leave of a box, from a few paths down the tree of its cells ----
  *
- * A cell has a quota of samples, which its children share, mostly in proportion to their volumes. The samples are
+ * A cell has a quota of samples, which its children share by how much each is likely to hold. The samples are
  * evenly spaced marks along the quotas, and a child is opened if a mark falls on it. One whose quota is below 1 then
  * stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum is right on average,
  * and with enough samples every cell is opened and it is exact.
@@ -2951,12 +2984,9 @@ typedef struct hvkernel_sampled {
 
 /* How a cell that is being split deals out its samples. */
 typedef struct hvkernel_quota {
-    double per_share; /* a child gets these for its share of the cell... */
-    double per_root;  /* ...and these for that share's fourth root, since a thin child may hold most of the result */
-    double rest;      /* the share of the cell that lies beyond the pivot on the axes so far */
-    double dealt;     /* the quotas of the children so far */
-    double offset;    /* where the first mark lies, from 0 to 1 */
-    double weight;    /* how many cells this one stands for */
+    double dealt;  /* the quotas of the children so far */
+    double offset; /* where the first mark lies, from 0 to 1 */
+    double weight; /* how many cells this one stands for */
 } hvkernel_quota;
 
 typedef struct hvkernel_sampler {
@@ -2974,6 +3004,35 @@ HVKERNEL_INLINE void hvkernel_add_leaf(hvkernel_tally *tally, double weight, dou
     tally->value += weight * value;
     tally->low += low;
     tally->noise += weight * value * (weight * value) * (1 - 1 / weight + variance);
+}
+
+/* Writes the quota of each of the frame's children, in their order. `below` is the pivot's place on each axis, from 0 to
+ * 1. A child is likely to hold more if it is large and has few points, but a thin one may still hold most of the
+ * result, so some samples go by fourth roots. */
+HVKERNEL_INLINE void hvkernel_share_samples(const hvkernel_frame *frame, const double *below, const int32_t *passing, double samples,
+                                double *quotas, size_t k)
+{
+    double likely[HVKERNEL_AXES + HVKERNEL_LANES] = {0}, crowd[HVKERNEL_AXES + HVKERNEL_LANES] = {0}, roots[HVKERNEL_AXES + HVKERNEL_LANES];
+    double rest = 1, all_likely = 0, all_roots = 0;
+    HVKERNEL_EACH_AXIS
+    for (size_t place = 0; place < k; place++) {
+        const size_t j = frame->order[place];
+        likely[place] = rest * below[j] * (passing[j] > 0);
+        crowd[place] = passing[j];
+        rest *= 1 - below[j];
+    }
+    for (size_t place = 0; place < k; place += HVKERNEL_LANES) {
+        const hvkernel_vec each = hvkernel_vdiv(hvkernel_vload(likely + place), hvkernel_vsqrt(hvkernel_vadd(hvkernel_vload(crowd + place), hvkernel_vsplat(0.5))));
+        hvkernel_vstore(likely + place, each);
+        hvkernel_vstore(roots + place, hvkernel_vsqrt(hvkernel_vsqrt(each)));
+    }
+    for (size_t place = 0; place < k; place++) {
+        all_likely += likely[place];
+        all_roots += roots[place];
+    }
+    const double per_likely = (1 - 0.2) * samples / hvkernel_greater(all_likely, 1e-290);
+    const double per_root = 0.2 * samples / hvkernel_greater(all_roots, 1e-290);
+    for (size_t place = 0; place < k; place++) quotas[place] = per_likely * likely[place] + per_root * roots[place];
 }
 
 /* Opens the cell whose lower corner is in `corners`, and whose points are among the frame's. Returns 1 if it must be
@@ -3004,29 +3063,31 @@ HVKERNEL_OUTLINE int hvkernel_sample_cell(hvkernel_sampler *s, hvkernel_frame *f
         }
     }
     const size_t row = hvkernel_find_pivot(points, hi, w->clipped + k * w->stride, k);
-    double shares[HVKERNEL_AXES], share = 0, rest = 1; /* of the cell: each child's, their sum, and what the pivot covers */
+    double below[HVKERNEL_AXES], share = 0, rest = 1; /* of the cell: what the pivot leaves, and what it covers */
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         pivot[j] = points.columns[j * points.stride + row];
-        const double below = (pivot[j] - lo[j]) / (hi[j] - lo[j]);
-        share += shares[j] = rest * below;
-        rest *= 1 - below;
+        below[j] = (pivot[j] - lo[j]) / (hi[j] - lo[j]);
+        share += rest * below[j];
+        rest *= 1 - below[j];
     }
     if (frame->depth == 0) s->out->estimate.upper = volume * share;
-    if ((samples < s->stop_quota && points.count > HVKERNEL_CLOSED) || frame->depth == 127) {
+    if ((samples < s->stop_quota && points.count > HVKERNEL_CLOSED) || frame->depth == HVKERNEL_MOST_SAMPLED_DEPTH) {
         double inner;
         const double value = hvkernel_estimate_uncovered(w, points, corners, share, frame->seed, &inner);
-        hvkernel_add_leaf(&s->tally, quota->weight, value, inner, 0.3);
+        const double gap = log(hvkernel_greater(volume * share, DBL_MIN) / hvkernel_greater(value, DBL_MIN));
+        hvkernel_add_leaf(&s->tally, quota->weight, value, inner, hvkernel_formula_variance(gap));
         hvkernel_charge(w, &s->tally, k * (points.count + HVKERNEL_CELL_WORK));
         s->tally.stopped++;
         return 0;
     }
-    double roots = 0;
-    for (size_t j = 0; j < k; j++) shares[j] = sqrt(sqrt(shares[j]));
-    for (size_t j = 0; j < k; j++) roots += shares[j];
-    quota->per_share = (1 - 0.35) * samples / hvkernel_greater(share, 1e-290);
-    quota->per_root = 0.35 * samples / hvkernel_greater(roots, 1e-290);
-    quota->rest = 1;
+    double start[HVKERNEL_AXES];
+    int32_t passing[HVKERNEL_AXES];
+    frame->active = (unsigned char)hvkernel_order_axes(points, lo, pivot, passing, frame->order, start, k);
+    const double slabs = hvkernel_shell(hi, lo, start, k);
+    hvkernel_add_leaf(&s->tally, quota->weight, slabs, slabs, 0);
+    memcpy(lo, start, k * sizeof *lo);
+    hvkernel_share_samples(frame, below, passing, samples, w->quotas + frame->depth * k, k);
     quota->dealt = 0;
     frame->next = 0;
     frame->count = (uint32_t)points.count;
@@ -3039,22 +3100,21 @@ HVKERNEL_OUTLINE int hvkernel_sample_cell(hvkernel_sampler *s, hvkernel_frame *f
 HVKERNEL_INLINE double hvkernel_next_sampled_child(hvkernel_sampler *s, hvkernel_frame *frame, double *corners, double *outer, hvkernel_quota *quota,
                                        size_t k)
 {
-    const double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
-    while (frame->next < k) {
-        const size_t axis = frame->next++;
-        if (pivot[axis] == lo[axis]) continue;
-        const double below = (pivot[axis] - lo[axis]) / (hi[axis] - lo[axis]), share = quota->rest * below;
-        const double samples = quota->per_share * share + quota->per_root * sqrt(sqrt(share));
+    double *lo = corners;
+    const double *hi = corners + k, *pivot = corners + 2 * k, *quotas = s->walker->quotas + frame->depth * k;
+    while (frame->next < frame->active) {
+        const size_t axis = frame->order[frame->next];
+        const double samples = quotas[frame->next++], floor_on_axis = lo[axis];
         const double ahead = quota->offset - quota->dealt, mark = ahead - floor(ahead), chance = hvkernel_lesser(samples, 1);
-        quota->rest *= 1 - below;
         quota->dealt += samples;
+        lo[axis] = pivot[axis];
         if (!(mark < samples)) {
             s->tally.stopped++;
             continue;
         }
         HVKERNEL_EACH_AXIS
         for (size_t j = 0; j < k; j++) {
-            corners[3 * k + j] = j < axis ? pivot[j] : lo[j];
+            corners[3 * k + j] = j == axis ? floor_on_axis : lo[j];
             outer[j] = j == axis ? pivot[j] : hi[j];
         }
         frame[1] = *frame;
@@ -3073,8 +3133,8 @@ HVKERNEL_OUTLINE void hvkernel_sample(const hvkernel_question *q, double samples
 {
     hvkernel_walker *w = q->walker;
     const size_t k = hvkernel_axes(w->job->k);
-    hvkernel_sampler s = {w, samples <= 48 ? 1.45 : 0, hvkernel_no_tally(), out};
-    hvkernel_quota quotas[127 + 1], *quota = quotas;
+    hvkernel_sampler s = {w, samples <= 48 ? 1.7 : 0, hvkernel_no_tally(), out};
+    hvkernel_quota quotas[HVKERNEL_MOST_SAMPLED_DEPTH + 1], *quota = quotas;
     hvkernel_frame *frame = w->frames;
     double *corners = w->corners, outer[HVKERNEL_AXES];
     memset(out, 0, sizeof *out);
@@ -3162,7 +3222,7 @@ static void hvkernel_sample_first(void *context, size_t worker, size_t i)
     hvkernel_sampled found;
     if (!hvkernel_in_stage(b, i)) return;
     found.estimate = hvkernel_exactly(0);
-    if (b->pose(b->context, worker, i, &q)) hvkernel_sample(&q, 4, (uint32_t)i, &found);
+    if (b->pose(b->context, worker, i, &q)) hvkernel_sample(&q, 6, (uint32_t)i, &found);
     hvkernel_record(b, i, found.estimate);
 }
 
@@ -3205,7 +3265,7 @@ static void hvkernel_refine_in_batch(void *context, size_t worker, size_t i)
         if (!e.exact) e.value = hvkernel_clamp(b->value[i], e.lower, e.upper);
     }
     const double samples = hvkernel_samples_within(left / per_sample);
-    if (!e.exact && samples > 4) {
+    if (!e.exact && samples > 6) {
         hvkernel_sample(&q, samples, (uint32_t)i, &found);
         e = hvkernel_tightened(found.estimate, e.lower, e.upper);
     }
@@ -3238,7 +3298,7 @@ static void hvkernel_share_budget(hvkernel_batch *b, size_t m, size_t n, double 
         }
     }
     b->cap = left / hvkernel_greater(hvkernel_start_stage(b, m, 0, all), 1);
-    if (b->cap > 4 * hvkernel_sample_work((double)n, (double)k)) hvkernel_run_tasks(job, m, likely, hvkernel_refine_in_batch, b);
+    if (b->cap > 6 * hvkernel_sample_work((double)n, (double)k)) hvkernel_run_tasks(job, m, likely, hvkernel_refine_in_batch, b);
 }
 
 /* ---- The few points of a large set that reach into one point's box, found in a k-d tree ---- */
@@ -3687,9 +3747,10 @@ struct hvkernel_set {
 #define HVKERNEL_VALUE 5 /* only while `estimating`: an estimate of the contribution, and its relative variance */
 #define HVKERNEL_VARIANCE 6
 #define HVKERNEL_OUTGROWN 7 /* 1 if a close neighbour has gone since the estimate was made */
-#define HVKERNEL_FORMER_VALUE 8 /* the estimate before the newest point came; the variance is infinite after a pass since then */
-#define HVKERNEL_FORMER_VARIANCE 9
-#define HVKERNEL_PER_WALL 10 /* k columns, from hvkernel_find_walls() in the last sampled pass */
+#define HVKERNEL_EXPOSURE 8 /* the sum of the square roots of the newcomers' bites since the last pass */
+#define HVKERNEL_FORMER_VALUE 9 /* the estimate before the newest point came; the variance is infinite after a pass since then */
+#define HVKERNEL_FORMER_VARIANCE 10
+#define HVKERNEL_PER_WALL 11 /* k columns, as hvkernel_find_walls() gives them */
 
 HVKERNEL_INLINE size_t hvkernel_count_fields(int estimating, size_t k) { return estimating ? HVKERNEL_PER_WALL + k : (size_t)HVKERNEL_VALUE; }
 
@@ -3895,8 +3956,9 @@ static void hvkernel_note_going(hvkernel_set *set, const double *point, int newe
 /* ---- An estimate of each point's contribution, for searches under a cap ----
  *
  * Sampled passes about a point are averaged by their variances. In between, each point that comes or goes moves the
- * estimate by its bite, as judged from the point's walls, and adds to the variance. That takes O(n k) for the whole
- * set. A relative variance of 1 means that the estimate is void. */
+ * estimate by its bite, as judged from the point's walls, and adds to the variance. A newcomer that stays may
+ * become a wall. Each takes O(n k) for the whole set. Walls that have gone are found again in the point's next pass.
+ * A relative variance of 1 means that the estimate is void. */
 
 /* Whether point i's contribution may be any amount above its estimate. */
 HVKERNEL_INLINE int hvkernel_unbounded(hvkernel_set *set, size_t i)
@@ -3917,9 +3979,9 @@ static double hvkernel_sample_point(hvkernel_set *set, size_t i, hvkernel_walker
     const double gain = prior < 1 && !e.exact ? prior / (prior + found.variance) : 1;
     *value = hvkernel_clamp(gain * e.value + (1 - gain) * *value, e.lower, e.upper);
     *variance = gain * found.variance;
-    hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = 0;
+    hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = hvkernel_field(set, HVKERNEL_EXPOSURE)[i] = 0;
     hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i] = HUGE_VAL;
-    for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_field(set, HVKERNEL_PER_WALL + j)[i] = 2 * found.per_wall[j];
+    for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_field(set, HVKERNEL_PER_WALL + j)[i] = 1.3 * found.per_wall[j];
     return found.work;
 }
 
@@ -3942,15 +4004,42 @@ HVKERNEL_INLINE hvkernel_mask hvkernel_bites(hvkernel_set *set, const double *po
     return hvkernel_vunless(hvkernel_vat_most(zero, least), inside);
 }
 
+/* The last point becomes a wall of each point to which it is nearer than the wall that it faces. */
+HVKERNEL_INLINE void hvkernel_update_walls(hvkernel_set *set, size_t k)
+{
+    const hvkernel_vec zero = hvkernel_vsplat(0), tiny = hvkernel_vsplat(DBL_MIN);
+    for (size_t i = 0; i < set->count; i += HVKERNEL_LANES) {
+        hvkernel_vec side[HVKERNEL_AXES], u[HVKERNEL_AXES], largest = zero, sum = zero;
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++) {
+            const hvkernel_vec own = hvkernel_vload(hvkernel_axis(set, j) + i), last = hvkernel_vsplat(hvkernel_axis(set, j)[set->count - 1]);
+            side[j] = hvkernel_vmax(hvkernel_vsub(hvkernel_vload(hvkernel_reach(set, j) + i), own), tiny);
+            u[j] = hvkernel_vdiv(hvkernel_vmax(hvkernel_vsub(last, own), zero), side[j]);
+            largest = hvkernel_vmax(largest, u[j]);
+            sum = hvkernel_vadd(sum, u[j]);
+        }
+        const hvkernel_mask near = hvkernel_vboth(hvkernel_vless(zero, sum), hvkernel_vless(sum, hvkernel_vsplat(1)));
+        for (size_t j = 0; hvkernel_vbits(near) && j < k; j++) {
+            double *per_wall = hvkernel_field(set, HVKERNEL_PER_WALL + j) + i;
+            const hvkernel_vec wall = hvkernel_vmax(hvkernel_vmul(hvkernel_vmul(hvkernel_vsplat(0.5), sum), side[j]), tiny);
+            const hvkernel_vec nearer = hvkernel_vmax(hvkernel_vload(per_wall), hvkernel_vdiv(hvkernel_vsplat(1.3), wall));
+            hvkernel_update(per_wall, hvkernel_vboth(near, hvkernel_vat_most(largest, u[j])), nearer);
+        }
+    }
+}
+
+/* Most newcomers are the next to leave, so one counts as a wall only when another comes. */
 static void hvkernel_estimates_note_coming(hvkernel_set *set, const double *point)
 {
     double *value = hvkernel_field(set, HVKERNEL_VALUE), *variance = hvkernel_field(set, HVKERNEL_VARIANCE), bites[HVKERNEL_LANES];
+    if (set->newest) hvkernel_update_walls(set, hvkernel_axes(set->k));
     memcpy(hvkernel_field(set, HVKERNEL_FORMER_VALUE), value, set->count * sizeof *value);
     memcpy(hvkernel_field(set, HVKERNEL_FORMER_VARIANCE), variance, set->count * sizeof *variance);
     for (size_t i = 0; i < set->count; i += HVKERNEL_LANES) {
         hvkernel_bites(set, point, i, bites, hvkernel_axes(set->k));
         for (size_t lane = 0; lane < HVKERNEL_LANES; lane++) {
-            value[i + lane] *= 1 - bites[lane];
+            hvkernel_field(set, HVKERNEL_EXPOSURE)[i + lane] += sqrt(bites[lane]);
+            value[i + lane] *= 1 - hvkernel_share_taken(bites[lane]);
             variance[i + lane] = hvkernel_drifted_variance(variance[i + lane], bites[lane]);
         }
     }
@@ -3967,10 +4056,10 @@ static void hvkernel_estimates_note_going(hvkernel_set *set, const double *point
             if (newest && hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i] < HUGE_VAL) {
                 value[i] = hvkernel_field(set, HVKERNEL_FORMER_VALUE)[i];
                 variance[i] = hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i];
-            } else if (on_face >> lane & 1 || bites[lane] > 0.1) {
+            } else if (on_face >> lane & 1 || bites[lane] > 0.13) {
                 hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = 1;
             } else {
-                value[i] *= 1 + 1.5 * bites[lane];
+                value[i] *= 1 + 1.5 * hvkernel_share_taken(bites[lane]);
                 variance[i] = hvkernel_drifted_variance(variance[i], bites[lane]);
             }
         }
@@ -4006,7 +4095,7 @@ HVKERNEL_INLINE void hvkernel_pad(hvkernel_set *set)
 static void hvkernel_forget(hvkernel_set *set, size_t first)
 {
     const size_t k = hvkernel_axes(set->k), n = set->count;
-    const double nothing[HVKERNEL_PER_WALL] = {0, HUGE_VAL, 1, HUGE_VAL, HUGE_VAL, 0, 1, 0, 0, HUGE_VAL};
+    const double nothing[HVKERNEL_PER_WALL] = {0, HUGE_VAL, 1, HUGE_VAL, HUGE_VAL, 0, 1, 0, 0, 0, HUGE_VAL};
     for (size_t i = first; i < n; i += HVKERNEL_LANES) {
         for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_reach(set, j) + i, hvkernel_vsplat(set->ref[j]));
         for (size_t field = 0; field < hvkernel_count_fields(set->estimating, k); field++)
@@ -4145,7 +4234,7 @@ static void hvkernel_first_look(void *context, size_t worker, size_t index)
     const size_t i = search->index && set->unknown == set->count ? hvkernel_tree_row(&search->index->tree, index) : set->count - 1 - index;
     if (w->cancelled) return;
     if (set->estimating)
-        hvkernel_sample_point(set, i, w, 4);
+        hvkernel_sample_point(set, i, w, 6);
     else if (search->direct) /* threads share the first looks, but not the passes that follow mere bounds */
         hvkernel_try_exactly(search, i, worker, hvkernel_axes(set->k) > 6 && set->unknown > 1 && w->job->threads == 1);
     else if (!hvkernel_known(set, i))
@@ -4253,7 +4342,7 @@ static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double
         if (hvkernel_is_spared(search, i)) continue;
         const double factor = hvkernel_likely_factor(variance[i], width);
         const double high = hvkernel_lesser(hvkernel_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hvkernel_field(set, HVKERNEL_UPPER)[i]);
-        likely[i] = hvkernel_greater(variance[i] * (width * width) < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
+        likely[i] = hvkernel_greater(variance[i] * (width * width) < 0.56 ? value[i] / factor : 0, lower[i] * retained[i]);
         if (high > *bar) continue;
         *bar = high;
         best = i;
@@ -4268,27 +4357,51 @@ static void hvkernel_sample_in_round(void *context, size_t worker, size_t place)
     round->work[place] = hvkernel_sample_point(round->search->set, round->points[place], w, round->samples[place]);
 }
 
-/* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent.
- * No pass takes more than half of the budget, since what it finds is added to by later searches. */
+/* Gives the first `count` points of a round their passes. */
+static void hvkernel_sample_round(hvkernel_round *round, size_t count, double planned, hvkernel_job *job)
+{
+    round->search->set->draws++;
+    hvkernel_run_tasks(job, count, planned, hvkernel_sample_in_round, round);
+    for (size_t place = 0; place < count; place++) round->search->left -= round->work[place];
+}
+
+/* Now and then a newcomer with a small bite takes most of a contribution. So this has another look at the most suspect
+ * of the points that only their estimates put above the `bar`, and says whether there were any. */
+static int hvkernel_check_estimates(hvkernel_least_search *search, const double *likely, double bar, hvkernel_job *job)
+{
+    hvkernel_set *set = search->set;
+    const double *exposure = hvkernel_field(set, HVKERNEL_EXPOSURE), *lower = hvkernel_field(set, HVKERNEL_LOWER);
+    hvkernel_round round = {search, 0, {0}, {0}, {0}, {0}};
+    for (size_t i = 0; i < set->count; i++)
+        if (bar <= likely[i] && likely[i] < HUGE_VAL && exposure[i] > 0 && lower[i] * hvkernel_field(set, HVKERNEL_RETAINED)[i] < bar)
+            hvkernel_offer(&round, i, -hvkernel_suspicion(exposure[i], hvkernel_field(set, HVKERNEL_VALUE)[i], bar));
+    for (size_t place = 0; place < round.count; place++) round.samples[place] = 6;
+    if (round.count > 0) hvkernel_sample_round(&round, round.count, 0, job);
+    return round.count > 0;
+}
+
+/* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent. */
 static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_job *job)
 {
     hvkernel_set *set = search->set;
     const double *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
     const double per_sample = hvkernel_sample_work((double)set->count, (double)hvkernel_axes(set->k));
-    const int for_proof = (job->selecting && job->budget == 0) || (job->tolerance > 0 && !job->unproven);
+    const int for_proof = !job->unproven && ((job->selecting && job->budget == 0) || job->tolerance > 0);
     const double cap = for_proof ? 0.3 * search->left : search->left;
     const double reserved = search->left - cap, width = hvkernel_likely_width(cap / per_sample);
-    const double most = hvkernel_greater(cap / (2 * per_sample), 4);
+    const double most = hvkernel_greater(hvkernel_largest_pass(cap / per_sample), 6);
     unsigned char *mark = job->unused;
     double *likely = (double *)hvkernel_take(job, set->count * sizeof *likely), bar;
+    double checks = cap / per_sample / 1200;
     while (!job->cancelled) {
         const size_t best = hvkernel_likely_bounds(search, width, likely, &bar);
+        if (--checks >= 0 && hvkernel_check_estimates(search, likely, bar, job)) continue;
         hvkernel_round round = {search, 0, {0}, {0}, {0}, {0}};
         size_t rivals = 0, affordable = 0;
         for (size_t i = 0; i < set->count; i++) {
             if (i != best && !(likely[i] * (1 + job->tolerance) < bar)) continue;
             rivals += i != best;
-            if (variance[i] > 4e-06 || hvkernel_unbounded(set, i)) hvkernel_offer(&round, i, likely[i]);
+            if (variance[i] > 1e-05 || hvkernel_unbounded(set, i)) hvkernel_offer(&round, i, likely[i]);
         }
         double planned = 0;
         for (; rivals > 0 && affordable < round.count; affordable++) {
@@ -4297,9 +4410,7 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
             if ((planned += round.samples[affordable] * per_sample) > search->left - reserved) break;
         }
         if (affordable == 0) break;
-        set->draws++;
-        hvkernel_run_tasks(job, affordable, planned, hvkernel_sample_in_round, &round);
-        for (size_t place = 0; place < affordable; place++) search->left -= round.work[place];
+        hvkernel_sample_round(&round, affordable, planned, job);
     }
     job->unused = mark;
 }
@@ -4320,7 +4431,7 @@ static size_t hvkernel_favourite(const hvkernel_least_search *search)
             favourite = i;
         }
         if (!hvkernel_unbounded(set, favourite) || search->workers[0]->cancelled) return favourite;
-        hvkernel_sample_point(set, favourite, search->workers[0], 4);
+        hvkernel_sample_point(set, favourite, search->workers[0], 6);
     }
 }
 
@@ -6269,38 +6380,37 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
  *     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
  *     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
- *     -0.4096174527194312, "terms": [{"weight": -0.11753008410573587, "expr": "log_bites + log_unbitten"},
- *     {"weight": 4.058210988042959, "expr": "log_axis_unbitten"}, {"weight": 0.557325105579703, "expr":
- *     "max(max(log_outer * log_walls, log_axis_unbitten * log_outer), max(log_axis_unbitten *
- *     log_axis_unbitten, bite))"}, {"weight": 1.7397286530531595, "expr": "max(bite * log_bites,
- *     log_axis_unbitten)"}, {"weight": 1.2591824116397428, "expr": "max(bite * log_bites,
- *     max(log_axis_unbitten * log_axis_unbitten, bite))"}, {"weight": -0.24790662657178975, "expr":
- *     "max(log_axis_unbitten * log_axis_unbitten, dimension)"}, {"weight": 0.12360602536573476, "expr":
- *     "max(log_outer * (log_inner + dimension), dimension - log_nearest - log_walls)"}, {"weight":
- *     0.07433932381565159, "expr": "min(log_inner, log_unbitten)"}, {"weight": 1.5412798036853819, "expr":
- *     "log_axis_unbitten * log_bites"}, {"weight": -0.7717425152477608, "expr": "log_nearest *
- *     log_walls"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
- *     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 10, "elite": 0.05, "depth": 4,
- *     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["dimension",
- *     "log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
- *     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false, "screen": false,
- *     "searches": 2}, "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
- *     "bda36ecb5a48fbcd"}], "holdout": [], "scores": {"cost": 52, "fitted": 0.34322160409457864,
- *     "held_out": 0.338267231707626}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
- *     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
- *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
- *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
- *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
- *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
- *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
- *     "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0,
- *     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
- *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
- *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
- *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
- *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
- *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
- *     "fitted": 1.0, "held_out": 1.0}}}}}
- * Model checksum: 8030c6a48945e287
- * File checksum: 8c8f5e153269edb8
+ *     -0.13364245745119696, "terms": [{"weight": 3.336006442567657, "expr": "bite + log_axis_unbitten"},
+ *     {"weight": 0.19453014109988745, "expr": "log_axis_unbitten * log_axis_unbitten"}, {"weight":
+ *     0.8058754440589094, "expr": "log_axis_unbitten * log_bites"}, {"weight": -0.0531410569654007,
+ *     "expr": "log_nearest * log_walls * (log_bites - log_axis_unbitten)"}, {"weight":
+ *     -0.06328174942792981, "expr": "log_outer * log_inner * log_axis_unbitten"}, {"weight":
+ *     0.6467959344805145, "expr": "log_nearest - openness"}, {"weight": -0.1415413266470082, "expr":
+ *     "log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer"}, {"weight":
+ *     0.09748154838942662, "expr": "log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
+ *     log_unbitten, -1.3281 - log_inner)"}], "provenance": {"method": "hvcompile train", "seed": 1,
+ *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20, "genes":
+ *     10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"],
+ *     "features": ["log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness",
+ *     "log_bites", "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
+ *     "screen": false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped":
+ *     6, "digest": "4b1e4e25abf62a6a"}], "holdout": [], "scores": {"cost": 38, "fitted":
+ *     0.317227287177178, "held_out": 0.3701632129023055}}}, "pivot": {"bias": 0.0, "terms": [{"weight":
+ *     1.0, "expr": "passing * passing * (passing * passing)"}], "provenance": {"method": "hvcompile
+ *     train", "seed": 3, "settings": {"population": 100, "generations": 40, "crossover": 0.5,
+ *     "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add",
+ *     "sub", "mul", "div", "min", "max"], "features": ["points", "dimension", "passing", "rank", "face",
+ *     "position", "mean", "volume", "width"], "symmetric": false, "anchored": false, "searches": 1},
+ *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}],
+ *     "holdout": [], "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out":
+ *     0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "face"}],
+ *     "provenance": {"method": "hvcompile train", "seed": 4, "settings": {"population": 100,
+ *     "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5,
+ *     "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features": ["points",
+ *     "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+ *     "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0,
+ *     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
+ *     1.0}}}}}
+ * Model checksum: cdf18565c1493f43
+ * File checksum: a286fd793b10f063
  */

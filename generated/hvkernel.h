@@ -76,25 +76,23 @@
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
  * Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
- *     u = -0.4096174527194312
- *       - 0.11753008410573587 * (log_bites + log_unbitten)
- *       + 4.058210988042959 * log_axis_unbitten
- *       + 0.557325105579703 * max(max(log_outer * log_walls, log_axis_unbitten * log_outer),
- *                     max(log_axis_unbitten * log_axis_unbitten, bite))
- *       + 1.7397286530531595 * max(bite * log_bites, log_axis_unbitten)
- *       + 1.2591824116397428 * max(bite * log_bites, max(log_axis_unbitten * log_axis_unbitten, bite))
- *       - 0.24790662657178975 * max(log_axis_unbitten * log_axis_unbitten, dimension)
- *       + 0.12360602536573476 * max(log_outer * (log_inner + dimension), dimension - log_nearest -
- *                     log_walls)
- *       + 0.07433932381565159 * min(log_inner, log_unbitten)
- *       + 1.5412798036853819 * (log_axis_unbitten * log_bites)
- *       - 0.7717425152477608 * (log_nearest * log_walls)
+ *     u = -0.13364245745119696
+ *       + 3.336006442567657 * (bite + log_axis_unbitten)
+ *       + 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten)
+ *       + 0.8058754440589094 * (log_axis_unbitten * log_bites)
+ *       - 0.0531410569654007 * (log_nearest * log_walls * (log_bites - log_axis_unbitten))
+ *       - 0.06328174942792981 * (log_outer * log_inner * log_axis_unbitten)
+ *       + 0.6467959344805145 * (log_nearest - openness)
+ *       - 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer)
+ *       + 0.09748154838942662 * (log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
+ *                     log_unbitten, -1.3281 - log_inner))
  * where
- *     dimension: a tenth of the number of objectives
+ *     log_points: logarithm of the number of points
  *     log_outer: logarithm of the upper bound
  *     log_inner: logarithm of the lower bound
  *     log_walls: sum of the walls' logarithms
  *     log_nearest: logarithm of the least wall
+ *     openness: mean wall
  *     log_bites: logarithm of the sum of the bites
  *     bite: largest bite
  *     log_unbitten: logarithm of what independent bites would leave
@@ -105,14 +103,14 @@
  *     "seed": 1
  *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
  *                     "genes": 10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add",
- *                     "sub", "mul", "min", "max"], "features": ["dimension", "log_points",
- *                     "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites",
- *                     "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored":
- *                     false, "screen": false, "searches": 2}
- *     "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
- *                     "bda36ecb5a48fbcd"}]
+ *                     "sub", "mul", "min", "max"], "features": ["log_points", "log_outer",
+ *                     "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
+ *                     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
+ *                     "screen": false, "searches": 6}
+ *     "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped": 6, "digest":
+ *                     "4b1e4e25abf62a6a"}]
  *     "holdout": []
- *     "scores": {"cost": 52, "fitted": 0.34322160409457864, "held_out": 0.338267231707626}
+ *     "scores": {"cost": 38, "fitted": 0.317227287177178, "held_out": 0.3701632129023055}
  *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
@@ -361,38 +359,37 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
  *     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
  *     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
  *     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
- *     -0.4096174527194312, "terms": [{"weight": -0.11753008410573587, "expr": "log_bites + log_unbitten"},
- *     {"weight": 4.058210988042959, "expr": "log_axis_unbitten"}, {"weight": 0.557325105579703, "expr":
- *     "max(max(log_outer * log_walls, log_axis_unbitten * log_outer), max(log_axis_unbitten *
- *     log_axis_unbitten, bite))"}, {"weight": 1.7397286530531595, "expr": "max(bite * log_bites,
- *     log_axis_unbitten)"}, {"weight": 1.2591824116397428, "expr": "max(bite * log_bites,
- *     max(log_axis_unbitten * log_axis_unbitten, bite))"}, {"weight": -0.24790662657178975, "expr":
- *     "max(log_axis_unbitten * log_axis_unbitten, dimension)"}, {"weight": 0.12360602536573476, "expr":
- *     "max(log_outer * (log_inner + dimension), dimension - log_nearest - log_walls)"}, {"weight":
- *     0.07433932381565159, "expr": "min(log_inner, log_unbitten)"}, {"weight": 1.5412798036853819, "expr":
- *     "log_axis_unbitten * log_bites"}, {"weight": -0.7717425152477608, "expr": "log_nearest *
- *     log_walls"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
- *     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 10, "elite": 0.05, "depth": 4,
- *     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["dimension",
- *     "log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
- *     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false, "screen": false,
- *     "searches": 2}, "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
- *     "bda36ecb5a48fbcd"}], "holdout": [], "scores": {"cost": 52, "fitted": 0.34322160409457864,
- *     "held_out": 0.338267231707626}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
- *     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
- *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
- *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
- *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
- *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
- *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
- *     "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0,
- *     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
- *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
- *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
- *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
- *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
- *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
- *     "fitted": 1.0, "held_out": 1.0}}}}}
- * Model checksum: 8030c6a48945e287
- * File checksum: 4b6f15e5e42a11ee
+ *     -0.13364245745119696, "terms": [{"weight": 3.336006442567657, "expr": "bite + log_axis_unbitten"},
+ *     {"weight": 0.19453014109988745, "expr": "log_axis_unbitten * log_axis_unbitten"}, {"weight":
+ *     0.8058754440589094, "expr": "log_axis_unbitten * log_bites"}, {"weight": -0.0531410569654007,
+ *     "expr": "log_nearest * log_walls * (log_bites - log_axis_unbitten)"}, {"weight":
+ *     -0.06328174942792981, "expr": "log_outer * log_inner * log_axis_unbitten"}, {"weight":
+ *     0.6467959344805145, "expr": "log_nearest - openness"}, {"weight": -0.1415413266470082, "expr":
+ *     "log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer"}, {"weight":
+ *     0.09748154838942662, "expr": "log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
+ *     log_unbitten, -1.3281 - log_inner)"}], "provenance": {"method": "hvcompile train", "seed": 1,
+ *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20, "genes":
+ *     10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"],
+ *     "features": ["log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness",
+ *     "log_bites", "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
+ *     "screen": false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped":
+ *     6, "digest": "4b1e4e25abf62a6a"}], "holdout": [], "scores": {"cost": 38, "fitted":
+ *     0.317227287177178, "held_out": 0.3701632129023055}}}, "pivot": {"bias": 0.0, "terms": [{"weight":
+ *     1.0, "expr": "passing * passing * (passing * passing)"}], "provenance": {"method": "hvcompile
+ *     train", "seed": 3, "settings": {"population": 100, "generations": 40, "crossover": 0.5,
+ *     "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add",
+ *     "sub", "mul", "div", "min", "max"], "features": ["points", "dimension", "passing", "rank", "face",
+ *     "position", "mean", "volume", "width"], "symmetric": false, "anchored": false, "searches": 1},
+ *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}],
+ *     "holdout": [], "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out":
+ *     0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "face"}],
+ *     "provenance": {"method": "hvcompile train", "seed": 4, "settings": {"population": 100,
+ *     "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5,
+ *     "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features": ["points",
+ *     "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+ *     "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0,
+ *     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
+ *     1.0}}}}}
+ * Model checksum: cdf18565c1493f43
+ * File checksum: 07dc2a509e6adf6a
  */

@@ -62,25 +62,23 @@ This file needs only NumPy. Usage:
 #     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
 #
 # Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
-#     u = -0.4096174527194312
-#       - 0.11753008410573587 * (log_bites + log_unbitten)
-#       + 4.058210988042959 * log_axis_unbitten
-#       + 0.557325105579703 * max(max(log_outer * log_walls, log_axis_unbitten * log_outer),
-#                     max(log_axis_unbitten * log_axis_unbitten, bite))
-#       + 1.7397286530531595 * max(bite * log_bites, log_axis_unbitten)
-#       + 1.2591824116397428 * max(bite * log_bites, max(log_axis_unbitten * log_axis_unbitten, bite))
-#       - 0.24790662657178975 * max(log_axis_unbitten * log_axis_unbitten, dimension)
-#       + 0.12360602536573476 * max(log_outer * (log_inner + dimension), dimension - log_nearest -
-#                     log_walls)
-#       + 0.07433932381565159 * min(log_inner, log_unbitten)
-#       + 1.5412798036853819 * (log_axis_unbitten * log_bites)
-#       - 0.7717425152477608 * (log_nearest * log_walls)
+#     u = -0.13364245745119696
+#       + 3.336006442567657 * (bite + log_axis_unbitten)
+#       + 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten)
+#       + 0.8058754440589094 * (log_axis_unbitten * log_bites)
+#       - 0.0531410569654007 * (log_nearest * log_walls * (log_bites - log_axis_unbitten))
+#       - 0.06328174942792981 * (log_outer * log_inner * log_axis_unbitten)
+#       + 0.6467959344805145 * (log_nearest - openness)
+#       - 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer)
+#       + 0.09748154838942662 * (log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
+#                     log_unbitten, -1.3281 - log_inner))
 # where
-#     dimension: a tenth of the number of objectives
+#     log_points: logarithm of the number of points
 #     log_outer: logarithm of the upper bound
 #     log_inner: logarithm of the lower bound
 #     log_walls: sum of the walls' logarithms
 #     log_nearest: logarithm of the least wall
+#     openness: mean wall
 #     log_bites: logarithm of the sum of the bites
 #     bite: largest bite
 #     log_unbitten: logarithm of what independent bites would leave
@@ -91,14 +89,14 @@ This file needs only NumPy. Usage:
 #     "seed": 1
 #     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
 #                     "genes": 10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add",
-#                     "sub", "mul", "min", "max"], "features": ["dimension", "log_points",
-#                     "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites",
-#                     "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored":
-#                     false, "screen": false, "searches": 2}
-#     "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
-#                     "bda36ecb5a48fbcd"}]
+#                     "sub", "mul", "min", "max"], "features": ["log_points", "log_outer",
+#                     "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
+#                     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
+#                     "screen": false, "searches": 6}
+#     "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped": 6, "digest":
+#                     "4b1e4e25abf62a6a"}]
 #     "holdout": []
-#     "scores": {"cost": 52, "fitted": 0.34322160409457864, "held_out": 0.338267231707626}
+#     "scores": {"cost": 38, "fitted": 0.317227287177178, "held_out": 0.3701632129023055}
 #
 # An exact search splits a cell at the point whose costs on the axes have the least sum, with:
 #     cost = 0.0
@@ -2267,31 +2265,28 @@ def _formula(s: Any, shape: Any) -> Any:
 
 def _uncovered_model(
     shape: Any,
-    dimension: Any,
+    log_points: Any,
     log_outer: Any,
     log_inner: Any,
     log_walls: Any,
     log_nearest: Any,
+    openness: Any,
     log_bites: Any,
     bite: Any,
     log_unbitten: Any,
     log_axis_unbitten: Any,
 ) -> Any:
     """The raw value of the `uncovered` formula. It is NaN or infinite where that is undefined."""
-    t0 = log_axis_unbitten * log_axis_unbitten
-    t1 = np.maximum(t0, bite)
-    t2 = bite * log_bites
-    y = np.full(shape, -0.4096174527194312)
-    y -= 0.11753008410573587 * (log_bites + log_unbitten)
-    y += 4.058210988042959 * log_axis_unbitten
-    y += 0.557325105579703 * np.maximum(np.maximum(log_outer * log_walls, log_axis_unbitten * log_outer), t1)
-    y += 1.7397286530531595 * np.maximum(t2, log_axis_unbitten)
-    y += 1.2591824116397428 * np.maximum(t2, t1)
-    y -= 0.24790662657178975 * np.maximum(t0, dimension)
-    y += 0.12360602536573476 * np.maximum(log_outer * (dimension + log_inner), dimension - log_nearest - log_walls)
-    y += 0.07433932381565159 * np.minimum(log_inner, log_unbitten)
-    y += 1.5412798036853819 * (log_axis_unbitten * log_bites)
-    y -= 0.7717425152477608 * (log_nearest * log_walls)
+    t0 = log_nearest * log_walls
+    y = np.full(shape, -0.13364245745119696)
+    y += 3.336006442567657 * (bite + log_axis_unbitten)
+    y += 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten)
+    y += 0.8058754440589094 * (log_axis_unbitten * log_bites)
+    y -= 0.0531410569654007 * (t0 * (log_bites - log_axis_unbitten))
+    y -= 0.06328174942792981 * (log_axis_unbitten * (log_inner * log_outer))
+    y += 0.6467959344805145 * (log_nearest - openness)
+    y -= 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * (log_bites * log_outer))
+    y += 0.09748154838942662 * (log_outer * log_unbitten - t0 - np.minimum(log_points - log_unbitten, -1.3281 - log_inner))
     return y
 
 
@@ -2299,11 +2294,12 @@ def _uncovered_formula(s: Any, shape: Any) -> Any:
     """The same from the extractor's accumulators, as an array of this shape."""
     return _uncovered_model(
         shape,
-        s.objectives / 10.0,  # dimension
+        np.log(np.maximum(s.count, 1e-300)),  # log_points
         np.log(np.maximum(s.outer, 1e-300)),  # log_outer
         np.log(np.maximum(s.inner, 1e-300)),  # log_inner
         np.log(np.maximum(s.walls, 1e-300)),  # log_walls
         np.log(np.maximum(s.nearest_wall, 1e-300)),  # log_nearest
+        s.wall_sum / s.objectives,  # openness
         np.log(np.maximum(s.bites, 1e-300)),  # log_bites
         s.largest_bite,  # bite
         np.log(np.maximum(s.unbitten, 1e-300)),  # log_unbitten
@@ -2395,7 +2391,7 @@ def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0)
         return math.inf
     if not survivors:
         return 10000000.0 if fast else 4000000000.0
-    return (300000.0 if fast else 20000000.0) * (1 + unknown / 100)
+    return (450000.0 if fast else 20000000.0) * (1 + unknown / 100)
 
 
 def _direct(k: int, cap: float) -> bool:
@@ -2432,14 +2428,24 @@ def _retry_threshold(threshold: Any) -> Any:
     return 1.25 * threshold
 
 
+def _formula_variance(gap: Any) -> Any:
+    """The formula's relative variance on a cell that it puts exp(gap) times below the upper bound."""
+    return (0.1 + 0.2 * gap) * (0.1 + 0.2 * gap)
+
+
 def _pass_variance(noise: Any, samples: Any) -> Any:
     """The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`."""
-    return np.minimum(0.5 * noise + 0.1 / (samples * samples), 0.5)
+    return np.minimum(0.15 * noise + 0.1 / (samples * samples), 0.85)
 
 
 def _samples_wanted(variance: Any) -> Any:
     """How many samples about halve the error of an estimate with this relative variance."""
-    return 4.0 + 5.0 / np.sqrt(variance * np.sqrt(variance))
+    return 5.0 + 8.0 / np.sqrt(variance * np.sqrt(variance))
+
+
+def _largest_pass(samples: Any) -> Any:
+    """The most samples for one pass of a search that can afford so many in all. Later passes add to it."""
+    return np.minimum(0.4 * samples, 10.0 * np.sqrt(samples))
 
 
 def _likely_factor(variance: Any, width: Any) -> Any:
@@ -2449,17 +2455,27 @@ def _likely_factor(variance: Any, width: Any) -> Any:
 
 def _likely_width(samples: Any) -> Any:
     """A search that can afford more samples takes more points for contenders."""
-    return np.minimum(np.maximum(np.sqrt(np.sqrt(samples)) / 2.3 - 0.3, 1.0), 2.5)
+    return np.minimum(1.0 + np.sqrt(np.sqrt(samples)) / 7.5, 2.5)
 
 
 def _cautious_value(value: Any, variance: Any) -> Any:
     """An estimate that leans upwards, so that a noisy one is not the least by luck."""
-    return value * (1.0 + 0.5 * np.sqrt(variance))
+    return value * (1.0 + 0.3 * np.sqrt(variance))
 
 
-def _drifted_variance(variance: Any, share: Any) -> Any:
-    """The relative variance after a neighbour that seems to take this share has come or gone."""
-    return np.minimum(variance + share * (0.05 + 4.0 * share), 1.0)
+def _share_taken(bite: Any) -> Any:
+    """What a newcomer likely takes of a contribution. Other points already cover most of a small bite."""
+    return bite * (0.25 + 0.75 * bite)
+
+
+def _drifted_variance(variance: Any, bite: Any) -> Any:
+    """The relative variance after a neighbour with this bite has come or gone."""
+    return np.minimum(variance + bite * (0.01 + bite), 1.0)
+
+
+def _suspicion(exposure: Any, value: Any, bar: Any) -> Any:
+    """How likely it is that newcomers have brought a contribution below `bar` unnoticed, as a rank only."""
+    return exposure * np.sqrt(bar / np.maximum(value, bar))
 
 
 def _prior_variance(variance: Any, ratio: Any, fresh: Any) -> Any:
@@ -3225,11 +3241,13 @@ def _estimate_uncovered(opened: _Open, outer: Floats) -> tuple[Floats, Floats]:
     bites = opened.volumes / (np.maximum(cell, _TINY).take(at) * _product(1 + beyond))
     stats = _Stats(
         bites=np.add.reduceat(bites, opened.starts),
+        count=cells.counts.astype(np.float64),
         objectives=np.full(count, float(len(walls))),
         outer=outer,
         inner=_product(inner),
         walls=_product(walls),
         nearest_wall=walls.min(axis=0),
+        wall_sum=np.add.reduce(walls),
         largest_bite=np.maximum.reduceat(bites, opened.starts),
         unbitten=np.multiply.reduceat(1 - bites, opened.starts),
         axis_unbitten=_product(_least_facing(beyond, at, count, 1 - bites)[0]),
@@ -3240,7 +3258,7 @@ def _estimate_uncovered(opened: _Open, outer: Floats) -> tuple[Floats, Floats]:
 
 # ---- A sampled pass: an estimate of what the points leave of a box, from a few paths down its tree. ----
 #
-# A cell has a quota of samples, which its children share, mostly in proportion to their volumes. The samples
+# A cell has a quota of samples, which its children share by how much each is likely to hold. The samples
 # are evenly spaced marks along the quotas, and a child is opened if a mark falls on it. One whose quota is
 # below 1 then stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum
 # is right on average, and with enough samples every cell is opened and it is exact.
@@ -3263,18 +3281,35 @@ def _scatter(numbers: Any) -> Any:
     return (numbers + 1) * 0x9E3779B9 % (1 << 32)
 
 
+def _slab_shares(below: Floats) -> Floats:
+    """The share of each cell that lies below the pivot on an axis, and beyond it on the earlier ones."""
+    return np.concatenate([below[:1], below[1:] * (1 - below[:-1]).cumprod(axis=0)])
+
+
+def _share_samples(below: Floats, passing: Integers, quota: Floats) -> Floats:
+    """The quota of each child, with the axes in the children's order. `below` is the pivot's place, from 0 to 1.
+
+    A child is likely to hold more if it is large and has few points, but a thin one may still hold most of
+    the result, so some samples go by fourth roots.
+    """
+    likely = _slab_shares(below * (passing > 0)) / np.sqrt(passing + 0.5)
+    roots = np.sqrt(np.sqrt(likely))
+    samples = (1 - 0.2) * quota / np.maximum(likely.cumsum(axis=0)[-1], 1e-290) * likely
+    return samples + 0.2 * quota / np.maximum(roots.cumsum(axis=0)[-1], 1e-290) * roots
+
+
 class _Sampler:
     """_VALUE_SUM tallies the weighted leaves, _LOW_SUM their lower bounds, and _NOISE their variances."""
 
     def __init__(self, columns: Floats, samples: Floats) -> None:
         self.columns, self.tally = columns, np.zeros((7, len(samples)))
-        self.stop_quota = np.where(samples <= 48, 1.45, 0.0)
+        self.stop_quota = np.where(samples <= 48, 1.7, 0.0)
         self.upper = np.zeros(len(samples))
 
     def add(self, row: int, owner: Integers, amounts: Any) -> None:
         self.tally[row] += np.bincount(owner, amounts, len(self.upper))
 
-    def add_leaves(self, tags: Integers, value: Floats, low: Floats, variance: float) -> None:
+    def add_leaves(self, tags: Integers, value: Floats, low: Floats, variance: Any) -> None:
         weight = tags[-1].view(np.float64)
         self.add(_VALUE_SUM, tags[_OWNER], weight * value)
         self.add(_LOW_SUM, tags[_OWNER], low)
@@ -3300,51 +3335,55 @@ class _Sampler:
         cells = _Cells(*fields, cells.rows.take(places))
         opened = _find_pivots(cells, points.take(places, axis=1), _product(sides).take(places))
 
-        shares = (opened.pivot - cells.lo) / (cells.hi - cells.lo)  # of each cell, for each child
-        shares[1:] *= (1 - shares[:-1]).cumprod(axis=0)
-        outer, roots = shares.cumsum(axis=0)[-1], cells.tags[_DEPTH] == 0
-        self.upper[cells.owner[roots]] = (volume[~solved] * outer)[roots]
+        outer = _slab_shares((opened.pivot - cells.lo) / (cells.hi - cells.lo)).cumsum(axis=0)[-1]
+        upper, roots = volume[~solved] * outer, cells.tags[_DEPTH] == 0
+        self.upper[cells.owner[roots]] = upper[roots]
         stops = cells.tags[_QUOTAS][0].view(np.float64) < self.stop_quota.take(cells.owner)
         stops = stops & (cells.counts > _CLOSED) | (cells.tags[_DEPTH] == 127)
         if stops.any():
             stopped = opened.only(stops)
-            self.add_leaves(stopped.cells.tags, *_estimate_uncovered(stopped, outer[stops]), 0.3)
+            value, inner = _estimate_uncovered(stopped, outer[stops])
+            gap = np.log(np.maximum(upper[stops], _TINY) / np.maximum(value, _TINY))
+            self.add_leaves(stopped.cells.tags, value, inner, _formula_variance(gap))
             self.add(_WORK, stopped.cells.owner, _scan_work(stopped.cells.counts, k))
             self.add(_STOPPED, stopped.cells.owner, None)
-            opened, shares, outer = opened.only(~stops), shares.compress(~stops, axis=1), outer[~stops]
-        return self.split(opened, shares, outer) if len(outer) else None
+            opened = opened.only(~stops)
+        return None if stops.all() else self.split(opened)
 
-    def split(self, opened: _Open, shares: Floats, outer: Floats) -> _Cells | None:
-        """A child lies below the pivot on its own axis, and beyond it on the earlier ones.
+    def split(self, opened: _Open) -> _Cells | None:
+        """The children are those of `_split`, in order of how many points pass the pivot."""
+        cells, pivot = opened.cells, opened.pivot
+        passes = opened.points < pivot.repeat(cells.counts, axis=1)
+        passing = np.add.reduceat(passes, opened.starts, axis=1, dtype=np.intp)
+        slabs = _shell(cells.hi, cells.lo, np.where(passing, cells.lo, pivot))
+        self.add_leaves(cells.tags, slabs, slabs, 0.0)
 
-        Some samples go by the fourth roots of the volumes, since a thin child may hold most of the result.
-        """
-        cells, roots = opened.cells, np.sqrt(np.sqrt(shares))
+        axes = np.arange(len(pivot))[:, None]
+        keys = passing * len(pivot) + axes
+        order = keys.argsort(axis=0), np.arange(len(slabs))
         quota, offset, weight = np.ascontiguousarray(cells.tags[_QUOTAS]).view(np.float64)
-        samples = (1 - 0.35) * quota / np.maximum(outer, 1e-290) * shares
-        samples += 0.35 * quota / np.maximum(roots.cumsum(axis=0)[-1], 1e-290) * roots
-        ahead = offset - np.concatenate([np.zeros((1, len(outer))), samples[:-1].cumsum(axis=0)])
+        samples = _share_samples(((pivot - cells.lo) / (cells.hi - cells.lo))[order], passing[order], quota)
+        ahead = offset - np.concatenate([np.zeros((1, len(slabs))), samples[:-1].cumsum(axis=0)])
         marks = ahead - np.floor(ahead)
-        self.add(_STOPPED, cells.owner, ((opened.pivot > cells.lo) & ~(marks < samples)).any(axis=0))
-        axis, parent = (marks < samples).nonzero()
-        if not len(axis):
+        self.add(_STOPPED, cells.owner, ((passing[order] > 0) & ~(marks < samples)).any(axis=0))
+        place, parent = chosen = (marks < samples).nonzero()
+        if not len(place):
             return None
-        axes, pivot = np.arange(len(shares))[:, None], opened.pivot.take(parent, axis=1)
-        lo = np.where(axes < axis, pivot, cells.lo.take(parent, axis=1))
-        hi = np.where(axes == axis, pivot, cells.hi.take(parent, axis=1))
-        tags, chance = cells.tags.take(parent, axis=1), np.minimum(samples[axis, parent], 1.0)
+        axis, corner = order[0][chosen], pivot.take(parent, axis=1)
+        lo = np.where(keys.take(parent, axis=1) < keys[axis, parent], corner, cells.lo.take(parent, axis=1))
+        hi = np.where(axes == axis, corner, cells.hi.take(parent, axis=1))
+        tags, chance = cells.tags.take(parent, axis=1), np.minimum(samples[chosen], 1.0)
         tags[_SEED] = tags[_SEED] * 0x5851F42D4C957F2D + axis + 1
         tags[_DEPTH] += 1
-        quotas = np.array([samples[axis, parent], marks[axis, parent], weight[parent]]) / chance
+        quotas = np.array([samples[chosen], marks[chosen], weight[parent]]) / chance
         tags[_QUOTAS] = quotas.view(np.int64)
 
         counts = cells.counts.take(parent)
-        self.add(_WORK, tags[_OWNER], _scan_work(counts, len(shares)))
+        self.add(_WORK, tags[_OWNER], _scan_work(counts, len(pivot)))
         child = np.arange(len(counts)).repeat(counts)
         places = np.arange(len(child)) + (opened.starts.take(parent) - counts.cumsum() + counts).take(child)
-        inside = opened.points[axis.take(child), places] < opened.pivot[axis, parent].take(child)
-        counts = np.bincount(child[inside], None, len(counts))
-        return _Cells(lo, hi, tags, counts, cells.rows.take(places[inside]))
+        inside = passes[axis.take(child), places]
+        return _Cells(lo, hi, tags, passing[axis, parent], cells.rows.take(places[inside]))
 
 
 def _sample(columns: Floats, boxes: _Cells, samples: Any, draws: Any) -> _Sampled:
@@ -3408,7 +3447,7 @@ def _refined(
         bounds[1] = np.where(tally[_STOPPED], totals[1], bounds[1])
         totals = _tightened(bounds, tally[_STOPPED] == 0, totals[0], totals[2])
     samples = _samples_within(left / per_sample)
-    if (wanted := (totals[0] < totals[2]) & (samples > 4)).any():
+    if (wanted := (totals[0] < totals[2]) & (samples > 6)).any():
         found = _sample(columns, boxes.only(wanted), samples[wanted], members[wanted])
         totals[:, wanted] = _tightened(found.totals, found.variance == 0, *totals[::2, wanted])
     lower, value, upper = totals
@@ -3425,7 +3464,7 @@ def _share_budget(columns: Floats, groups: Any, m: int, cap: float, options: Opt
     """
     (k, n), totals, automatic = columns.shape, np.zeros((3, m)), options.budget == AUTO_BUDGET
     for members, boxes in groups(np.arange(m)):
-        totals[:, members] = _sample(columns, boxes, 4, members).totals
+        totals[:, members] = _sample(columns, boxes, 6, members).totals
     unsettled, scan, left = (totals[0] < totals[2]).nonzero()[0], _scan_work(n, k), cap
     if not (count := len(unsettled)):
         return totals
@@ -3437,7 +3476,7 @@ def _share_budget(columns: Floats, groups: Any, m: int, cap: float, options: Opt
             unsettled, left = unsettled[~pilot], cap / 4
             if _solve_within(columns, groups, unsettled, 1.5 * each * len(unsettled), totals):
                 return totals
-    if (share := left / len(unsettled)) > 4 * _sample_work(n, k):
+    if (share := left / len(unsettled)) > 6 * _sample_work(n, k):
         for members, boxes in groups(unsettled):
             totals[:, members] = _refined(columns, boxes, members, totals[:, members], share, options)
     return totals
@@ -3794,18 +3833,20 @@ class _Tracked:
 # ---- An estimate of each point's contribution, for searches under a cap. ----
 #
 # Sampled passes about a point are averaged by their variances. In between, each point that comes or goes
-# moves the estimate by its bite, as judged from the point's walls, and adds to the variance. That takes
-# O(n k) for the whole set. A relative variance of 1 means that the estimate is void.
+# moves the estimate by its bite, as judged from the point's walls, and adds to the variance. A newcomer that
+# stays may become a wall. Each takes O(n k) for the whole set. Walls that have gone are found again in the
+# point's next pass. A relative variance of 1 means that the estimate is void.
 
 # The rows of a set's `estimates`.
 _VALUE, _VARIANCE = 0, 1
 _OUTGROWN = 2  # 1 if a close neighbour has gone since the estimate was made
-_FORMER = slice(3, 5)  # both as they were before the newest point came; infinite after a pass since then
-_PER_WALL = slice(5, None)  # a row for each axis, from `_find_walls` in the last sampled pass
+_EXPOSURE = 3  # the sum of the square roots of the newcomers' bites since the last pass
+_FORMER = slice(4, 6)  # the first two before the newest point came; infinite after a pass since then
+_PER_WALL = slice(6, None)  # a row for each axis, as `_find_walls` gives them
 
 
 def _no_estimates(k: int, n: int) -> Floats:
-    return np.array([0, 1, 0, math.inf, math.inf, *[0] * k])[:, None].repeat(n, axis=1)
+    return np.array([0, 1, 0, 0, math.inf, math.inf, *[0] * k])[:, None].repeat(n, axis=1)
 
 
 def _unbounded(estimates: Floats) -> Mask:
@@ -3825,7 +3866,7 @@ def _sample_points(tracked: _Tracked, points: Integers, samples: Any) -> float:
         gain = np.where((prior < 1) & (found.variance > 0), prior / (prior + found.variance), 1.0)
         new = _no_estimates(*found.per_wall.shape)
         new[_VALUE] = (gain * fresh + (1 - gain) * old[_VALUE]).clip(lower, upper)
-        new[_VARIANCE], new[_PER_WALL] = gain * found.variance, 2 * found.per_wall
+        new[_VARIANCE], new[_PER_WALL] = gain * found.variance, 1.3 * found.per_wall
         tracked.estimates[:, members] = new
         work += found.work.sum()
     return work
@@ -3839,10 +3880,23 @@ def _bites(tracked: _Tracked, point: Floats) -> tuple[Floats, Mask]:
     return np.where(least > 0, _product(sides) / np.maximum(whole, _TINY), 0.0), least == 0
 
 
+def _update_walls(tracked: _Tracked) -> None:
+    """The last point becomes a wall of each point to which it is nearer than the wall that it faces."""
+    sides, per_wall = np.maximum(tracked.reach - tracked.columns, _TINY), tracked.estimates[_PER_WALL]
+    u = np.maximum(tracked.columns[:, -1:] - tracked.columns, 0) / sides
+    distance = np.add.reduce(u)
+    nearer = 1.3 / np.maximum(0.5 * distance * sides, _TINY)
+    np.maximum(per_wall, nearer, out=per_wall, where=(u == u.max(axis=0)) & (distance > 0) & (distance < 1))
+
+
 def _estimates_note_coming(tracked: _Tracked, point: Floats) -> None:
+    """Most newcomers are the next to leave, so one counts as a wall only when another comes."""
+    if tracked.newest:
+        _update_walls(tracked)
     estimates, (bites, _) = tracked.estimates, _bites(tracked, point)
     estimates[_FORMER] = estimates[:_OUTGROWN]
-    estimates[_VALUE] *= 1 - bites
+    estimates[_EXPOSURE] += np.sqrt(bites)
+    estimates[_VALUE] *= 1 - _share_taken(bites)
     estimates[_VARIANCE] = _drifted_variance(estimates[_VARIANCE], bites)
 
 
@@ -3852,10 +3906,10 @@ def _estimates_note_going(tracked: _Tracked, point: Floats, newest: bool) -> Non
     If the newest point goes, those that have had no pass since it came get their former estimates back.
     """
     estimates, (bites, on_face) = tracked.estimates, _bites(tracked, point)
-    restored, outgrown = newest & (estimates[_FORMER][1] < math.inf), on_face | (bites > 0.1)
+    restored, outgrown = newest & (estimates[_FORMER][1] < math.inf), on_face | (bites > 0.13)
     bites[outgrown] = 0
     estimates[_OUTGROWN, outgrown & ~restored] = 1
-    estimates[_VALUE] *= 1 + 1.5 * bites
+    estimates[_VALUE] *= 1 + 1.5 * _share_taken(bites)
     estimates[_VARIANCE] = _drifted_variance(estimates[_VARIANCE], bites)
     np.copyto(estimates[:_OUTGROWN], estimates[_FORMER], where=restored)
 
@@ -3922,7 +3976,7 @@ class _LeastSearch:
         tracked, n = self.set, len(self.spared)
         new = np.arange(n - unknown, n)
         if self.left < math.inf:
-            _sample_points(tracked, new, 4)
+            _sample_points(tracked, new, 6)
         elif not self.direct:
             self.narrow(new[~tracked.known(new)], math.inf)
         elif unknown <= 2 * _SETTLED:
@@ -4011,28 +4065,41 @@ class _LeastSearch:
 # ---- The least contributor under a cap: sample the points that may well be it, until only one is left. ----
 
 
-def _sample_contenders(search: _LeastSearch, unproven: bool) -> None:
-    """Samples the lowest first, until one is left, or the rest are too close to call, or the budget is spent.
+def _check_estimates(search: _LeastSearch, lows: Floats, bar: float) -> bool:
+    """Has another look at the most suspect of the points that only their estimates put above the `bar`.
 
-    No pass takes more than half of the budget, since what it finds is added to by later searches.
+    Now and then a newcomer with a small bite takes most of a contribution. Says whether there were any.
     """
+    value, exposure = search.set.estimates[[_VALUE, _EXPOSURE]]
+    points = ((bar <= lows) & (exposure > 0) & (search.lower_bounds() < bar)).nonzero()[0]
+    if len(points):
+        order = (-_suspicion(exposure[points], value[points], bar)).argsort(kind="stable")
+        search.set.draws += 1
+        search.left -= _sample_points(search.set, points[order[:_ROUND_POINTS]], 6)
+    return len(points) > 0
+
+
+def _sample_contenders(search: _LeastSearch, unproven: bool) -> None:
+    """Samples the lowest first, until one is left, the rest are too close to call, or the budget is spent."""
     tracked, automatic = search.set, search.options.budget == AUTO_BUDGET
     value, variance = tracked.estimates[:_OUTGROWN]
     per_sample = _sample_work(*tracked.columns.shape[::-1])
-    for_proof = (tracked.survivors and automatic) or (search.options.tolerance > 0 and not unproven)
+    for_proof = not unproven and ((tracked.survivors and automatic) or search.options.tolerance > 0)
     cap = 0.3 * search.left if for_proof else search.left
     reserved, width = search.left - cap, _likely_width(cap / per_sample)
-    most = max(cap / (2 * per_sample), 4)
+    most, checks = max(_largest_pass(cap / per_sample), 6), cap / per_sample / 1200
     while True:
         factor, unbounded = _likely_factor(variance, width), _unbounded(tracked.estimates)
         highs = np.where(unbounded, math.inf, value * factor)
         highs = np.minimum(highs, search.bounds[_UPPER]) + search.spared
-        usable = variance * (width * width) < 1  # or else a close newcomer may have taken nearly all
+        usable = variance * (width * width) < 0.56  # or else a close newcomer may have taken nearly all
         lows = np.maximum(np.where(usable, value / factor, 0.0), search.lower_bounds())
         best = ((highs == highs.min()) & (search.spared == 0)).nonzero()[0][-1]
+        if (checks := checks - 1) >= 0 and _check_estimates(search, lows, highs[best]):
+            continue
         contenders = lows * (1 + search.options.tolerance) < highs[best]
         contenders[best] = True
-        points = (contenders & (unbounded | (variance > 4e-06))).nonzero()[0]
+        points = (contenders & (unbounded | (variance > 1e-05))).nonzero()[0]
         points = points[lows[points].argsort(kind="stable")[:_ROUND_POINTS]]
         samples = np.minimum(_samples_wanted(np.where(unbounded, 1.0, variance)[points]), most)
         affordable = (samples * per_sample).cumsum() <= search.left - reserved
@@ -4053,7 +4120,7 @@ def _favourite(search: _LeastSearch) -> int:
         favourite = (cautious <= cautious.min() * (1 + _TIE)).nonzero()[0][-1:]
         if not _unbounded(estimates[:, favourite]):
             return int(favourite[0])
-        _sample_points(search.set, favourite, 4)
+        _sample_points(search.set, favourite, 6)
 
 
 def _find_least(search: _LeastSearch, unproven: bool) -> tuple[int, bool]:
@@ -4740,7 +4807,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"96ffc8965c7405684bf460bb5870ee91-{np.__version__}"
+_NumPyEngine.identity = f"5aa21bdfba489cfbeb628132c7971385-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4765,37 +4832,36 @@ _NumPyEngine.identity = f"96ffc8965c7405684bf460bb5870ee91-{np.__version__}"
 #     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
 #     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
 #     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
-#     -0.4096174527194312, "terms": [{"weight": -0.11753008410573587, "expr": "log_bites + log_unbitten"},
-#     {"weight": 4.058210988042959, "expr": "log_axis_unbitten"}, {"weight": 0.557325105579703, "expr":
-#     "max(max(log_outer * log_walls, log_axis_unbitten * log_outer), max(log_axis_unbitten *
-#     log_axis_unbitten, bite))"}, {"weight": 1.7397286530531595, "expr": "max(bite * log_bites,
-#     log_axis_unbitten)"}, {"weight": 1.2591824116397428, "expr": "max(bite * log_bites,
-#     max(log_axis_unbitten * log_axis_unbitten, bite))"}, {"weight": -0.24790662657178975, "expr":
-#     "max(log_axis_unbitten * log_axis_unbitten, dimension)"}, {"weight": 0.12360602536573476, "expr":
-#     "max(log_outer * (log_inner + dimension), dimension - log_nearest - log_walls)"}, {"weight":
-#     0.07433932381565159, "expr": "min(log_inner, log_unbitten)"}, {"weight": 1.5412798036853819, "expr":
-#     "log_axis_unbitten * log_bites"}, {"weight": -0.7717425152477608, "expr": "log_nearest *
-#     log_walls"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
-#     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 10, "elite": 0.05, "depth": 4,
-#     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["dimension",
-#     "log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
-#     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false, "screen": false,
-#     "searches": 2}, "datasets": [{"name": "shapes and runs", "rows": 10536, "dropped": 8, "digest":
-#     "bda36ecb5a48fbcd"}], "holdout": [], "scores": {"cost": 52, "fitted": 0.34322160409457864,
-#     "held_out": 0.338267231707626}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
-#     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
-#     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
-#     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
-#     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
-#     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
-#     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
-#     "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0,
-#     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
-#     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
-#     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
-#     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
-#     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
-#     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
-#     "fitted": 1.0, "held_out": 1.0}}}}}
-# Model checksum: 8030c6a48945e287
-# File checksum: 958a6d2924cb1d15
+#     -0.13364245745119696, "terms": [{"weight": 3.336006442567657, "expr": "bite + log_axis_unbitten"},
+#     {"weight": 0.19453014109988745, "expr": "log_axis_unbitten * log_axis_unbitten"}, {"weight":
+#     0.8058754440589094, "expr": "log_axis_unbitten * log_bites"}, {"weight": -0.0531410569654007,
+#     "expr": "log_nearest * log_walls * (log_bites - log_axis_unbitten)"}, {"weight":
+#     -0.06328174942792981, "expr": "log_outer * log_inner * log_axis_unbitten"}, {"weight":
+#     0.6467959344805145, "expr": "log_nearest - openness"}, {"weight": -0.1415413266470082, "expr":
+#     "log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer"}, {"weight":
+#     0.09748154838942662, "expr": "log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
+#     log_unbitten, -1.3281 - log_inner)"}], "provenance": {"method": "hvcompile train", "seed": 1,
+#     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20, "genes":
+#     10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"],
+#     "features": ["log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness",
+#     "log_bites", "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
+#     "screen": false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped":
+#     6, "digest": "4b1e4e25abf62a6a"}], "holdout": [], "scores": {"cost": 38, "fitted":
+#     0.317227287177178, "held_out": 0.3701632129023055}}}, "pivot": {"bias": 0.0, "terms": [{"weight":
+#     1.0, "expr": "passing * passing * (passing * passing)"}], "provenance": {"method": "hvcompile
+#     train", "seed": 3, "settings": {"population": 100, "generations": 40, "crossover": 0.5,
+#     "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add",
+#     "sub", "mul", "div", "min", "max"], "features": ["points", "dimension", "passing", "rank", "face",
+#     "position", "mean", "volume", "width"], "symmetric": false, "anchored": false, "searches": 1},
+#     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}],
+#     "holdout": [], "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out":
+#     0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "face"}],
+#     "provenance": {"method": "hvcompile train", "seed": 4, "settings": {"population": 100,
+#     "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5,
+#     "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features": ["points",
+#     "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
+#     "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0,
+#     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
+#     1.0}}}}}
+# Model checksum: cdf18565c1493f43
+# File checksum: 61dd0f546b06ce3d

@@ -161,6 +161,7 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vadd(paper_k3_vec a, paper_k3_vec b) { ret
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsub(paper_k3_vec a, paper_k3_vec b) { return _mm512_sub_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmul(paper_k3_vec a, paper_k3_vec b) { return _mm512_mul_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vdiv(paper_k3_vec a, paper_k3_vec b) { return _mm512_div_pd(a, b); }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm512_sqrt_pd(a); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmin(paper_k3_vec a, paper_k3_vec b) { return _mm512_min_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmax(paper_k3_vec a, paper_k3_vec b) { return _mm512_max_pd(a, b); }
 PAPER_K3_INLINE paper_k3_mask paper_k3_vless(paper_k3_vec a, paper_k3_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
@@ -190,6 +191,7 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vadd(paper_k3_vec a, paper_k3_vec b) { ret
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsub(paper_k3_vec a, paper_k3_vec b) { return _mm256_sub_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmul(paper_k3_vec a, paper_k3_vec b) { return _mm256_mul_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vdiv(paper_k3_vec a, paper_k3_vec b) { return _mm256_div_pd(a, b); }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm256_sqrt_pd(a); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmin(paper_k3_vec a, paper_k3_vec b) { return _mm256_min_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmax(paper_k3_vec a, paper_k3_vec b) { return _mm256_max_pd(a, b); }
 PAPER_K3_INLINE paper_k3_mask paper_k3_vless(paper_k3_vec a, paper_k3_vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
@@ -242,6 +244,7 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vadd(paper_k3_vec a, paper_k3_vec b) { ret
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsub(paper_k3_vec a, paper_k3_vec b) { return _mm_sub_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmul(paper_k3_vec a, paper_k3_vec b) { return _mm_mul_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vdiv(paper_k3_vec a, paper_k3_vec b) { return _mm_div_pd(a, b); }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm_sqrt_pd(a); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmin(paper_k3_vec a, paper_k3_vec b) { return _mm_min_pd(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmax(paper_k3_vec a, paper_k3_vec b) { return _mm_max_pd(a, b); }
 PAPER_K3_INLINE paper_k3_mask paper_k3_vless(paper_k3_vec a, paper_k3_vec b) { return _mm_cmplt_pd(a, b); }
@@ -278,6 +281,7 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vadd(paper_k3_vec a, paper_k3_vec b) { ret
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsub(paper_k3_vec a, paper_k3_vec b) { return vsubq_f64(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmul(paper_k3_vec a, paper_k3_vec b) { return vmulq_f64(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vdiv(paper_k3_vec a, paper_k3_vec b) { return vdivq_f64(a, b); }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return vsqrtq_f64(a); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmin(paper_k3_vec a, paper_k3_vec b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmax(paper_k3_vec a, paper_k3_vec b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
 PAPER_K3_INLINE paper_k3_mask paper_k3_vless(paper_k3_vec a, paper_k3_vec b) { return vcltq_f64(a, b); }
@@ -308,6 +312,7 @@ PAPER_K3_INLINE paper_k3_vec paper_k3_vadd(paper_k3_vec a, paper_k3_vec b) { ret
 PAPER_K3_INLINE paper_k3_vec paper_k3_vsub(paper_k3_vec a, paper_k3_vec b) { return a - b; }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmul(paper_k3_vec a, paper_k3_vec b) { return a * b; }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vdiv(paper_k3_vec a, paper_k3_vec b) { return a / b; }
+PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return sqrt(a); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmin(paper_k3_vec a, paper_k3_vec b) { return paper_k3_lesser(a, b); }
 PAPER_K3_INLINE paper_k3_vec paper_k3_vmax(paper_k3_vec a, paper_k3_vec b) { return paper_k3_greater(a, b); }
 PAPER_K3_INLINE paper_k3_mask paper_k3_vless(paper_k3_vec a, paper_k3_vec b) { return a < b; }
@@ -752,6 +757,7 @@ static inline double paper_k3_model(const double *f)
 int paper_k3_predict(const double *features, size_t rows, double *out)
 {
     if (rows > 0 && (!features || !out)) return PAPER_K3_ERROR_ARGUMENT;
+    if (!paper_k3_arithmetic_is_ieee()) return PAPER_K3_ERROR_ARITHMETIC;
     for (size_t row = 0; row < rows; row++) out[row] = paper_k3_model(features + row * PAPER_K3_FEATURES);
     return PAPER_K3_OK;
 }
@@ -785,18 +791,6 @@ static int paper_k3_set_contributions(paper_k3_set *set, paper_k3_job *job, doub
 static int paper_k3_set_least(paper_k3_set *set, paper_k3_job *job, paper_k3_choice *out);
 
 /* ---- What the formula needs of a vector, beyond arithmetic ---- */
-
-#if !defined(PAPER_K3_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
-PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm512_sqrt_pd(a); }
-#elif !defined(PAPER_K3_SCALAR) && defined(__AVX2__)
-PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm256_sqrt_pd(a); }
-#elif !defined(PAPER_K3_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
-PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return _mm_sqrt_pd(a); }
-#elif !defined(PAPER_K3_SCALAR) && defined(__aarch64__)
-PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return vsqrtq_f64(a); }
-#else
-PAPER_K3_INLINE paper_k3_vec paper_k3_vsqrt(paper_k3_vec a) { return sqrt(a); }
-#endif
 
 PAPER_K3_INLINE paper_k3_vec paper_k3_vabs(paper_k3_vec a) { return paper_k3_vmax(a, paper_k3_vsub(paper_k3_vsplat(0), a)); }
 
@@ -2604,5 +2598,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: a5ecbba039ae1648
+ * File checksum: 34b9ee97ea226991
  */

@@ -161,6 +161,7 @@ PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { ret
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return _mm512_sub_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return _mm512_mul_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vdiv(paper_k4_vec a, paper_k4_vec b) { return _mm512_div_pd(a, b); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm512_sqrt_pd(a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmin(paper_k4_vec a, paper_k4_vec b) { return _mm512_min_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmax(paper_k4_vec a, paper_k4_vec b) { return _mm512_max_pd(a, b); }
 PAPER_K4_INLINE paper_k4_mask paper_k4_vless(paper_k4_vec a, paper_k4_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
@@ -190,6 +191,7 @@ PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { ret
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return _mm256_sub_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return _mm256_mul_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vdiv(paper_k4_vec a, paper_k4_vec b) { return _mm256_div_pd(a, b); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm256_sqrt_pd(a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmin(paper_k4_vec a, paper_k4_vec b) { return _mm256_min_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmax(paper_k4_vec a, paper_k4_vec b) { return _mm256_max_pd(a, b); }
 PAPER_K4_INLINE paper_k4_mask paper_k4_vless(paper_k4_vec a, paper_k4_vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
@@ -242,6 +244,7 @@ PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { ret
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return _mm_sub_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return _mm_mul_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vdiv(paper_k4_vec a, paper_k4_vec b) { return _mm_div_pd(a, b); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm_sqrt_pd(a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmin(paper_k4_vec a, paper_k4_vec b) { return _mm_min_pd(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmax(paper_k4_vec a, paper_k4_vec b) { return _mm_max_pd(a, b); }
 PAPER_K4_INLINE paper_k4_mask paper_k4_vless(paper_k4_vec a, paper_k4_vec b) { return _mm_cmplt_pd(a, b); }
@@ -278,6 +281,7 @@ PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { ret
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return vsubq_f64(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return vmulq_f64(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vdiv(paper_k4_vec a, paper_k4_vec b) { return vdivq_f64(a, b); }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return vsqrtq_f64(a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmin(paper_k4_vec a, paper_k4_vec b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmax(paper_k4_vec a, paper_k4_vec b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
 PAPER_K4_INLINE paper_k4_mask paper_k4_vless(paper_k4_vec a, paper_k4_vec b) { return vcltq_f64(a, b); }
@@ -308,6 +312,7 @@ PAPER_K4_INLINE paper_k4_vec paper_k4_vadd(paper_k4_vec a, paper_k4_vec b) { ret
 PAPER_K4_INLINE paper_k4_vec paper_k4_vsub(paper_k4_vec a, paper_k4_vec b) { return a - b; }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmul(paper_k4_vec a, paper_k4_vec b) { return a * b; }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vdiv(paper_k4_vec a, paper_k4_vec b) { return a / b; }
+PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return sqrt(a); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmin(paper_k4_vec a, paper_k4_vec b) { return paper_k4_lesser(a, b); }
 PAPER_K4_INLINE paper_k4_vec paper_k4_vmax(paper_k4_vec a, paper_k4_vec b) { return paper_k4_greater(a, b); }
 PAPER_K4_INLINE paper_k4_mask paper_k4_vless(paper_k4_vec a, paper_k4_vec b) { return a < b; }
@@ -748,6 +753,7 @@ static inline double paper_k4_model(const double *f)
 int paper_k4_predict(const double *features, size_t rows, double *out)
 {
     if (rows > 0 && (!features || !out)) return PAPER_K4_ERROR_ARGUMENT;
+    if (!paper_k4_arithmetic_is_ieee()) return PAPER_K4_ERROR_ARITHMETIC;
     for (size_t row = 0; row < rows; row++) out[row] = paper_k4_model(features + row * PAPER_K4_FEATURES);
     return PAPER_K4_OK;
 }
@@ -781,18 +787,6 @@ static int paper_k4_set_contributions(paper_k4_set *set, paper_k4_job *job, doub
 static int paper_k4_set_least(paper_k4_set *set, paper_k4_job *job, paper_k4_choice *out);
 
 /* ---- What the formula needs of a vector, beyond arithmetic ---- */
-
-#if !defined(PAPER_K4_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
-PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm512_sqrt_pd(a); }
-#elif !defined(PAPER_K4_SCALAR) && defined(__AVX2__)
-PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm256_sqrt_pd(a); }
-#elif !defined(PAPER_K4_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
-PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return _mm_sqrt_pd(a); }
-#elif !defined(PAPER_K4_SCALAR) && defined(__aarch64__)
-PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return vsqrtq_f64(a); }
-#else
-PAPER_K4_INLINE paper_k4_vec paper_k4_vsqrt(paper_k4_vec a) { return sqrt(a); }
-#endif
 
 PAPER_K4_INLINE paper_k4_vec paper_k4_vabs(paper_k4_vec a) { return paper_k4_vmax(a, paper_k4_vsub(paper_k4_vsplat(0), a)); }
 
@@ -2622,5 +2616,5 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: 1c7fd8285beeffae
+ * File checksum: e4ab712e4cd152e8
  */

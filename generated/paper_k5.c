@@ -161,6 +161,7 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vadd(paper_k5_vec a, paper_k5_vec b) { ret
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsub(paper_k5_vec a, paper_k5_vec b) { return _mm512_sub_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmul(paper_k5_vec a, paper_k5_vec b) { return _mm512_mul_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vdiv(paper_k5_vec a, paper_k5_vec b) { return _mm512_div_pd(a, b); }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm512_sqrt_pd(a); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmin(paper_k5_vec a, paper_k5_vec b) { return _mm512_min_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmax(paper_k5_vec a, paper_k5_vec b) { return _mm512_max_pd(a, b); }
 PAPER_K5_INLINE paper_k5_mask paper_k5_vless(paper_k5_vec a, paper_k5_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
@@ -190,6 +191,7 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vadd(paper_k5_vec a, paper_k5_vec b) { ret
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsub(paper_k5_vec a, paper_k5_vec b) { return _mm256_sub_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmul(paper_k5_vec a, paper_k5_vec b) { return _mm256_mul_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vdiv(paper_k5_vec a, paper_k5_vec b) { return _mm256_div_pd(a, b); }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm256_sqrt_pd(a); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmin(paper_k5_vec a, paper_k5_vec b) { return _mm256_min_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmax(paper_k5_vec a, paper_k5_vec b) { return _mm256_max_pd(a, b); }
 PAPER_K5_INLINE paper_k5_mask paper_k5_vless(paper_k5_vec a, paper_k5_vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
@@ -242,6 +244,7 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vadd(paper_k5_vec a, paper_k5_vec b) { ret
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsub(paper_k5_vec a, paper_k5_vec b) { return _mm_sub_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmul(paper_k5_vec a, paper_k5_vec b) { return _mm_mul_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vdiv(paper_k5_vec a, paper_k5_vec b) { return _mm_div_pd(a, b); }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm_sqrt_pd(a); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmin(paper_k5_vec a, paper_k5_vec b) { return _mm_min_pd(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmax(paper_k5_vec a, paper_k5_vec b) { return _mm_max_pd(a, b); }
 PAPER_K5_INLINE paper_k5_mask paper_k5_vless(paper_k5_vec a, paper_k5_vec b) { return _mm_cmplt_pd(a, b); }
@@ -278,6 +281,7 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vadd(paper_k5_vec a, paper_k5_vec b) { ret
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsub(paper_k5_vec a, paper_k5_vec b) { return vsubq_f64(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmul(paper_k5_vec a, paper_k5_vec b) { return vmulq_f64(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vdiv(paper_k5_vec a, paper_k5_vec b) { return vdivq_f64(a, b); }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return vsqrtq_f64(a); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmin(paper_k5_vec a, paper_k5_vec b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmax(paper_k5_vec a, paper_k5_vec b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
 PAPER_K5_INLINE paper_k5_mask paper_k5_vless(paper_k5_vec a, paper_k5_vec b) { return vcltq_f64(a, b); }
@@ -308,6 +312,7 @@ PAPER_K5_INLINE paper_k5_vec paper_k5_vadd(paper_k5_vec a, paper_k5_vec b) { ret
 PAPER_K5_INLINE paper_k5_vec paper_k5_vsub(paper_k5_vec a, paper_k5_vec b) { return a - b; }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmul(paper_k5_vec a, paper_k5_vec b) { return a * b; }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vdiv(paper_k5_vec a, paper_k5_vec b) { return a / b; }
+PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return sqrt(a); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmin(paper_k5_vec a, paper_k5_vec b) { return paper_k5_lesser(a, b); }
 PAPER_K5_INLINE paper_k5_vec paper_k5_vmax(paper_k5_vec a, paper_k5_vec b) { return paper_k5_greater(a, b); }
 PAPER_K5_INLINE paper_k5_mask paper_k5_vless(paper_k5_vec a, paper_k5_vec b) { return a < b; }
@@ -761,6 +766,7 @@ static inline double paper_k5_model(const double *f)
 int paper_k5_predict(const double *features, size_t rows, double *out)
 {
     if (rows > 0 && (!features || !out)) return PAPER_K5_ERROR_ARGUMENT;
+    if (!paper_k5_arithmetic_is_ieee()) return PAPER_K5_ERROR_ARITHMETIC;
     for (size_t row = 0; row < rows; row++) out[row] = paper_k5_model(features + row * PAPER_K5_FEATURES);
     return PAPER_K5_OK;
 }
@@ -794,18 +800,6 @@ static int paper_k5_set_contributions(paper_k5_set *set, paper_k5_job *job, doub
 static int paper_k5_set_least(paper_k5_set *set, paper_k5_job *job, paper_k5_choice *out);
 
 /* ---- What the formula needs of a vector, beyond arithmetic ---- */
-
-#if !defined(PAPER_K5_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
-PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm512_sqrt_pd(a); }
-#elif !defined(PAPER_K5_SCALAR) && defined(__AVX2__)
-PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm256_sqrt_pd(a); }
-#elif !defined(PAPER_K5_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
-PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return _mm_sqrt_pd(a); }
-#elif !defined(PAPER_K5_SCALAR) && defined(__aarch64__)
-PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return vsqrtq_f64(a); }
-#else
-PAPER_K5_INLINE paper_k5_vec paper_k5_vsqrt(paper_k5_vec a) { return sqrt(a); }
-#endif
 
 PAPER_K5_INLINE paper_k5_vec paper_k5_vabs(paper_k5_vec a) { return paper_k5_vmax(a, paper_k5_vsub(paper_k5_vsplat(0), a)); }
 
@@ -2659,5 +2653,5 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: 18f80ab0de8ed3cf
+ * File checksum: 609697ca44999b76
  */

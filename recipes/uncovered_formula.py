@@ -16,7 +16,7 @@ OBJECTIVES = (6, 9, 12, 15)
 PROBLEMS = ("dtlz1", "dtlz2", "dtlz5", "dtlz7", "wfg2", "wfg4", "inverted-dtlz2")
 POINTS = (30, 70, 140, 400)
 POPULATIONS = 10  # of each run
-SEARCHES = 2
+SEARCHES, CELLS = 6, 8
 
 
 def uncovered_dataset(model: Model, **workers: Any) -> Dataset:
@@ -27,7 +27,7 @@ def uncovered_dataset(model: Model, **workers: Any) -> Dataset:
         sources += [Run(name, k, 100, 60, 100, "fast", plain) for name in PROBLEMS]
         sources += [Draw(shape, k, n) for shape in TRAINING_SHAPES for n in POINTS]
     dataset = make_dataset(
-        sources, "cover", SEED, formula="uncovered", model=plain, fronts=POPULATIONS, **workers
+        sources, "cover", SEED, formula="uncovered", model=plain, fronts=POPULATIONS, cells=CELLS, **workers
     )
     return replace(dataset, name="shapes and runs")
 

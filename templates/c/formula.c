@@ -17,6 +17,7 @@ static inline double hv_op_max(double a, double b) { return a > b || a != a ? a 
 int hv_predict(const double *features, size_t rows, double *out)
 {
     if (rows > 0 && (!features || !out)) return HV_ERROR_ARGUMENT;
+    if (!hv_arithmetic_is_ieee()) return HV_ERROR_ARITHMETIC;
     for (size_t row = 0; row < rows; row++) out[row] = hv_model(features + row * HV_FEATURES);
     return HV_OK;
 }

@@ -215,6 +215,8 @@ def test_unsafe_arithmetic_is_refused_or_harmless(build, run, compiler, flags):
             static const double points[] = {{{", ".join(map(repr, points.ravel().tolist()))}}};
             hv_estimate volume;
             const int status = hv_hypervolume(points, 20, 5, NULL, NULL, space, sizeof space, &volume);
+            double features[HV_FEATURES] = {{0}}, predicted;
+            if (hv_predict(features, 1, &predicted) != status) return puts("predict disagrees") < 0;
             return status ? puts(hv_strerror(status)) < 0 : printf("%.17g", volume.value) < 0;
         }}""")
     command = [compiler, "-O1", *flags.split(), "main.c", "-lm", "-o", "main"]

@@ -23,7 +23,7 @@ CELL_WORK = 32  # opening a cell costs k times (the points to look at + this)
 
 # The caps of the named budgets, for one call and for one eviction of many.
 AUTO_CALL, AUTO_EVICTION = 4e9, 2e7
-FAST_CALL, FAST_EVICTION = 1e7, 3e5
+FAST_CALL, FAST_EVICTION = 1e7, 4.5e5
 # An eviction's cap doubles for every so many points that it meets for the first time.
 NEW_POINTS_PER_CAP = 100
 
@@ -47,24 +47,25 @@ BOUNDS_SHARE, BOUNDS_FROM_SAMPLES, TOLERANCE_BOUNDS_SHARE = 0.25, 64, 0.75
 SAMPLED_WORK = (
     2  # A sampled pass opens larger cells than other passes do, so its work counts this many times.
 )
-FIRST_SAMPLES = 4  # in the pass that always runs
+FIRST_SAMPLES = 6  # in the pass that always runs
 # A pass of up to FORMULA_SAMPLES asks the `uncovered` formula about each cell with a quota below STOP_QUOTA.
 # A larger one follows every sample to its end, since the formula's bias would be most of its error.
-FORMULA_SAMPLES, STOP_QUOTA = 48, 1.45
-THIN_SHARE = 0.35  # of a cell's samples, which go by the fourth roots of its children's volumes
+FORMULA_SAMPLES, STOP_QUOTA = 48, 1.7
+THIN_SHARE = 0.2  # of a cell's samples, which go by the fourth roots of what its children likely hold
 MOST_SAMPLED_DEPTH = 127  # any pass stops here
-FORMULA_VARIANCE = 0.3  # of the formula's estimate of one cell, relative to the square of its value
 
 # ---- The search for the least contributor. ----
 
 TIE = 1e-12  # contributions within this relative distance of the least are equal
 SAMPLED_SHARE = 0.3  # of an eviction's automatic cap, or of one with a tolerance; the rest is for a proof
 ROUND_POINTS = 4  # the most points that get a pass before the contenders are listed again
-SETTLED_VARIANCE = 4e-6  # an estimate with less relative variance is not sampled again
-WALL_BITE = 0.1  # a neighbour with a larger bite counts as a wall
+SETTLED_VARIANCE = 1e-5  # an estimate with less relative variance is not sampled again
+SAMPLES_PER_CHECK = 1200  # a search checks one round of old estimates for every so many samples in its cap
+VAGUE = 0.56  # an estimate bounds nothing from below if its variance times the width squared is more
+WALL_BITE = 0.13  # a neighbour with a larger bite counts as a wall
 WALL_SCALE = 0.5  # what a point covers alone is taken to thin out over this share of each wall's distance
-UPDATE_THINNING = 2  # and this many times as fast, when a neighbour comes or goes
-REGAINED = 1.5  # a neighbour that goes gives back this many times its bite
+UPDATE_THINNING = 1.3  # and this many times as fast, when a neighbour comes or goes
+REGAINED = 1.5  # a neighbour that goes gives back this many times what one that comes would take
 
 # ---- The schedule of passes at falling thresholds. Growth is counted in doublings of work. ----
 

@@ -32,15 +32,25 @@ RULES = {
     "retry_threshold": Rule(
         "threshold", "1.25 * threshold", "The same, if a neighbour comes or goes in the meantime."
     ),
+    "formula_variance": Rule(
+        "gap",
+        "(0.1 + 0.2 * gap) * (0.1 + 0.2 * gap)",
+        "The formula's relative variance on a cell that it puts exp(gap) times below the upper bound.",
+    ),
     "pass_variance": Rule(
         "noise, samples",
-        "min(0.5 * noise + 0.1 / (samples * samples), 0.5)",
+        "min(0.15 * noise + 0.1 / (samples * samples), 0.85)",
         "The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`.",
     ),
     "samples_wanted": Rule(
         "variance",
-        "4 + 5 / sqrt(variance * sqrt(variance))",
+        "5 + 8 / sqrt(variance * sqrt(variance))",
         "How many samples about halve the error of an estimate with this relative variance.",
+    ),
+    "largest_pass": Rule(
+        "samples",
+        "min(0.4 * samples, 10 * sqrt(samples))",
+        "The most samples for one pass of a search that can afford so many in all. Later passes add to it.",
     ),
     "likely_factor": Rule(
         "variance, width",
@@ -49,18 +59,28 @@ RULES = {
     ),
     "likely_width": Rule(
         "samples",
-        "min(max(sqrt(sqrt(samples)) / 2.3 - 0.3, 1), 2.5)",
+        "min(1 + sqrt(sqrt(samples)) / 7.5, 2.5)",
         "A search that can afford more samples takes more points for contenders.",
     ),
     "cautious_value": Rule(
         "value, variance",
-        "value * (1 + 0.5 * sqrt(variance))",
+        "value * (1 + 0.3 * sqrt(variance))",
         "An estimate that leans upwards, so that a noisy one is not the least by luck.",
     ),
+    "share_taken": Rule(
+        "bite",
+        "bite * (0.25 + 0.75 * bite)",
+        "What a newcomer likely takes of a contribution. Other points already cover most of a small bite.",
+    ),
     "drifted_variance": Rule(
-        "variance, share",
-        "min(variance + share * (0.05 + 4 * share), 1)",
-        "The relative variance after a neighbour that seems to take this share has come or gone.",
+        "variance, bite",
+        "min(variance + bite * (0.01 + bite), 1)",
+        "The relative variance after a neighbour with this bite has come or gone.",
+    ),
+    "suspicion": Rule(
+        "exposure, value, bar",
+        "exposure * sqrt(bar / max(value, bar))",
+        "How likely it is that newcomers have brought a contribution below `bar` unnoticed, as a rank only.",
     ),
     "prior_variance": Rule(
         "variance, ratio, fresh",

@@ -23,9 +23,9 @@ CONTRIBUTIONS = 12  # to a front
 LABEL_SAMPLES = 400  # These leave a label right on average, and far less noisy than any formula.
 
 # The finalists are the best few within this factor of the least held-out error. Each selects in these runs.
-FINALISTS, FINALIST_ERROR = 3, 1.1
+FINALISTS, FINALIST_ERROR = 3, 1.02
 TRIAL_PROBLEMS, TRIAL_OBJECTIVES, TRIAL_SEEDS = ("dtlz2", "wfg4", "inverted-dtlz2"), 9, (1, 2, 3)
-TRIAL_EVALUATIONS, TRIAL_BUDGET = 4000, 1e5
+TRIAL_EVALUATIONS, TRIAL_BUDGET = 4000, 1  # the first pass alone, where the formula matters most
 
 
 def _budget(samples: float, n: int, k: int) -> float:
@@ -68,15 +68,15 @@ class WeightedSample(Sample):
 
 
 class Uncovered(Regression):
-    # The formula also runs on cells unlike any in training, so its functions have no poles. The rays would
-    # double the time of a cell.
+    # The formula also runs on cells unlike any in training, so its functions have no poles, and it has no
+    # `dimension`, whose powers go astray with more objectives. The rays would double the time of a cell.
     settings = Settings(
         generations=100,
         genes=10,
         depth=4,
         constants=3.0,
         functions=("add", "sub", "mul", "min", "max"),
-        features=tuple(name for name in FEATURES if name != "log_rays"),
+        features=tuple(name for name in FEATURES if name not in ("dimension", "log_rays")),
     )
     plan = Plan(size=100, generations=50, every=100, fronts=6, cells=4)
     columns = ("log_share", "part", "stands_for")

@@ -165,25 +165,25 @@ HV_INLINE size_t hv_find_pivot(hv_block points, const double *hi, double *volume
     }
 }
 
-/* Lists the axes on which some point passes the pivot, fewest such points first, and returns their number.
- * `start` is the lower corner of what is left once the slabs that no point enters are cut off. */
-HV_INLINE size_t hv_order_axes(hv_block points, const double *lo, const double *pivot, unsigned char *order,
-                               double *start, size_t k)
+/* Counts the points that pass the pivot on each axis. Lists the axes on which some do, fewest first, and returns their
+ * number. `start` is the lower corner of what is left once the slabs that no point enters are cut off. */
+HV_INLINE size_t hv_order_axes(hv_block points, const double *lo, const double *pivot, int32_t *passing,
+                               unsigned char *order, double *start, size_t k)
 {
     int32_t key[HV_AXES];
     HV_EACH_AXIS
-    for (size_t j = 0; j < k; j++) key[j] = 0;
+    for (size_t j = 0; j < k; j++) passing[j] = 0;
     for (size_t i = 0; i < points.count; i += HV_LANES) {
         HV_EACH_AXIS
         for (size_t j = 0; j < k; j++)
-            key[j] += (int32_t)hv_count_lanes(hv_vbits(hv_vless(hv_column(points, j, i), hv_vsplat(pivot[j]))));
+            passing[j] += (int32_t)hv_count_lanes(hv_vbits(hv_vless(hv_column(points, j, i), hv_vsplat(pivot[j]))));
     }
     size_t active = 0;
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
-        active += key[j] > 0;
-        start[j] = key[j] > 0 ? lo[j] : pivot[j];
-        key[j] = (key[j] > 0 ? key[j] : HV_MAX_POINTS + 1) * HV_MAX_OBJECTIVES + (int32_t)j;
+        active += passing[j] > 0;
+        start[j] = passing[j] > 0 ? lo[j] : pivot[j];
+        key[j] = (passing[j] > 0 ? passing[j] : HV_MAX_POINTS + 1) * HV_MAX_OBJECTIVES + (int32_t)j;
     }
     for (size_t j = 0; j < k; j++) {
         int32_t place = 0;

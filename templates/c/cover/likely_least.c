@@ -15,7 +15,7 @@ static size_t hv_likely_bounds(const hv_least_search *search, double width, doub
         if (hv_is_spared(search, i)) continue;
         const double factor = hv_likely_factor(variance[i], width);
         const double high = hv_lesser(hv_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hv_field(set, HV_UPPER)[i]);
-        likely[i] = hv_greater(variance[i] * (width * width) < 1 ? value[i] / factor : 0, lower[i] * retained[i]);
+        likely[i] = hv_greater(variance[i] * (width * width) < {{ VAGUE }} ? value[i] / factor : 0, lower[i] * retained[i]);
         if (high > *bar) continue;
         *bar = high;
         best = i;
@@ -30,21 +30,45 @@ static void hv_sample_in_round(void *context, size_t worker, size_t place)
     round->work[place] = hv_sample_point(round->search->set, round->points[place], w, round->samples[place]);
 }
 
-/* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent.
- * No pass takes more than half of the budget, since what it finds is added to by later searches. */
+/* Gives the first `count` points of a round their passes. */
+static void hv_sample_round(hv_round *round, size_t count, double planned, hv_job *job)
+{
+    round->search->set->draws++;
+    hv_run_tasks(job, count, planned, hv_sample_in_round, round);
+    for (size_t place = 0; place < count; place++) round->search->left -= round->work[place];
+}
+
+/* Now and then a newcomer with a small bite takes most of a contribution. So this has another look at the most suspect
+ * of the points that only their estimates put above the `bar`, and says whether there were any. */
+static int hv_check_estimates(hv_least_search *search, const double *likely, double bar, hv_job *job)
+{
+    hv_set *set = search->set;
+    const double *exposure = hv_field(set, HV_EXPOSURE), *lower = hv_field(set, HV_LOWER);
+    hv_round round = {search, 0, {0}, {0}, {0}, {0}};
+    for (size_t i = 0; i < set->count; i++)
+        if (bar <= likely[i] && likely[i] < HUGE_VAL && exposure[i] > 0 && lower[i] * hv_field(set, HV_RETAINED)[i] < bar)
+            hv_offer(&round, i, -hv_suspicion(exposure[i], hv_field(set, HV_VALUE)[i], bar));
+    for (size_t place = 0; place < round.count; place++) round.samples[place] = {{ FIRST_SAMPLES }};
+    if (round.count > 0) hv_sample_round(&round, round.count, 0, job);
+    return round.count > 0;
+}
+
+/* Samples the contenders, lowest first, until one is left, or the rest are too close to call, or the budget is spent. */
 static void hv_sample_contenders(hv_least_search *search, hv_job *job)
 {
     hv_set *set = search->set;
     const double *variance = hv_field(set, HV_VARIANCE);
     const double per_sample = hv_sample_work((double)set->count, (double)hv_axes(set->k));
-    const int for_proof = (job->selecting && job->budget == 0) || (job->tolerance > 0 && !job->unproven);
+    const int for_proof = !job->unproven && ((job->selecting && job->budget == 0) || job->tolerance > 0);
     const double cap = for_proof ? {{ SAMPLED_SHARE }} * search->left : search->left;
     const double reserved = search->left - cap, width = hv_likely_width(cap / per_sample);
-    const double most = hv_greater(cap / (2 * per_sample), {{ FIRST_SAMPLES }});
+    const double most = hv_greater(hv_largest_pass(cap / per_sample), {{ FIRST_SAMPLES }});
     unsigned char *mark = job->unused;
     double *likely = (double *)hv_take(job, set->count * sizeof *likely), bar;
+    double checks = cap / per_sample / {{ SAMPLES_PER_CHECK }};
     while (!job->cancelled) {
         const size_t best = hv_likely_bounds(search, width, likely, &bar);
+        if (--checks >= 0 && hv_check_estimates(search, likely, bar, job)) continue;
         hv_round round = {search, 0, {0}, {0}, {0}, {0}};
         size_t rivals = 0, affordable = 0;
         for (size_t i = 0; i < set->count; i++) {
@@ -59,9 +83,7 @@ static void hv_sample_contenders(hv_least_search *search, hv_job *job)
             if ((planned += round.samples[affordable] * per_sample) > search->left - reserved) break;
         }
         if (affordable == 0) break;
-        set->draws++;
-        hv_run_tasks(job, affordable, planned, hv_sample_in_round, &round);
-        for (size_t place = 0; place < affordable; place++) search->left -= round.work[place];
+        hv_sample_round(&round, affordable, planned, job);
     }
     job->unused = mark;
 }

@@ -3,6 +3,7 @@
 enum {
     HV_CLOSED = {{ CLOSED }}, /* cells of up to this many points are solved in closed form */
     HV_MOST_CLOSED = 10,
+    HV_MOST_SAMPLED_DEPTH = {{ MOST_SAMPLED_DEPTH }}, /* a sampled pass splits no deeper */
     HV_CELL_WORK = {{ CELL_WORK }}, /* opening a cell costs k times (the points to look at + this) */
     HV_ROUND_POINTS = {{ ROUND_POINTS }} /* the most points that get a pass before the contenders are listed again */
 };

@@ -1,6 +1,6 @@
 /* ---- A sampled pass: an estimate of what the points leave of a box, from a few paths down the tree of its cells ----
  *
- * A cell has a quota of samples, which its children share, mostly in proportion to their volumes. The samples are
+ * A cell has a quota of samples, which its children share by how much each is likely to hold. The samples are
  * evenly spaced marks along the quotas, and a child is opened if a mark falls on it. One whose quota is below 1 then
  * stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum is right on average,
  * and with enough samples every cell is opened and it is exact.
@@ -16,12 +16,9 @@ typedef struct hv_sampled {
 
 /* How a cell that is being split deals out its samples. */
 typedef struct hv_quota {
-    double per_share; /* a child gets these for its share of the cell... */
-    double per_root;  /* ...and these for that share's fourth root, since a thin child may hold most of the result */
-    double rest;      /* the share of the cell that lies beyond the pivot on the axes so far */
-    double dealt;     /* the quotas of the children so far */
-    double offset;    /* where the first mark lies, from 0 to 1 */
-    double weight;    /* how many cells this one stands for */
+    double dealt;  /* the quotas of the children so far */
+    double offset; /* where the first mark lies, from 0 to 1 */
+    double weight; /* how many cells this one stands for */
 } hv_quota;
 
 typedef struct hv_sampler {
@@ -39,6 +36,35 @@ HV_INLINE void hv_add_leaf(hv_tally *tally, double weight, double value, double 
     tally->value += weight * value;
     tally->low += low;
     tally->noise += weight * value * (weight * value) * (1 - 1 / weight + variance);
+}
+
+/* Writes the quota of each of the frame's children, in their order. `below` is the pivot's place on each axis, from 0 to
+ * 1. A child is likely to hold more if it is large and has few points, but a thin one may still hold most of the
+ * result, so some samples go by fourth roots. */
+HV_INLINE void hv_share_samples(const hv_frame *frame, const double *below, const int32_t *passing, double samples,
+                                double *quotas, size_t k)
+{
+    double likely[HV_AXES + HV_LANES] = {0}, crowd[HV_AXES + HV_LANES] = {0}, roots[HV_AXES + HV_LANES];
+    double rest = 1, all_likely = 0, all_roots = 0;
+    HV_EACH_AXIS
+    for (size_t place = 0; place < k; place++) {
+        const size_t j = frame->order[place];
+        likely[place] = rest * below[j] * (passing[j] > 0);
+        crowd[place] = passing[j];
+        rest *= 1 - below[j];
+    }
+    for (size_t place = 0; place < k; place += HV_LANES) {
+        const hv_vec each = hv_vdiv(hv_vload(likely + place), hv_vsqrt(hv_vadd(hv_vload(crowd + place), hv_vsplat(0.5))));
+        hv_vstore(likely + place, each);
+        hv_vstore(roots + place, hv_vsqrt(hv_vsqrt(each)));
+    }
+    for (size_t place = 0; place < k; place++) {
+        all_likely += likely[place];
+        all_roots += roots[place];
+    }
+    const double per_likely = (1 - {{ THIN_SHARE }}) * samples / hv_greater(all_likely, 1e-290);
+    const double per_root = {{ THIN_SHARE }} * samples / hv_greater(all_roots, 1e-290);
+    for (size_t place = 0; place < k; place++) quotas[place] = per_likely * likely[place] + per_root * roots[place];
 }
 
 /* Opens the cell whose lower corner is in `corners`, and whose points are among the frame's. Returns 1 if it must be
@@ -69,32 +95,34 @@ HV_OUTLINE int hv_sample_cell(hv_sampler *s, hv_frame *frame, double *corners, c
         }
     }
     const size_t row = hv_find_pivot(points, hi, w->clipped + k * w->stride, k);
-    double shares[HV_AXES], share = 0, rest = 1; /* of the cell: each child's, their sum, and what the pivot covers */
+    double below[HV_AXES], share = 0, rest = 1; /* of the cell: what the pivot leaves, and what it covers */
     HV_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         pivot[j] = points.columns[j * points.stride + row];
-        const double below = (pivot[j] - lo[j]) / (hi[j] - lo[j]);
-        share += shares[j] = rest * below;
-        rest *= 1 - below;
+        below[j] = (pivot[j] - lo[j]) / (hi[j] - lo[j]);
+        share += rest * below[j];
+        rest *= 1 - below[j];
     }
     if (frame->depth == 0) s->out->estimate.upper = volume * share;
-    if ((samples < s->stop_quota && points.count > HV_CLOSED) || frame->depth == {{ MOST_SAMPLED_DEPTH }}) {
+    if ((samples < s->stop_quota && points.count > HV_CLOSED) || frame->depth == HV_MOST_SAMPLED_DEPTH) {
         double inner;
 {% if training == "uncovered" %}
         hv_export_weight(w->job, quota->weight);
 {% endif %}
         const double value = hv_estimate_uncovered(w, points, corners, share, frame->seed, &inner);
-        hv_add_leaf(&s->tally, quota->weight, value, inner, {{ FORMULA_VARIANCE }});
+        const double gap = log(hv_greater(volume * share, DBL_MIN) / hv_greater(value, DBL_MIN));
+        hv_add_leaf(&s->tally, quota->weight, value, inner, hv_formula_variance(gap));
         hv_charge(w, &s->tally, k * (points.count + HV_CELL_WORK));
         s->tally.stopped++;
         return 0;
     }
-    double roots = 0;
-    for (size_t j = 0; j < k; j++) shares[j] = sqrt(sqrt(shares[j]));
-    for (size_t j = 0; j < k; j++) roots += shares[j];
-    quota->per_share = (1 - {{ THIN_SHARE }}) * samples / hv_greater(share, 1e-290);
-    quota->per_root = {{ THIN_SHARE }} * samples / hv_greater(roots, 1e-290);
-    quota->rest = 1;
+    double start[HV_AXES];
+    int32_t passing[HV_AXES];
+    frame->active = (unsigned char)hv_order_axes(points, lo, pivot, passing, frame->order, start, k);
+    const double slabs = hv_shell(hi, lo, start, k);
+    hv_add_leaf(&s->tally, quota->weight, slabs, slabs, 0);
+    memcpy(lo, start, k * sizeof *lo);
+    hv_share_samples(frame, below, passing, samples, w->quotas + frame->depth * k, k);
     quota->dealt = 0;
     frame->next = 0;
     frame->count = (uint32_t)points.count;
@@ -107,22 +135,21 @@ HV_OUTLINE int hv_sample_cell(hv_sampler *s, hv_frame *frame, double *corners, c
 HV_INLINE double hv_next_sampled_child(hv_sampler *s, hv_frame *frame, double *corners, double *outer, hv_quota *quota,
                                        size_t k)
 {
-    const double *lo = corners, *hi = corners + k, *pivot = corners + 2 * k;
-    while (frame->next < k) {
-        const size_t axis = frame->next++;
-        if (pivot[axis] == lo[axis]) continue;
-        const double below = (pivot[axis] - lo[axis]) / (hi[axis] - lo[axis]), share = quota->rest * below;
-        const double samples = quota->per_share * share + quota->per_root * sqrt(sqrt(share));
+    double *lo = corners;
+    const double *hi = corners + k, *pivot = corners + 2 * k, *quotas = s->walker->quotas + frame->depth * k;
+    while (frame->next < frame->active) {
+        const size_t axis = frame->order[frame->next];
+        const double samples = quotas[frame->next++], floor_on_axis = lo[axis];
         const double ahead = quota->offset - quota->dealt, mark = ahead - floor(ahead), chance = hv_lesser(samples, 1);
-        quota->rest *= 1 - below;
         quota->dealt += samples;
+        lo[axis] = pivot[axis];
         if (!(mark < samples)) {
             s->tally.stopped++;
             continue;
         }
         HV_EACH_AXIS
         for (size_t j = 0; j < k; j++) {
-            corners[3 * k + j] = j < axis ? pivot[j] : lo[j];
+            corners[3 * k + j] = j == axis ? floor_on_axis : lo[j];
             outer[j] = j == axis ? pivot[j] : hi[j];
         }
         frame[1] = *frame;
@@ -142,7 +169,7 @@ HV_OUTLINE void hv_sample(const hv_question *q, double samples, uint32_t draw, h
     hv_walker *w = q->walker;
     const size_t k = hv_axes(w->job->k);
     hv_sampler s = {w, samples <= {{ FORMULA_SAMPLES }} ? {{ STOP_QUOTA }} : 0, hv_no_tally(), out};
-    hv_quota quotas[{{ MOST_SAMPLED_DEPTH }} + 1], *quota = quotas;
+    hv_quota quotas[HV_MOST_SAMPLED_DEPTH + 1], *quota = quotas;
     hv_frame *frame = w->frames;
     double *corners = w->corners, outer[HV_AXES];
     memset(out, 0, sizeof *out);

@@ -30,9 +30,10 @@ enum {
     HV_VALUE,           /* only while `estimating`: an estimate of the contribution, and its relative variance */
     HV_VARIANCE,
     HV_OUTGROWN,     /* 1 if a close neighbour has gone since the estimate was made */
+    HV_EXPOSURE,     /* the sum of the square roots of the newcomers' bites since the last pass */
     HV_FORMER_VALUE, /* the estimate before the newest point came; the variance is infinite after a pass since then */
     HV_FORMER_VARIANCE,
-    HV_PER_WALL /* k columns, from hv_find_walls() in the last sampled pass */
+    HV_PER_WALL /* k columns, as hv_find_walls() gives them */
 };
 
 HV_INLINE size_t hv_count_fields(int estimating, size_t k) { return estimating ? HV_PER_WALL + k : (size_t)HV_VALUE; }

@@ -40,6 +40,7 @@ typedef struct hv_walker {
     double *clipped; /* k columns for the open cell, then its points' volumes, then their c */
     double *store, *store_end, *corners;
     hv_frame *frames;
+    double *quotas; /* in a sampled pass, the samples of each frame's children */
     hv_bound_sweep sweep;
     hv_ranked_memory ranked;
     double root_hi[HV_AXES]; /* the first cell's upper corner after shrinking */
@@ -50,12 +51,13 @@ typedef struct hv_walker {
 } hv_walker;
 
 HV_INLINE size_t hv_store_length(size_t n, size_t k) { return k * (6 * hv_stride(n) + 1024); }
+HV_INLINE size_t hv_quotas_length(size_t n, size_t k) { return k * (n < HV_MOST_SAMPLED_DEPTH ? n : (size_t)HV_MOST_SAMPLED_DEPTH); }
 
 static size_t hv_walker_scratch(size_t n, size_t k)
 {
     return hv_aligned(sizeof(hv_walker)) + ((k + 2) * hv_stride(n) + hv_store_length(n, k)) * sizeof(double) +
            hv_aligned((n + 1) * 3 * k * sizeof(double)) + hv_aligned((n + 1) * sizeof(hv_frame)) +
-           hv_bound_sweep_scratch(n, k) + hv_ranked_scratch(n, k);
+           hv_aligned(hv_quotas_length(n, k) * sizeof(double)) + hv_bound_sweep_scratch(n, k) + hv_ranked_scratch(n, k);
 }
 
 /* Takes a walker for each of the job's threads. */
@@ -73,6 +75,7 @@ static void hv_take_walkers(hv_job *job, size_t n, hv_walker **walkers)
         w->store_end = w->store + hv_store_length(n, k);
         w->corners = (double *)hv_take(job, (n + 1) * 3 * k * sizeof(double));
         w->frames = (hv_frame *)hv_take(job, (n + 1) * sizeof(hv_frame));
+        w->quotas = (double *)hv_take(job, hv_quotas_length(n, k) * sizeof(double));
         hv_take_bound_sweep(&w->sweep, job, n);
         hv_take_ranked_memory(&w->ranked, job, n);
         w->deferred = NULL;
@@ -176,7 +179,8 @@ HV_INLINE int hv_open(hv_walker *w, const hv_pass *pass, hv_frame *frame, double
 {% endif %}
 
     double start[HV_AXES];
-    frame->active = (unsigned char)hv_order_axes(points, lo, pivot, frame->order, start, k);
+    int32_t passing[HV_AXES];
+    frame->active = (unsigned char)hv_order_axes(points, lo, pivot, passing, frame->order, start, k);
     frame->next = 0;
     frame->count = (uint32_t)points.count;
     tally->sure += pass->uncovered ? hv_shell(hi, lo, start, k) : hv_volume(pivot, hi, k);

@@ -1,17 +1,5 @@
 /* ---- What the formula needs of a vector, beyond arithmetic ---- */
 
-#if !defined(HV_SCALAR) && defined(__AVX512F__) && defined(__AVX512DQ__)
-HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return _mm512_sqrt_pd(a); }
-#elif !defined(HV_SCALAR) && defined(__AVX2__)
-HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return _mm256_sqrt_pd(a); }
-#elif !defined(HV_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
-HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return _mm_sqrt_pd(a); }
-#elif !defined(HV_SCALAR) && defined(__aarch64__)
-HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return vsqrtq_f64(a); }
-#else
-HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return sqrt(a); }
-#endif
-
 HV_INLINE hv_vec hv_vneg(hv_vec a) { return hv_vmul(hv_vsplat(-1), a); }
 HV_INLINE hv_vec hv_vabs(hv_vec a) { return hv_vmax(a, hv_vsub(hv_vsplat(0), a)); }
 

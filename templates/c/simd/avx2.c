@@ -15,6 +15,7 @@ HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return _mm256_add_pd(a, b); }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return _mm256_sub_pd(a, b); }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return _mm256_mul_pd(a, b); }
 HV_INLINE hv_vec hv_vdiv(hv_vec a, hv_vec b) { return _mm256_div_pd(a, b); }
+HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return _mm256_sqrt_pd(a); }
 HV_INLINE hv_vec hv_vmin(hv_vec a, hv_vec b) { return _mm256_min_pd(a, b); }
 HV_INLINE hv_vec hv_vmax(hv_vec a, hv_vec b) { return _mm256_max_pd(a, b); }
 HV_INLINE hv_mask hv_vless(hv_vec a, hv_vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }

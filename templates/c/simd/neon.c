@@ -13,6 +13,7 @@ HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return vaddq_f64(a, b); }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return vsubq_f64(a, b); }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return vmulq_f64(a, b); }
 HV_INLINE hv_vec hv_vdiv(hv_vec a, hv_vec b) { return vdivq_f64(a, b); }
+HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return vsqrtq_f64(a); }
 HV_INLINE hv_vec hv_vmin(hv_vec a, hv_vec b) { return vbslq_f64(vcltq_f64(a, b), a, b); }
 HV_INLINE hv_vec hv_vmax(hv_vec a, hv_vec b) { return vbslq_f64(vcgtq_f64(a, b), a, b); }
 HV_INLINE hv_mask hv_vless(hv_vec a, hv_vec b) { return vcltq_f64(a, b); }

@@ -9,6 +9,7 @@ HV_INLINE hv_vec hv_vadd(hv_vec a, hv_vec b) { return a + b; }
 HV_INLINE hv_vec hv_vsub(hv_vec a, hv_vec b) { return a - b; }
 HV_INLINE hv_vec hv_vmul(hv_vec a, hv_vec b) { return a * b; }
 HV_INLINE hv_vec hv_vdiv(hv_vec a, hv_vec b) { return a / b; }
+HV_INLINE hv_vec hv_vsqrt(hv_vec a) { return sqrt(a); }
 HV_INLINE hv_vec hv_vmin(hv_vec a, hv_vec b) { return hv_lesser(a, b); }
 HV_INLINE hv_vec hv_vmax(hv_vec a, hv_vec b) { return hv_greater(a, b); }
 HV_INLINE hv_mask hv_vless(hv_vec a, hv_vec b) { return a < b; }
