@@ -23,6 +23,7 @@ from hvcompile.optimize import Problem, get_problem
 from hvcompile.optimize.problems import INVERTED, NAMES
 
 BUDGET = 1e6
+MORE = 4  # times the seeds, where the first show a loss: among so many cases, chance gives a few
 OBJECTIVES = (6, 8, 10, 15)
 SPHERES = ("dtlz2", "dtlz4", "wfg4", "wfg5", "wfg6", "wfg7", "wfg8", "wfg9")
 PROBLEMS = {"sms_emoa": (*NAMES, *INVERTED), "pymoo": SPHERES}
@@ -49,52 +50,49 @@ def _by_baseline(python: Path) -> Callable[..., Record]:
     return baseline_front
 
 
-def _row(problem: Problem, sides: list[list[Floats]]) -> list[str]:
-    """Objectives kept and hypervolume, from each seed's front: ours, and then any of the baseline."""
+def _qualities(problem: Problem, sides: list[list[Floats]]) -> tuple[list[list[float]], bool]:
+    """Each front's hypervolume, and whether the reference had to move out to the runs' median nadir."""
     fronts = [f for side in sides for f in side]
-    # Where some run stays outside the usual box, the reference moves out to the runs' median nadir.
     moved = not all((f < 1.1 * problem.nadir).all(axis=1).any() for f in fronts)
     ref = 1.1 * np.median([f.max(axis=0) for f in fronts], axis=0) if moved else None
-    shares = [[share_of_box(f, problem, ref, sampled) for f in side] for side in sides]
-    kept = [[objectives_kept(f, problem) for f in side] for side in sides]
-    return [
-        problem.name.upper() + "*" * moved,
-        str(problem.objectives),
-        *(f"{min(n)}" if min(n) == max(n) else f"{min(n)}–{max(n)}" for n in kept),
-        *(f"{np.mean(each):.4g} ± {np.std(each, ddof=1):.2g}" for each in shares),
-        *(_change(shares[0], other) for other in shares[1:]),
-    ]
+    return [[share_of_box(f, problem, ref, sampled) for f in side] for side in sides], moved
 
 
-def _change(ours: list[float], theirs: list[float]) -> str:
-    """In bold if it is a loss of more than 1%, and more than the baseline's standard deviation."""
-    loss, text = np.mean(theirs) - np.mean(ours), f"{np.mean(ours) / np.mean(theirs) - 1:+.1%}"
-    return f"**{text}**" if loss > max(0.01 * np.mean(theirs), np.std(theirs, ddof=1)) else text
+def _change(ours: list[float], theirs: list[float]) -> tuple[str, bool]:
+    """And whether it is a loss of more than 1%, and of more than the baseline's standard deviation."""
+    lost = np.mean(theirs) - np.mean(ours) > max(0.01 * np.mean(theirs), np.std(theirs, ddof=1))
+    text = f"{np.mean(ours) / np.mean(theirs) - 1:+.1%}"
+    return f"**{text}**" if lost else text, bool(lost)
 
 
 def spread(study: Study, size: int = 100, evaluations: int = 15_000) -> None:
-    seeds = range(1, max(2, study.seeds) + 1)
-    tasks = [
-        task
-        for host, names in PROBLEMS.items()
-        for task in product(names, OBJECTIVES, [host], [size], [evaluations], seeds)
-    ]
-    sides = {"": study.records(final_front, tasks)}
-    if study.baseline is not None:
-        sides[", baseline"] = study.records(_by_baseline(study.baseline), tasks)
+    versions = [final_front, *([_by_baseline(study.baseline)] if study.baseline else [])]
+    labels, seeds = ["", ", baseline"][: len(versions)], max(2, study.seeds)
+
+    def fronts(name: str, k: int, host: str, count: int) -> list[list[Floats]]:
+        tasks = [(name, k, host, size, evaluations, seed) for seed in range(1, count + 1)]
+        return [[record["f"] for record in study.records(each, tasks).values()] for each in versions]
+
     for host, names in PROBLEMS.items():
-        whole = dict.fromkeys(sides, 0)
-        rows = []
+        rows, whole = [], np.zeros(len(versions), int)
         for name, k in product(names, OBJECTIVES):
-            problem = get_problem(name, k)
-            runs = [(name, k, host, size, evaluations, seed) for seed in seeds]
-            fronts = {label: [side[run]["f"] for run in runs] for label, side in sides.items()}
-            rows.append(_row(problem, [*fronts.values()]))
-            for label in sides if name in SPHERES else ():
-                whole[label] += sum(objectives_kept(f, problem) == k for f in fronts[label])
-        columns = [f"{what}{label}" for what in ("Kept", "Quality") for label in sides]
-        header = ["Problem", "Objectives", *columns, *["Change"] * (len(sides) - 1)]
-        print_table(f"{host}, {len(seeds)} seeds", header, rows)
-        total = len(SPHERES) * len(OBJECTIVES) * len(seeds)
-        for label, count in whole.items():
+            problem, sides = get_problem(name, k), fronts(name, k, host, seeds)
+            kept = np.array([[objectives_kept(f, problem) for f in side] for side in sides])
+            whole += (kept == k).sum(axis=1) * (name in SPHERES)
+            shares, moved = _qualities(problem, sides)
+            row = [name.upper() + "*" * moved, str(k)]
+            row += [f"{min(n)}" if min(n) == max(n) else f"{min(n)}–{max(n)}" for n in kept]
+            row += [f"{np.mean(each):.4g} ± {np.std(each, ddof=1):.2g}" for each in shares]
+            if study.baseline:
+                change, lost = _change(*shares)
+                again = (
+                    _change(*_qualities(problem, fronts(name, k, host, MORE * seeds))[0])[0] if lost else ""
+                )
+                row += [change, again]
+            rows.append(row)
+        header = [f"{what}{label}" for what in ("Kept", "Quality") for label in labels]
+        header += ["Change", f"With {MORE * seeds} seeds"] * bool(study.baseline)
+        print_table(f"{host}, {seeds} seeds", ["Problem", "Objectives", *header], rows)
+        total = len(SPHERES) * len(OBJECTIVES) * seeds
+        for label, count in zip(labels, whole, strict=True):
             print(f"\nDTLZ2, DTLZ4 and WFG4–9{label}: {count} of {total} runs kept every objective.")

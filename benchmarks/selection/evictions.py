@@ -11,19 +11,24 @@ import hvcompile as hv
 from benchmarks.markdown import print_table
 from benchmarks.optimisers.study import Record, Study
 from benchmarks.selection import measure
-from benchmarks.selection.runs import FIRST_SEED, FORMULAS, HELD_OUT, SIZE, model_with, run
+from benchmarks.selection.runs import EARLY, FIRST_SEED, FORMULAS, HELD_OUT, SIZE, model_with
 from benchmarks.versions import shared_interpreter
 from hvcompile.face.results import Floats
+from hvcompile.optimize import get_problem
 
-STREAM = 140  # points that each selector is given
+STREAM = 340  # points that each selector is given
 AUDITED = 2  # one in so many of the timed evictions
-BUDGETS = (1, 3e6, 1e7, 3e7, 1e8, 3e8)
+BUDGETS = (1, 5e6, 1e7, 2e7, 4e7, 1e8, 3e8)
 MILLISECONDS = (3, 10, 30)
 
 
 def population(name: str, objectives: int) -> Record:
-    """A population from late in a run, its reference, the run's next points, and some exact contributions."""
-    log = run(name, objectives, FIRST_SEED, "fast")["log"]
+    """A population part-way through a run, its reference, its next points, and some exact contributions."""
+    problem = get_problem(name, objectives)
+    arguments = problem, problem.lower, problem.upper, SIZE, EARLY, FIRST_SEED
+    archive = hv.sms_emoa(*arguments, budget="fast", archive=True).archive
+    assert archive is not None
+    log = archive.f
     selector = hv.Selector(SIZE, objectives, budget="fast")
     selector.push_many(log[:-STREAM])
     points, ref = selector.points, selector.ref

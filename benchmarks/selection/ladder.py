@@ -20,14 +20,22 @@ from benchmarks.optimisers.runs import ForPymoo, run_pymoo
 from benchmarks.optimisers.study import Record, Study
 from benchmarks.selection import measure
 from benchmarks.selection.evictions import population
-from benchmarks.selection.runs import EVALUATIONS, FIRST_SEED, FORMULAS, SIZE, model_with, run, shares
+from benchmarks.selection.runs import (
+    EVALUATIONS,
+    FIRST_SEED,
+    FORMULAS,
+    HELD_OUT,
+    SIZE,
+    model_with,
+    run,
+    shares,
+)
 from benchmarks.timing import Stopwatch
 from hvcompile.face.dominance import front_ranks
 from hvcompile.optimize import get_problem
 from hvcompile.plotting import figure
 
-PROBLEMS = ("dtlz4", "wfg6", "wfg9", "inverted-dtlz1")
-BUDGETS = (1, 1e5, 3e5)
+BUDGETS = (1, 1.5e5, "fast")
 RIVALS = ("random eviction", "NSGA-III", "AGE-MOEA2")
 # The paper's models end at 5 objectives, where our selection is exact.
 WAYS = {
@@ -58,19 +66,17 @@ def _rival(way: str, objectives: int) -> Any:
     return AGEMOEA2(pop_size=SIZE) if way == "AGE-MOEA2" else SMSEMOA(SIZE, survival=RandomEviction())
 
 
-def final_front(name: str, objectives: int, seed: int, way: str, budget: Any) -> Record:
+def rival_front(name: str, objectives: int, seed: int, way: str, budget: Any) -> Record:
     problem = get_problem(name, objectives)
     if way in RIVALS:
         return {"f": run_pymoo(problem, _rival(way, objectives), EVALUATIONS, seed)}
-    if way in FORMULAS:
-        return {"f": run(name, objectives, seed, budget, way)["f"]}
     return {"f": hv.sms_emoa(problem, problem.lower, problem.upper, SIZE, EVALUATIONS, seed, model=way).f}
 
 
 def _step_time(study: Study, objectives: int, way: str, budget: Any) -> Record:
     """Selection alone, for each new point, late in recorded runs. A rival selects a generation at a time."""
     seconds = []
-    for name in PROBLEMS:
+    for name in HELD_OUT:
         case = study.saved(population, [(name, objectives)])[name, objectives]
         members, stream = case["points"], case["stream"]
         if way in RIVALS:
@@ -88,9 +94,10 @@ def _step_time(study: Study, objectives: int, way: str, budget: Any) -> Record:
 
 def ladder(study: Study) -> None:
     seeds, rows = range(FIRST_SEED, FIRST_SEED + study.seeds), []
-    tasks = [(name, k, seed, *way) for k in WAYS for way in WAYS[k] for name in PROBLEMS for seed in seeds]
-    fronts = study.records(final_front, tasks)
-    study.records(population, product(PROBLEMS, WAYS))
+    tasks = [(name, k, seed, *way) for k in WAYS for way in WAYS[k] for name in HELD_OUT for seed in seeds]
+    fronts = study.records(run, [task for task in tasks if task[3] in FORMULAS])
+    fronts |= study.records(rival_front, [task for task in tasks if task[3] not in FORMULAS])
+    study.records(population, product(HELD_OUT, WAYS))
 
     def step_time(*task: Any) -> Record:
         return _step_time(study, *task)
@@ -102,23 +109,22 @@ def ladder(study: Study) -> None:
                 shares(name, [[fronts[(name, k, seed, *way)]["f"] for seed in seeds] for way in ways]).min(
                     axis=1
                 )
-                for name in PROBLEMS
+                for name in HELD_OUT
             ]
             lines = defaultdict(list)
             for (way, budget), each in zip(ways, np.transpose(worse), strict=True):
                 micros = 1e6 * times[k, way, budget]["seconds"]
                 lines[way].append((micros, np.median(each)))
                 cap = budget if isinstance(budget, str) else f"{budget:,.0f}" if budget else ""
-                rows.append(
-                    [k, way, cap, f"{micros:.1f}", *(f"{share:.3f}" for share in (*each, np.median(each)))]
-                )
+                quartiles = np.quantile(each, [0.5, 0.25, 0])
+                rows.append([k, way, cap, f"{micros:.1f}", *(f"{share:.3f}" for share in quartiles)])
             for way, points in lines.items():
                 colour = f"C{[*FORMULAS, 'paper_k5', *RIVALS].index(way)}"
                 axes.semilogx(*np.transpose(sorted(points)), "o-", color=colour, label=way)
             axes.set(title=f"{k} objectives", xlabel="microseconds of selection for each new point")
             axes.legend(fontsize="small")
         plot.axes[0].set_ylabel("median final hypervolume over the default's")
-    columns = ["Objectives", "Selection", "Budget", "µs a step", *map(str.upper, PROBLEMS), "Median"]
+    columns = ["Objectives", "Selection", "Budget", "µs a step", "Median", "Lower quartile", "Least"]
     print_table(
         f"Final hypervolume over the default's, at the worse reference; {study.seeds} seeds", columns, rows
     )

@@ -11,11 +11,11 @@ import hvcompile as hv
 from benchmarks.optimisers.study import Record
 from hvcompile.face.results import Floats
 from hvcompile.model import Model, load_model
-from hvcompile.optimize import get_problem
+from hvcompile.optimize import Run, get_problem
 from hvcompile.optimize.problems import INVERTED, NAMES
 from recipes.uncovered_formula import PROBLEMS as TRAINED
 
-SIZE, EVALUATIONS = 100, 5_000
+SIZE, EARLY, EVALUATIONS = 100, 5_000, 15_000
 FIRST_SEED = 101  # Training and tuning used the seeds below 10.
 PROBLEMS = (*NAMES, *INVERTED)
 HELD_OUT = tuple(name for name in PROBLEMS if name not in TRAINED)
@@ -27,12 +27,17 @@ def model_with(formula: str) -> Model:
     return default if expr is None else default.with_formula("uncovered", expr)
 
 
-def run(name: str, objectives: int, seed: int, budget: Any, formula: str = "evolved") -> Record:
-    """The final front and, for "fast", every point that was evaluated on the way."""
-    problem = get_problem(name, objectives)
+def run(name: str, objectives: int, seed: int, formula: str, budget: Any) -> Record:
+    """The final front, and the population after EARLY evaluations."""
+    problem, record = get_problem(name, objectives), {}
+
+    def watch(run: Run) -> None:
+        if run.evaluations == EARLY:
+            record["early"] = run.selector.points
+
     arguments = problem, problem.lower, problem.upper, SIZE, EVALUATIONS, seed
-    result = hv.sms_emoa(*arguments, model=model_with(formula), budget=budget, archive=budget == "fast")
-    return {"f": result.f, "log": result.f[:0] if result.archive is None else result.archive.f}
+    record["f"] = hv.sms_emoa(*arguments, model=model_with(formula), budget=budget, callback=watch).f
+    return record
 
 
 def shares(name: str, sides: Sequence[Sequence[Floats]]) -> Floats:
