@@ -4329,8 +4329,9 @@ static size_t hvkernel_prove_least(hvkernel_least_search *search, size_t favouri
 
 /* Writes a likely lower bound for each point, and returns the last point with the least likely upper bound, which goes
  * into `bar`. Spared points count as infinite. A very unsure estimate bounds nothing from below, since a close
- * newcomer may have taken nearly all. */
-static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double width, double *likely, double *bar)
+ * newcomer may have taken nearly all. Nor does one with a variance beyond `sure` bound anything from above, since a few
+ * paths may miss a thin cell that holds nearly all. */
+static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double width, double sure, double *likely, double *bar)
 {
     hvkernel_set *set = search->set;
     const double *value = hvkernel_field(set, HVKERNEL_VALUE), *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
@@ -4341,7 +4342,8 @@ static size_t hvkernel_likely_bounds(const hvkernel_least_search *search, double
         likely[i] = HUGE_VAL;
         if (hvkernel_is_spared(search, i)) continue;
         const double factor = hvkernel_likely_factor(variance[i], width);
-        const double high = hvkernel_lesser(hvkernel_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hvkernel_field(set, HVKERNEL_UPPER)[i]);
+        const int unsure = hvkernel_unbounded(set, i) || variance[i] > sure;
+        const double high = hvkernel_lesser(unsure ? HUGE_VAL : value[i] * factor, hvkernel_field(set, HVKERNEL_UPPER)[i]);
         likely[i] = hvkernel_greater(variance[i] * (width * width) < 0.56 ? value[i] / factor : 0, lower[i] * retained[i]);
         if (high > *bar) continue;
         *bar = high;
@@ -4393,8 +4395,9 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
     unsigned char *mark = job->unused;
     double *likely = (double *)hvkernel_take(job, set->count * sizeof *likely), bar;
     double checks = cap / per_sample / 1200;
+    const double sure = checks >= 1 ? 0.01 : 1;
     while (!job->cancelled) {
-        const size_t best = hvkernel_likely_bounds(search, width, likely, &bar);
+        const size_t best = hvkernel_likely_bounds(search, width, sure, likely, &bar);
         if (--checks >= 0 && hvkernel_check_estimates(search, likely, bar, job)) continue;
         hvkernel_round round = {search, 0, {0}, {0}, {0}, {0}};
         size_t rivals = 0, affordable = 0;
@@ -6412,5 +6415,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
  *     1.0}}}}}
  * Model checksum: cdf18565c1493f43
- * File checksum: a286fd793b10f063
+ * File checksum: baf6b6f8cc7ace7b
  */

@@ -4088,9 +4088,10 @@ def _sample_contenders(search: _LeastSearch, unproven: bool) -> None:
     cap = 0.3 * search.left if for_proof else search.left
     reserved, width = search.left - cap, _likely_width(cap / per_sample)
     most, checks = max(_largest_pass(cap / per_sample), 6), cap / per_sample / 1200
+    sure = 0.01 if checks >= 1 else 1  # A few paths may miss a thin cell that holds nearly all.
     while True:
         factor, unbounded = _likely_factor(variance, width), _unbounded(tracked.estimates)
-        highs = np.where(unbounded, math.inf, value * factor)
+        highs = np.where(unbounded | (variance > sure), math.inf, value * factor)
         highs = np.minimum(highs, search.bounds[_UPPER]) + search.spared
         usable = variance * (width * width) < 0.56  # or else a close newcomer may have taken nearly all
         lows = np.maximum(np.where(usable, value / factor, 0.0), search.lower_bounds())
@@ -4807,7 +4808,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"5aa21bdfba489cfbeb628132c7971385-{np.__version__}"
+_NumPyEngine.identity = f"405048be3e8880ce1287df3d5f186112-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4864,4 +4865,4 @@ _NumPyEngine.identity = f"5aa21bdfba489cfbeb628132c7971385-{np.__version__}"
 #     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
 #     1.0}}}}}
 # Model checksum: cdf18565c1493f43
-# File checksum: 61dd0f546b06ce3d
+# File checksum: b0c8a6ff70687678

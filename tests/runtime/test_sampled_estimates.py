@@ -107,3 +107,26 @@ def test_fast_survives_saving(kernel):
     selector.push_many(FRONT[:60])
     resumed = hv.Selector.from_state(selector.state(), model=kernel)
     assert resumed.push_many(FRONT[60:]).tolist() == selector.push_many(FRONT[60:]).tolist()
+
+
+def test_estimates_keep_up_with_a_population_that_turns_over():
+    """Where objectives span many decades, bites are hard to judge and a few paths miss most of a volume."""
+    stream = draw_front("convex", 200, K, seed=8)
+    selectors = [hv.load(backend=name).Selector(50, K, 1.5) for name in ("c", "numpy")]
+    evicted = selectors[0].push_many(stream).tolist()
+    assert selectors[1].push_many(stream[:70]).tolist() == evicted[:70] and not selectors[1].exact
+    members, ratios = list(range(50)), []
+    for row in range(50, len(stream)):
+        members.append(row)
+        if row % 5 == 0:
+            exact = hv.contributions(stream[members], 1.5, budget=None).value
+            ratios.append(exact[members.index(evicted[row])] / exact.min())
+        members.remove(evicted[row])
+    assert np.mean(ratios) < 1.15
+
+
+@pytest.mark.parametrize("shape", ["concave", "inverted"])
+def test_the_formula_holds_with_more_objectives_than_in_training(shape):
+    points, kernel = draw_front(shape, 30, 32, seed=1), hv.load(backend="numpy")
+    first, long = (kernel.contributions(points, 1.5, budget=budget).value for budget in (0, 3e7))
+    assert np.abs(np.log(first / long)).mean() < 0.5

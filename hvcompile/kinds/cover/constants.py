@@ -61,6 +61,7 @@ SAMPLED_SHARE = 0.3  # of an eviction's automatic cap, or of one with a toleranc
 ROUND_POINTS = 4  # the most points that get a pass before the contenders are listed again
 SETTLED_VARIANCE = 1e-5  # an estimate with less relative variance is not sampled again
 SAMPLES_PER_CHECK = 1200  # a search checks one round of old estimates for every so many samples in its cap
+SURE_VARIANCE = 0.01  # in a search that can afford checks, a less sure estimate bounds nothing from above
 VAGUE = 0.56  # an estimate bounds nothing from below if its variance times the width squared is more
 WALL_BITE = 0.13  # a neighbour with a larger bite counts as a wall
 WALL_SCALE = 0.5  # what a point covers alone is taken to thin out over this share of each wall's distance

@@ -2,8 +2,9 @@
 
 /* Writes a likely lower bound for each point, and returns the last point with the least likely upper bound, which goes
  * into `bar`. Spared points count as infinite. A very unsure estimate bounds nothing from below, since a close
- * newcomer may have taken nearly all. */
-static size_t hv_likely_bounds(const hv_least_search *search, double width, double *likely, double *bar)
+ * newcomer may have taken nearly all. Nor does one with a variance beyond `sure` bound anything from above, since a few
+ * paths may miss a thin cell that holds nearly all. */
+static size_t hv_likely_bounds(const hv_least_search *search, double width, double sure, double *likely, double *bar)
 {
     hv_set *set = search->set;
     const double *value = hv_field(set, HV_VALUE), *variance = hv_field(set, HV_VARIANCE);
@@ -14,7 +15,8 @@ static size_t hv_likely_bounds(const hv_least_search *search, double width, doub
         likely[i] = HUGE_VAL;
         if (hv_is_spared(search, i)) continue;
         const double factor = hv_likely_factor(variance[i], width);
-        const double high = hv_lesser(hv_unbounded(set, i) ? HUGE_VAL : value[i] * factor, hv_field(set, HV_UPPER)[i]);
+        const int unsure = hv_unbounded(set, i) || variance[i] > sure;
+        const double high = hv_lesser(unsure ? HUGE_VAL : value[i] * factor, hv_field(set, HV_UPPER)[i]);
         likely[i] = hv_greater(variance[i] * (width * width) < {{ VAGUE }} ? value[i] / factor : 0, lower[i] * retained[i]);
         if (high > *bar) continue;
         *bar = high;
@@ -66,8 +68,9 @@ static void hv_sample_contenders(hv_least_search *search, hv_job *job)
     unsigned char *mark = job->unused;
     double *likely = (double *)hv_take(job, set->count * sizeof *likely), bar;
     double checks = cap / per_sample / {{ SAMPLES_PER_CHECK }};
+    const double sure = checks >= 1 ? {{ SURE_VARIANCE }} : 1;
     while (!job->cancelled) {
-        const size_t best = hv_likely_bounds(search, width, likely, &bar);
+        const size_t best = hv_likely_bounds(search, width, sure, likely, &bar);
         if (--checks >= 0 && hv_check_estimates(search, likely, bar, job)) continue;
         hv_round round = {search, 0, {0}, {0}, {0}, {0}};
         size_t rivals = 0, affordable = 0;
