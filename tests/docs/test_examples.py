@@ -30,11 +30,13 @@ def run_page(page, directory):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_page(page, tmp_path):
+def test_page(page, tmp_path, monkeypatch):
     if not (shutil.which("bash") and shutil.which("cc")):
         pytest.skip("the examples need bash and cc")
     if page.stem == "verify" or "import pygmo" in page.read_text(encoding="utf-8"):
         pytest.importorskip("pygmo")
+    if page.stem in ("training", "exact-search"):  # These build many kernels that are used once.
+        monkeypatch.setenv("HVCOMPILE_CFLAGS", "-O1")
     result = run_page(page, tmp_path)
     if result.returncode:
         pytest.fail(result.stderr, pytrace=False)

@@ -7,6 +7,12 @@ from hvcompile.features import feature_set
 from hvcompile.search import Dataset
 
 
+@pytest.fixture(autouse=True)
+def quick_compiles(monkeypatch):
+    """Training builds many kernels that are used once, and this halves their time."""
+    monkeypatch.setenv("HVCOMPILE_CFLAGS", "-O1")
+
+
 @pytest.fixture
 def table():
     """Makes a moments table of random features, labelled by a function of the named columns."""

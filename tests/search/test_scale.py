@@ -29,7 +29,7 @@ def test_datasets_do_not_depend_on_where_they_are_made(cli, elsewhere):
 def test_searches_and_pairs_do_not_depend_on_where_they_run(cli, table, elsewhere):
     for seed, name in enumerate("abc"):
         table(seed=seed).save(f"{name}.npz")
-    settings = "--seed 1 --searches 2 --population 20 --generations 13"
+    settings = "--seed 1 --searches 2 --population 20 --generations 13 --no-screen"
     cli(f"train a.npz b.npz c.npz --pairs {settings} -o here")
     cli(f"train a.npz b.npz c.npz --pairs {settings} -o there {elsewhere}")
     cli(f"train a.npz c.npz {settings} -o alone.json {elsewhere}")

@@ -26,7 +26,7 @@ LANGUAGE = {
     "g++": ["-std=c++11", "-x", "c++"],
     "clang++": ["-std=c++17", "-x", "c++"],
 }
-SANITISE = "-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+SANITISE = "-g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 THREADS = "-DHV_THREADS -pthread"
 #: The most stack that docs/c-api.md allows a call.
 STACK_BYTES = 96 * 1024
@@ -83,6 +83,7 @@ def test_build(build, run, model, objectives, compiler, flags):
     run(compiler, *LANGUAGE[compiler], *flags, "-c", "hv.c", cwd=folder)
 
     flags += [f"-DOBJECTIVES={objectives}"] * bool(objectives)
+    flags += ["-DPOINTS=200"] * ("-O0" in flags)  # Unoptimised code is ten times slower.
     flags += ["-DMOMENTS"] * (load_model(model).features == "moments")
     outputs = {}
     programs = ["answers", "errors"] + ["threads"] * threads
