@@ -109,12 +109,17 @@ def test_fast_survives_saving(kernel):
     assert resumed.push_many(FRONT[60:]).tolist() == selector.push_many(FRONT[60:]).tolist()
 
 
+def test_both_targets_check_and_confirm_the_same_estimates():
+    stream = draw_front("convex", 200, K, seed=7)[:75]
+    selectors = [hv.load(backend=name).Selector(50, K, 1.5) for name in ("c", "numpy")]
+    evicted, same = (selector.push_many(stream).tolist() for selector in selectors)
+    assert evicted == same and not selectors[0].exact
+
+
 def test_estimates_keep_up_with_a_population_that_turns_over():
     """Where objectives span many decades, bites are hard to judge and a few paths miss most of a volume."""
     stream = draw_front("convex", 200, K, seed=8)
-    selectors = [hv.load(backend=name).Selector(50, K, 1.5) for name in ("c", "numpy")]
-    evicted = selectors[0].push_many(stream).tolist()
-    assert selectors[1].push_many(stream[:70]).tolist() == evicted[:70] and not selectors[1].exact
+    evicted = hv.Selector(50, K, 1.5).push_many(stream).tolist()
     members, ratios = list(range(50)), []
     for row in range(50, len(stream)):
         members.append(row)
