@@ -106,7 +106,7 @@ def ladder(study: Study) -> None:
     with figure(PLOT, (9.0, 3.8)) as plot:
         for axes, (k, ways) in zip(plot.subplots(1, 2, sharey=True), WAYS.items(), strict=True):
             worse = [
-                shares(name, [[fronts[(name, k, seed, *way)]["f"] for seed in seeds] for way in ways]).min(
+                shares(name, [[fronts[(name, k, seed, *way)]["f"] for seed in seeds] for way in ways]).mean(
                     axis=1
                 )
                 for name in HELD_OUT

@@ -18,18 +18,20 @@ SCATTER, MORE = 0.03, 3
 
 
 def _worse_shares(study: Study, name: str, objectives: int, count: int) -> list[float]:
-    """One for each of STAGES."""
+    """One for each of STAGES, and then the first one's standard error."""
     seeds, budgets = range(FIRST_SEED, FIRST_SEED + count), ("auto", "fast")
     records = study.records(run, product([name], [objectives], seeds, ["evolved"], budgets))
     stages = [
         [[records[name, objectives, s, "evolved", b][stage] for s in seeds] for b in budgets]
         for stage in STAGES
     ]
-    return [float(shares(name, sides)[1].min()) for sides in stages]
+    ours = [shares(name, sides)[1] for sides in stages]
+    error = np.std(ours[0], ddof=1) * np.sqrt(2 / count)  # as if both sides scattered alike
+    return [*np.mean(ours, axis=1), error]
 
 
 def fast(study: Study) -> None:
-    table, marks = np.zeros((len(PROBLEMS), len(OBJECTIVES), len(STAGES))), set()
+    table, marks = np.zeros((len(PROBLEMS), len(OBJECTIVES), len(STAGES) + 1)), set()
     for (row, name), (column, k) in product(enumerate(PROBLEMS), enumerate(OBJECTIVES)):
         table[row, column] = _worse_shares(study, name, k, study.seeds)
         if abs(table[row, column, 0] - 1) > SCATTER:
@@ -43,7 +45,10 @@ def fast(study: Study) -> None:
     rows = [
         [
             name.upper() + " (trained on)" * (name not in HELD_OUT),
-            *(cell(pair) + "*" * ((row, column) in marks) for column, pair in enumerate(table[row])),
+            *(
+                cell(pair) + f", ± {pair[2]:.2f}*" * ((row, column) in marks)
+                for column, pair in enumerate(table[row])
+            ),
         ]
         for row, name in enumerate(PROBLEMS)
     ]

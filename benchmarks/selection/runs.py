@@ -41,17 +41,19 @@ def run(name: str, objectives: int, seed: int, formula: str, budget: Any) -> Rec
 
 
 def shares(name: str, sides: Sequence[Sequence[Floats]]) -> Floats:
-    """Each side's mean hypervolume over the first side's, at a near and at a far reference.
+    """By side and run, the hypervolume over the first side's mean, at the reference that is worse for a side.
 
-    Those are 1.1 and 2 times the true nadir. If a run of the first side stays outside the near one, the
-    median of that side's nadirs takes the true one's place.
+    The references are 1.1 and 2 times the true nadir. If a run of the first side stays outside the near
+    one, the median of that side's nadirs takes the true one's place.
     """
     nadir = get_problem(name, sides[0][0].shape[1]).nadir
     if not all((f < 1.1 * nadir).all(axis=1).any() for f in sides[0]):
         nadir = np.median([f.max(axis=0) for f in sides[0]], axis=0)
-
-    def mean(side: Sequence[Floats], ref: float) -> float:
-        return float(np.mean([hv.hypervolume(f / nadir, ref, budget=5e7).value for f in side]))
-
-    means = np.array([[mean(side, ref) for ref in (1.1, 2.0)] for side in sides])
-    return means / means[0]
+    volumes = np.array(
+        [
+            [[hv.hypervolume(f / nadir, ref, budget=5e7).value for f in side] for ref in (1.1, 2.0)]
+            for side in sides
+        ]
+    )
+    volumes /= volumes[0].mean(axis=1, keepdims=True)
+    return volumes[np.arange(len(sides)), volumes.mean(axis=2).argmin(axis=1)]
