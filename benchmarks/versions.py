@@ -45,4 +45,6 @@ class Interpreter:
         self._process.communicate()
 
 
-shared_interpreter = cache(Interpreter)
+@cache
+def shared_interpreter(python: str | Path) -> Interpreter:
+    return Interpreter(python)
