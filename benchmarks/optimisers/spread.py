@@ -22,7 +22,7 @@ from hvcompile.face.results import Floats
 from hvcompile.optimize import Problem, get_problem
 from hvcompile.optimize.problems import INVERTED, NAMES
 
-BUDGET = 1e6
+SIZE, EVALUATIONS, BUDGET = 100, 15_000, 1e6
 MORE = 4  # times the seeds, where the first show a loss: among so many cases, chance gives a few
 OBJECTIVES = (6, 8, 10, 15)
 SPHERES = ("dtlz2", "dtlz4", "wfg4", "wfg5", "wfg6", "wfg7", "wfg8", "wfg9")
@@ -65,12 +65,12 @@ def _change(ours: list[float], theirs: list[float]) -> tuple[str, bool]:
     return f"**{text}**" if lost else text, bool(lost)
 
 
-def spread(study: Study, size: int = 100, evaluations: int = 15_000) -> None:
+def spread(study: Study) -> None:
     versions = [final_front, *([_by_baseline(study.baseline)] if study.baseline else [])]
     labels, seeds = ["", ", baseline"][: len(versions)], max(2, study.seeds)
 
     def fronts(name: str, k: int, host: str, count: int) -> list[list[Floats]]:
-        tasks = [(name, k, host, size, evaluations, seed) for seed in range(1, count + 1)]
+        tasks = [(name, k, host, SIZE, EVALUATIONS, seed) for seed in range(1, count + 1)]
         return [[record["f"] for record in study.records(each, tasks).values()] for each in versions]
 
     for host, names in PROBLEMS.items():

@@ -89,9 +89,9 @@ def percent(error: float) -> str:
 def accuracy(work: Path) -> None:
     kernels, ratios = rivals(work), []
     header(["k × n", "Budget", *kernels, "Midpoint / default"])
+    fronts = {size: list(cases(work, *size)) for size in SIZES}
     for (k, n), budget in product(SIZES, BUDGETS):
-        fronts = list(cases(work, k, n))
-        errors = np.array([measure(kernel, fronts, budget)[0] for kernel in kernels.values()])
+        errors = np.array([measure(kernel, fronts[k, n], budget)[0] for kernel in kernels.values()])
         if errors[0] > 1e-6:  # else the results are exact, or nearly
             line([f"{k} × {n}", f"{budget:.0e}", *map(percent, errors), f"{errors[0] / errors[-1]:.1f}"])
             ratios.append(errors / errors[-1])
