@@ -900,24 +900,30 @@ static inline double hvkernel_uncovered_model(const double *f)
 {
     const double log_points = f[1];
     const double log_outer = f[2];
-    const double log_inner = f[3];
-    const double log_walls = f[4];
-    const double log_nearest = f[5];
-    const double openness = f[6];
-    const double log_bites = f[7];
-    const double bite = f[8];
-    const double log_unbitten = f[9];
-    const double log_axis_unbitten = f[10];
-    const double t0 = log_nearest * log_walls;
-    double y = -0.13364245745119696;
-    y += 3.336006442567657 * (bite + log_axis_unbitten);
-    y += 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten);
-    y += 0.8058754440589094 * (log_axis_unbitten * log_bites);
-    y -= 0.0531410569654007 * (t0 * (log_bites - log_axis_unbitten));
-    y -= 0.06328174942792981 * (log_axis_unbitten * (log_inner * log_outer));
-    y += 0.6467959344805145 * (log_nearest - openness);
-    y -= 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * (log_bites * log_outer));
-    y += 0.09748154838942662 * (log_outer * log_unbitten - t0 - hvkernel_op_min(log_points - log_unbitten, -1.3281 - log_inner));
+    const double log_missed = f[3];
+    const double taken = f[4];
+    const double taken_squares = f[5];
+    const double escape = f[6];
+    const double pairs = f[7];
+    const double shared = f[8];
+    const double log_rest = f[9];
+    const double typical = f[10];
+    const double best = f[11];
+    double y = 0.005124887700751479;
+    y -= 0.11841879105497373 * ((log_outer + log_rest) * (log_rest - taken));
+    y -= 2.5023545857601124 * (best * (log_rest + 0.8573));
+    y += 10.018810050034633 * (best * best);
+    y -= 0.057808602320462074 * (escape * taken);
+    y += 0.040290016741327275 * (log_rest * log_rest * shared);
+    y += 0.38910331114601676 * (log_rest * (log_outer * pairs));
+    y -= 0.08337141836125964 * (log_rest * (pairs * pairs));
+    y -= 0.16239582692226687 * (log_rest * taken_squares * shared);
+    y -= 0.07315581685737707 * (log_rest * (log_outer - log_points));
+    y += 0.5643963931457628 * ((best - log_rest) * (log_outer - taken_squares));
+    y -= 8.233429449801617 * (log_rest * typical);
+    y -= 0.38303729408301207 * (log_missed * pairs * typical);
+    y += 4.103547718831192 * (best * shared * typical);
+    y += 0.735806032869566 * (log_missed - log_rest);
     return y;
 }
 
@@ -926,14 +932,16 @@ typedef struct hvkernel_uncovered_stats {
     double count; /* points in the cell */
     double objectives; /* number of objectives */
     double outer; /* share of the cell that the point which covers most leaves: an upper bound */
-    double inner; /* share of the cell in a box that no point enters: a lower bound */
+    double missed; /* product of 1 - chance over the points taken */
+    double chances; /* sum of their chances */
+    double chance_squares; /* sum of their squares */
+    double escapes; /* sum, over those points and the axes, of the chance of an escape, given a miss */
+    double escape_pairs; /* sum of the products of one point's escapes by two different axes */
+    double shared_escapes; /* sum over the axes of the square of all escapes by that axis */
+    double rest; /* sum of the other points' chances after that */
+    double rest_squares; /* sum of their squares */
+    double next_chance; /* best of those chances */
     double walls; /* product of the walls */
-    double nearest_wall; /* least wall */
-    double wall_sum; /* sum of the walls */
-    double bites; /* sum of the bites */
-    double largest_bite; /* largest bite */
-    double unbitten; /* product of 1 - bite over the points */
-    double axis_unbitten; /* the same over the largest bite on each axis */
     double rays; /* unbiased estimate of the uncovered share, from eight rays */
 } hvkernel_uncovered_stats;
 
@@ -942,19 +950,20 @@ static inline void hvkernel_uncovered_features(const hvkernel_uncovered_stats *s
 {
     out[1] = log(hvkernel_op_max(s->count, 1e-300)); /* log_points */
     out[2] = log(hvkernel_op_max(s->outer, 1e-300)); /* log_outer */
-    out[3] = log(hvkernel_op_max(s->inner, 1e-300)); /* log_inner */
-    out[4] = log(hvkernel_op_max(s->walls, 1e-300)); /* log_walls */
-    out[5] = log(hvkernel_op_max(s->nearest_wall, 1e-300)); /* log_nearest */
-    out[6] = s->wall_sum / s->objectives; /* openness */
-    out[7] = log(hvkernel_op_max(s->bites, 1e-300)); /* log_bites */
-    out[8] = s->largest_bite; /* bite */
-    out[9] = log(hvkernel_op_max(s->unbitten, 1e-300)); /* log_unbitten */
-    out[10] = log(hvkernel_op_max(s->axis_unbitten, 1e-300)); /* log_axis_unbitten */
+    out[3] = log(hvkernel_op_max(s->missed, 1e-300)); /* log_missed */
+    out[4] = s->chances; /* taken */
+    out[5] = s->chance_squares; /* taken_squares */
+    out[6] = s->escapes; /* escape */
+    out[7] = s->escape_pairs; /* pairs */
+    out[8] = s->shared_escapes; /* shared */
+    out[9] = log(s->rest + 1.0); /* log_rest */
+    out[10] = s->rest_squares / hvkernel_op_max(s->rest, 1e-300); /* typical */
+    out[11] = s->next_chance; /* best */
 }
 
 static inline double hvkernel_uncovered_formula(const hvkernel_uncovered_stats *s)
 {
-    double f[12] = {0};
+    double f[14] = {0};
     hvkernel_uncovered_features(s, f);
     return hvkernel_uncovered_model(f);
 }
@@ -1124,7 +1133,8 @@ static double hvkernel_cap(const hvkernel_job *job, size_t n, size_t unknown)
     if (job->budget > 0) return job->budget;
     if (hvkernel_cheap(job, n, k) && (!fast || k <= 5)) return HUGE_VAL;
     if (!job->selecting) return fast ? 10000000.0 : 4000000000.0;
-    return (fast ? 450000.0 : 20000000.0) * (1 + (double)unknown / 100);
+    const double caps = 1 + (double)unknown / 100;
+    return fast ? 450000.0 * caps : 12000000.0 * caps + (job->unproven ? 0 : 20000000.0);
 }
 
 /* With no cap and few objectives, going straight to the exact result is the fastest way to any tolerance. */
@@ -1169,19 +1179,19 @@ HVKERNEL_INLINE double hvkernel_retry_threshold(double threshold)
 /* The formula's relative variance on a cell that it puts exp(gap) times below the upper bound. */
 HVKERNEL_INLINE double hvkernel_formula_variance(double gap)
 {
-    return (0.1 + 0.2 * gap) * (0.1 + 0.2 * gap);
+    return 0.028 * gap * gap;
 }
 
-/* The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`. */
+/* The relative variance of a sampled pass, from the sum of its leaves' variances. */
 HVKERNEL_INLINE double hvkernel_pass_variance(double noise, double samples)
 {
-    return hvkernel_op_min(0.15 * noise + 0.1 / (samples * samples), 0.85);
+    return hvkernel_op_min(noise * (0.4 + 0.15 * sqrt(sqrt(samples))) + 0.01 / (samples * samples), 0.85);
 }
 
-/* How many samples about halve the error of an estimate with this relative variance. */
-HVKERNEL_INLINE double hvkernel_samples_wanted(double variance)
+/* The samples for a pass that is a good deal surer than an estimate with this relative variance. */
+HVKERNEL_INLINE double hvkernel_samples_wanted(double variance, double difficulty)
 {
-    return 5.0 + 8.0 / sqrt(variance * sqrt(variance));
+    return hvkernel_op_max(3.0 * sqrt(difficulty / variance), 12.0);
 }
 
 /* The most samples for one pass of a search that can afford so many in all. Later passes add to it. */
@@ -1217,7 +1227,7 @@ HVKERNEL_INLINE double hvkernel_share_taken(double bite)
 /* The relative variance after a neighbour with this bite has come or gone. */
 HVKERNEL_INLINE double hvkernel_drifted_variance(double variance, double bite)
 {
-    return hvkernel_op_min(variance + bite * (0.01 + bite), 1.0);
+    return hvkernel_op_min(variance + bite * (0.03 + bite), 1.0);
 }
 
 /* How likely it is that newcomers have brought a contribution below `bar` unnoticed, as a rank only. */
@@ -1355,6 +1365,16 @@ HVKERNEL_INLINE size_t hvkernel_clip(hvkernel_block from, const double *lo, cons
     return count;
 }
 
+/* Writes the sides of the clipped points' boxes, by column. */
+HVKERNEL_INLINE void hvkernel_write_sides(hvkernel_block points, const double *hi, double *sides, size_t k)
+{
+    for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
+        HVKERNEL_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            hvkernel_vstore(sides + j * points.stride + i, hvkernel_vsub(hvkernel_vsplat(hi[j]), hvkernel_column(points, j, i)));
+    }
+}
+
 /* The volume of a box at lo that none of the clipped points enters. Each cuts it off on the axis on which it is
  * farthest away, relative to the cell. */
 HVKERNEL_INLINE double hvkernel_inner_volume(hvkernel_block points, const double *lo, const double *hi, size_t k)
@@ -1383,6 +1403,15 @@ HVKERNEL_INLINE double hvkernel_inner_volume(hvkernel_block points, const double
     return volume;
 }
 
+/* The first place at which the values reach their `greatest`. */
+HVKERNEL_INLINE size_t hvkernel_place_of(const double *values, double greatest)
+{
+    for (size_t i = 0;; i += HVKERNEL_LANES) {
+        const unsigned bits = hvkernel_vbits(hvkernel_vat_most(hvkernel_vsplat(greatest), hvkernel_vload(values + i)));
+        if (bits) return i + hvkernel_low_bit(bits);
+    }
+}
+
 /* The first of the clipped points that cover most. Writes what each covers. */
 HVKERNEL_INLINE size_t hvkernel_find_pivot(hvkernel_block points, const double *hi, double *volumes, size_t k)
 {
@@ -1394,11 +1423,7 @@ HVKERNEL_INLINE size_t hvkernel_find_pivot(hvkernel_block points, const double *
         hvkernel_vstore(volumes + i, volume);
         most = hvkernel_vmax(most, volume);
     }
-    most = hvkernel_vsplat(hvkernel_vmost(most));
-    for (size_t i = 0;; i += HVKERNEL_LANES) {
-        const unsigned bits = hvkernel_vbits(hvkernel_vat_most(most, hvkernel_vload(volumes + i)));
-        if (bits) return i + hvkernel_low_bit(bits);
-    }
+    return hvkernel_place_of(volumes, hvkernel_vmost(most));
 }
 
 /* Counts the points that pass the pivot on each axis. Lists the axes on which some do, fewest first, and returns their
@@ -2207,7 +2232,7 @@ HVKERNEL_INLINE hvkernel_vec hvkernel_cone(const double *sides, size_t stride, c
 
 /* An estimate of what the other points add to the pivot. Rays aim at their boxes in proportion to c (Karp and Luby
  * 1983) and, the more those overlap, at the hull; each counts by how likely it was (Veach and Guibas 1995).
- * `columns` are the points' own, and are overwritten. */
+ * `columns` are the points' own, and are overwritten as by hvkernel_write_sides(). */
 HVKERNEL_INLINE double hvkernel_cast_rays(hvkernel_block points, double *columns, const double *hi, const double *pivot,
                               const double *hull, const double *extra, const hvkernel_stats *s, uint64_t seed, size_t k)
 {
@@ -2219,11 +2244,7 @@ HVKERNEL_INLINE double hvkernel_cast_rays(hvkernel_block points, double *columns
         pivot_sides[j] = hi[j] - pivot[j];
         hull_sides[j] = hi[j] - hull[j];
     }
-    for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
-        HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++)
-            hvkernel_vstore(columns + j * points.stride + i, hvkernel_vsub(hvkernel_vsplat(hi[j]), hvkernel_column(points, j, i)));
-    }
+    hvkernel_write_sides(points, hi, columns, k);
     const hvkernel_vec zero = hvkernel_vsplat(0);
     hvkernel_vec shares = zero, per_length[HVKERNEL_AXES];
     for (size_t ray = 0; ray < HVKERNEL_RAYS; ray += HVKERNEL_LANES) {
@@ -2864,10 +2885,10 @@ static hvkernel_tally hvkernel_answer(const hvkernel_question *q, double cap, do
  * Scale the cell to the unit cube, so that its points are at u. Each point faces the axis on which its u is largest,
  * and an axis's wall is the least sum of u among the points that face it, and at most 1. */
 
-/* Fills in the statistics of the walls, and writes to `per_wall` the inverse of the distance over which the uncovered
- * part thins out on each axis. Returns the volume of a box at lo that no point enters. */
+/* Writes the walls' product, and to `per_wall` the inverse of the distance over which the uncovered part thins out on
+ * each axis. Returns the volume of a box at lo that no point enters. */
 HVKERNEL_OUTLINE double hvkernel_find_walls(hvkernel_block points, const double *lo, const double *hi, double *per_wall,
-                                hvkernel_uncovered_stats *s, size_t objectives)
+                                double *product, size_t objectives)
 {
     const size_t k = hvkernel_axes(objectives);
     hvkernel_vec wall[HVKERNEL_AXES], inner[HVKERNEL_AXES];
@@ -2893,77 +2914,101 @@ HVKERNEL_OUTLINE double hvkernel_find_walls(hvkernel_block points, const double 
             inner[j] = hvkernel_vchoose(faces, hvkernel_vmin(inner[j], largest), inner[j]);
         }
     }
-    s->inner = s->walls = s->nearest_wall = 1;
-    s->wall_sum = 0;
+    *product = 1;
     HVKERNEL_EACH_AXIS
     for (size_t j = 0; j < k; j++) {
         const double distance = hvkernel_vleast(wall[j]), side = hvkernel_vleast(inner[j]);
-        s->inner *= side;
-        s->walls *= distance;
-        s->nearest_wall = hvkernel_lesser(s->nearest_wall, distance);
-        s->wall_sum += distance;
+        *product *= distance;
         per_wall[j] = 1 / hvkernel_greater(0.5 * distance * (hi[j] - lo[j]), DBL_MIN);
         volume *= side * (hi[j] - lo[j]);
     }
     return volume;
 }
 
-/* Fills in the statistics of the bites. A point's bite is the share that it would cover of a region which thins out
- * towards the walls. `volumes` holds what each point covers of the cell. */
-HVKERNEL_INLINE void hvkernel_measure_bites(hvkernel_block points, const double *lo, const double *volumes, double cell,
-                                const double *per_wall, hvkernel_uncovered_stats *s, size_t k)
+/* ---- Neighbour features: each point's chance of covering a location that nearer points have missed ----
+ *
+ * A random location in the cell is taken to have independent coordinates. A point's chance of covering it is then the
+ * product over the axes of its chances of lying beyond the point. The point with the best chance is taken to miss, which
+ * moves the location's distribution on each axis, and so on a few times (assumed-density filtering, Minka 2001). The
+ * location *escapes* a point by an axis if that is the only one on which it does not lie beyond it. */
+
+/* Fills in the statistics of the chances. `sides` has a column for each axis with the points' distances from hi, and
+ * then one with their volumes. They are overwritten, each distance by the cell's side times the chance on that axis. */
+HVKERNEL_INLINE void hvkernel_measure_chances(double *sides, size_t stride, size_t count, const double *lo, const double *hi,
+                                  hvkernel_uncovered_stats *s, size_t k)
 {
-    const hvkernel_vec zero = hvkernel_vsplat(0), one = hvkernel_vsplat(1);
-    hvkernel_vec largest[HVKERNEL_AXES], sum = zero, left = one;
-    HVKERNEL_EACH_AXIS
-    for (size_t j = 0; j < k; j++) largest[j] = zero;
-    for (size_t i = 0; i < points.count; i += HVKERNEL_LANES) {
-        hvkernel_vec beyond[HVKERNEL_AXES], farthest = zero, thinning = hvkernel_vsplat(hvkernel_greater(cell, DBL_MIN));
+    const hvkernel_vec zero = hvkernel_vsplat(0);
+    const double per_cell = 1 / hvkernel_greater(hvkernel_volume(lo, hi, k), DBL_MIN);
+    double *volumes = sides + k * stride, whole[HVKERNEL_AXES + HVKERNEL_LANES] = {0};
+    double own[HVKERNEL_AXES + HVKERNEL_LANES] = {0}, others[HVKERNEL_AXES + HVKERNEL_LANES], by_axis[HVKERNEL_AXES] = {0};
+    hvkernel_vec most = zero, sum = zero, squares = zero;
+    for (size_t i = 0; i < count; i += HVKERNEL_LANES) most = hvkernel_vmax(most, hvkernel_vload(volumes + i));
+    for (size_t j = 0; j < k; j++) whole[j] = hi[j] - lo[j];
+    s->missed = s->outer;
+    for (int taken = 0; taken < 6; taken++) {
+        const double best = hvkernel_vmost(most), chance = best * per_cell;
+        const double miss = hvkernel_greater(1 - chance, 1e-12), per_miss = 1 / miss;
+        const size_t row = hvkernel_place_of(volumes, best);
+        double escapes = 0, escape_squares = 0;
         HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++) {
-            beyond[j] = hvkernel_vmul(hvkernel_vsub(hvkernel_column(points, j, i), hvkernel_vsplat(lo[j])), hvkernel_vsplat(per_wall[j]));
-            farthest = hvkernel_vmax(farthest, beyond[j]);
-            thinning = hvkernel_vmul(thinning, hvkernel_vadd(one, beyond[j]));
+        for (size_t j = 0; j < k; j++) own[j] = sides[j * stride + row];
+        for (size_t j = 0; j < k; j += HVKERNEL_LANES) { /* the point's chance on all the other axes */
+            const hvkernel_vec all = hvkernel_vmul(hvkernel_vsplat(chance), hvkernel_vload(whole + j));
+            hvkernel_vstore(others + j, hvkernel_vmin(hvkernel_vdiv(all, hvkernel_vmax(hvkernel_vload(own + j), hvkernel_vsplat(DBL_MIN))), hvkernel_vsplat(1)));
         }
-        const hvkernel_vec bite = hvkernel_vdiv(hvkernel_vload(volumes + i), thinning);
-        sum = hvkernel_vadd(sum, bite);
-        left = hvkernel_vmul(left, hvkernel_vsub(one, bite));
-        HVKERNEL_EACH_AXIS
-        for (size_t j = 0; j < k; j++)
-            largest[j] = hvkernel_vmax(largest[j], hvkernel_vchoose(hvkernel_vat_most(farthest, beyond[j]), bite, zero));
+        sides[row] = 0;
+        most = zero;
+        for (size_t i = 0; i < count; i += HVKERNEL_LANES) {
+            hvkernel_vec volume = hvkernel_vsplat(1);
+            HVKERNEL_EACH_AXIS
+            for (size_t j = 0; j < k; j++) {
+                const hvkernel_vec before = hvkernel_vload(sides + j * stride + i), both = hvkernel_vmin(before, hvkernel_vsplat(own[j]));
+                const hvkernel_vec after = hvkernel_vmul(hvkernel_vsub(before, hvkernel_vmul(both, hvkernel_vsplat(others[j]))), hvkernel_vsplat(per_miss));
+                hvkernel_vstore(sides + j * stride + i, after);
+                volume = hvkernel_vmul(volume, after);
+            }
+            hvkernel_vstore(volumes + i, volume);
+            most = hvkernel_vmax(most, volume);
+        }
+        for (size_t j = 0; j < k; j++) {
+            const double escape = (others[j] - chance) * per_miss;
+            by_axis[j] += escape;
+            escapes += escape;
+            escape_squares += escape * escape;
+        }
+        s->missed *= taken > 0 ? miss : 1;
+        s->chances += chance;
+        s->chance_squares += chance * chance;
+        s->escapes += escapes;
+        s->escape_pairs += escapes * escapes - escape_squares;
     }
-    double lanes[HVKERNEL_LANES];
-    hvkernel_vstore(lanes, left);
-    s->bites = hvkernel_vsum(sum);
-    s->largest_bite = 0;
-    s->unbitten = s->axis_unbitten = 1;
-    for (size_t lane = 0; lane < HVKERNEL_LANES; lane++) s->unbitten *= lanes[lane];
-    HVKERNEL_EACH_AXIS
-    for (size_t j = 0; j < k; j++) {
-        const double bite = hvkernel_vmost(largest[j]);
-        s->largest_bite = hvkernel_greater(s->largest_bite, bite);
-        s->axis_unbitten *= 1 - bite;
+    for (size_t i = 0; i < count; i += HVKERNEL_LANES) {
+        const hvkernel_vec chance = hvkernel_vmul(hvkernel_vload(volumes + i), hvkernel_vsplat(per_cell));
+        sum = hvkernel_vadd(sum, chance);
+        squares = hvkernel_vadd(squares, hvkernel_vmul(chance, chance));
     }
+    s->rest = hvkernel_vsum(sum);
+    s->rest_squares = hvkernel_vsum(squares);
+    s->next_chance = hvkernel_vmost(most) * per_cell;
+    for (size_t j = 0; j < k; j++) s->shared_escapes += by_axis[j] * by_axis[j];
 }
 
-/* The model's estimate of what the points leave of the open cell, kept between the volume of the inner box, which it
- * writes, and the share `outer` that the pivot leaves. The walker's copy of the points may be overwritten. */
-HVKERNEL_OUTLINE double hvkernel_estimate_uncovered(hvkernel_walker *w, hvkernel_block points, const double *corners, double outer,
-                                        uint64_t seed, double *inner)
+/* The model's estimate of what the points leave of the open cell, which is at most the share `outer` that the pivot
+ * leaves. The walker's copy of the points is overwritten. */
+HVKERNEL_OUTLINE double hvkernel_estimate_uncovered(hvkernel_walker *w, hvkernel_block points, const double *corners, double outer, uint64_t seed)
 {
     const size_t k = hvkernel_axes(w->job->k);
     const double *lo = corners, *hi = corners + k, cell = hvkernel_volume(lo, hi, k);
-    double per_wall[HVKERNEL_AXES];
     hvkernel_uncovered_stats s;
     memset(&s, 0, sizeof s);
     s.count = (double)points.count;
     s.objectives = (double)k;
     s.outer = outer;
-    *inner = hvkernel_find_walls(points, lo, hi, per_wall, &s, k);
-    hvkernel_measure_bites(points, lo, w->clipped + k * w->stride, cell, per_wall, &s, k);
     (void)seed; /* this formula asks for no rays */
-    const double estimate = cell * hvkernel_lesser(outer, exp(hvkernel_uncovered_formula(&s)));
-    return hvkernel_greater(estimate, *inner); /* which is also the answer to a NaN */
+    hvkernel_write_sides(points, hi, w->clipped, k);
+    hvkernel_measure_chances(w->clipped, w->stride, points.count, lo, hi, &s, k);
+    const double share = exp(hvkernel_uncovered_formula(&s));
+    return cell * (share < outer ? share : outer); /* the latter is also the answer to a NaN */
 }
 
 /* ---- A sampled pass: an estimate of what the points leave of a box, from a few paths down the tree of its cells ----
@@ -2973,7 +3018,8 @@ HVKERNEL_OUTLINE double hvkernel_estimate_uncovered(hvkernel_walker *w, hvkernel
  * stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum is right on average,
  * and with enough samples every cell is opened and it is exact.
  *
- * A small pass does not follow its paths to their ends. The model estimates each cell that has about one sample. */
+ * Paths are not followed to their ends. The model estimates each cell that has only a few samples. If by that estimate
+ * the cell holds enough of the expected result to deserve more, it gets them and is split after all. */
 
 typedef struct hvkernel_sampled {
     hvkernel_estimate estimate;
@@ -2987,11 +3033,12 @@ typedef struct hvkernel_quota {
     double dealt;  /* the quotas of the children so far */
     double offset; /* where the first mark lies, from 0 to 1 */
     double weight; /* how many cells this one stands for */
+    double raise;  /* the factor by which estimates may still raise quotas on this path */
 } hvkernel_quota;
 
 typedef struct hvkernel_sampler {
     hvkernel_walker *walker;
-    double stop_quota;
+    double density; /* the samples that a unit of volume deserves */
     hvkernel_tally tally; /* `value` adds up the weighted leaves, `low` their lower bounds and `noise` their variances */
     hvkernel_sampled *out;
 } hvkernel_sampler;
@@ -3022,7 +3069,7 @@ HVKERNEL_INLINE void hvkernel_share_samples(const hvkernel_frame *frame, const d
         rest *= 1 - below[j];
     }
     for (size_t place = 0; place < k; place += HVKERNEL_LANES) {
-        const hvkernel_vec each = hvkernel_vdiv(hvkernel_vload(likely + place), hvkernel_vsqrt(hvkernel_vadd(hvkernel_vload(crowd + place), hvkernel_vsplat(0.5))));
+        const hvkernel_vec each = hvkernel_vdiv(hvkernel_vload(likely + place), hvkernel_vadd(hvkernel_vload(crowd + place), hvkernel_vsplat(0.5)));
         hvkernel_vstore(likely + place, each);
         hvkernel_vstore(roots + place, hvkernel_vsqrt(hvkernel_vsqrt(each)));
     }
@@ -3051,7 +3098,7 @@ HVKERNEL_OUTLINE int hvkernel_sample_cell(hvkernel_sampler *s, hvkernel_frame *f
     const hvkernel_block points = {w->clipped, w->stride, hvkernel_clip(frame->points, lo, hi, w->clipped, w->stride, k), SIZE_MAX};
     const double volume = hvkernel_volume(lo, hi, k);
     if (frame->depth == 0) {
-        hvkernel_uncovered_stats unused;
+        double unused;
         s->out->estimate.lower = hvkernel_find_walls(points, lo, hi, s->out->per_wall, &unused, k);
     }
     if (points.count <= HVKERNEL_CLOSED) {
@@ -3072,14 +3119,20 @@ HVKERNEL_OUTLINE int hvkernel_sample_cell(hvkernel_sampler *s, hvkernel_frame *f
         rest *= 1 - below[j];
     }
     if (frame->depth == 0) s->out->estimate.upper = volume * share;
-    if ((samples < s->stop_quota && points.count > HVKERNEL_CLOSED) || frame->depth == HVKERNEL_MOST_SAMPLED_DEPTH) {
-        double inner;
-        const double value = hvkernel_estimate_uncovered(w, points, corners, share, frame->seed, &inner);
-        const double gap = log(hvkernel_greater(volume * share, DBL_MIN) / hvkernel_greater(value, DBL_MIN));
-        hvkernel_add_leaf(&s->tally, quota->weight, value, inner, hvkernel_formula_variance(gap));
-        hvkernel_charge(w, &s->tally, k * (points.count + HVKERNEL_CELL_WORK));
-        s->tally.stopped++;
-        return 0;
+    const int deepest = frame->depth == HVKERNEL_MOST_SAMPLED_DEPTH;
+    if ((samples < 5 && points.count > HVKERNEL_CLOSED) || deepest) {
+        const double value = hvkernel_estimate_uncovered(w, points, corners, share, frame->seed);
+        const double deserved = hvkernel_lesser(quota->weight * value * s->density, samples * quota->raise);
+        hvkernel_charge(w, &s->tally, 2 * k * (points.count + HVKERNEL_CELL_WORK));
+        if (deserved < 5 || deepest) {
+            const double gap = log(hvkernel_greater(volume * share, DBL_MIN) / hvkernel_greater(value, DBL_MIN));
+            hvkernel_add_leaf(&s->tally, quota->weight, value, 0, hvkernel_formula_variance(gap));
+            s->tally.stopped++;
+            return 0;
+        }
+        quota->raise *= samples / deserved;
+        samples = deserved;
+        hvkernel_clip(frame->points, lo, hi, w->clipped, w->stride, k);
     }
     double start[HVKERNEL_AXES];
     int32_t passing[HVKERNEL_AXES];
@@ -3122,18 +3175,19 @@ HVKERNEL_INLINE double hvkernel_next_sampled_child(hvkernel_sampler *s, hvkernel
         frame[1].depth++;
         quota[1].offset = mark / chance;
         quota[1].weight = quota->weight / chance;
+        quota[1].raise = quota->raise;
         return samples / chance;
     }
     return 0;
 }
 
-/* Passes with different `draw` numbers have different marks. Writes the box's upper corner, after shrinking, to the
- * walker's `root_hi`. The bounds hold whatever the model says. */
-HVKERNEL_OUTLINE void hvkernel_sample(const hvkernel_question *q, double samples, uint32_t draw, hvkernel_sampled *out)
+/* `expected` is an earlier estimate, or infinite. Passes with different `draw` numbers have different marks. Writes the
+ * box's upper corner, after shrinking, to the walker's `root_hi`. The bounds hold whatever the model says. */
+HVKERNEL_OUTLINE void hvkernel_sample(const hvkernel_question *q, double samples, double expected, uint32_t draw, hvkernel_sampled *out)
 {
     hvkernel_walker *w = q->walker;
     const size_t k = hvkernel_axes(w->job->k);
-    hvkernel_sampler s = {w, samples <= 48 ? 1.7 : 0, hvkernel_no_tally(), out};
+    hvkernel_sampler s = {w, samples / hvkernel_greater(expected, 1e-290), hvkernel_no_tally(), out};
     hvkernel_quota quotas[HVKERNEL_MOST_SAMPLED_DEPTH + 1], *quota = quotas;
     hvkernel_frame *frame = w->frames;
     double *corners = w->corners, outer[HVKERNEL_AXES];
@@ -3144,6 +3198,7 @@ HVKERNEL_OUTLINE void hvkernel_sample(const hvkernel_question *q, double samples
     frame->count = (uint32_t)q->box.among;
     quota->offset = (hvkernel_scatter(draw) + 0.5) / 4294967296.0;
     quota->weight = 1;
+    quota->raise = 32;
     memcpy(corners, q->box.lo, k * sizeof *corners);
     memcpy(outer, q->box.hi, k * sizeof *outer);
     int split = hvkernel_sample_cell(&s, frame, corners, outer, samples, quota);
@@ -3222,7 +3277,7 @@ static void hvkernel_sample_first(void *context, size_t worker, size_t i)
     hvkernel_sampled found;
     if (!hvkernel_in_stage(b, i)) return;
     found.estimate = hvkernel_exactly(0);
-    if (b->pose(b->context, worker, i, &q)) hvkernel_sample(&q, 6, (uint32_t)i, &found);
+    if (b->pose(b->context, worker, i, &q)) hvkernel_sample(&q, 12, HUGE_VAL, (uint32_t)i, &found);
     hvkernel_record(b, i, found.estimate);
 }
 
@@ -3265,8 +3320,8 @@ static void hvkernel_refine_in_batch(void *context, size_t worker, size_t i)
         if (!e.exact) e.value = hvkernel_clamp(b->value[i], e.lower, e.upper);
     }
     const double samples = hvkernel_samples_within(left / per_sample);
-    if (!e.exact && samples > 6) {
-        hvkernel_sample(&q, samples, (uint32_t)i, &found);
+    if (!e.exact && samples > 12) {
+        hvkernel_sample(&q, samples, e.value, (uint32_t)i, &found);
         e = hvkernel_tightened(found.estimate, e.lower, e.upper);
     }
     const double slack = tolerance * e.lower * (1 - hvkernel_tie); /* a value this near both bounds is proven good enough */
@@ -3298,7 +3353,7 @@ static void hvkernel_share_budget(hvkernel_batch *b, size_t m, size_t n, double 
         }
     }
     b->cap = left / hvkernel_greater(hvkernel_start_stage(b, m, 0, all), 1);
-    if (b->cap > 6 * hvkernel_sample_work((double)n, (double)k)) hvkernel_run_tasks(job, m, likely, hvkernel_refine_in_batch, b);
+    if (b->cap > 12 * hvkernel_sample_work((double)n, (double)k)) hvkernel_run_tasks(job, m, likely, hvkernel_refine_in_batch, b);
 }
 
 /* ---- The few points of a large set that reach into one point's box, found in a k-d tree ---- */
@@ -3748,9 +3803,10 @@ struct hvkernel_set {
 #define HVKERNEL_VARIANCE 6
 #define HVKERNEL_OUTGROWN 7 /* 1 if a close neighbour has gone since the estimate was made */
 #define HVKERNEL_EXPOSURE 8 /* the sum of the square roots of the newcomers' bites since the last pass */
-#define HVKERNEL_FORMER_VALUE 9 /* the estimate before the newest point came; the variance is infinite after a pass since then */
-#define HVKERNEL_FORMER_VARIANCE 10
-#define HVKERNEL_PER_WALL 11 /* k columns, as hvkernel_find_walls() gives them */
+#define HVKERNEL_DIFFICULTY 9 /* the last pass's variance times its samples squared, which varies little with their number */
+#define HVKERNEL_FORMER_VALUE 10 /* the estimate before the newest point came; the variance is infinite after a pass since then */
+#define HVKERNEL_FORMER_VARIANCE 11
+#define HVKERNEL_PER_WALL 12 /* k columns, as hvkernel_find_walls() gives them */
 
 HVKERNEL_INLINE size_t hvkernel_count_fields(int estimating, size_t k) { return estimating ? HVKERNEL_PER_WALL + k : (size_t)HVKERNEL_VALUE; }
 
@@ -3972,7 +4028,7 @@ static double hvkernel_sample_point(hvkernel_set *set, size_t i, hvkernel_walker
     const hvkernel_question q = hvkernel_about_point(set, i, w);
     double *value = hvkernel_field(set, HVKERNEL_VALUE) + i, *variance = hvkernel_field(set, HVKERNEL_VARIANCE) + i;
     hvkernel_sampled found;
-    hvkernel_sample(&q, samples, set->draws, &found);
+    hvkernel_sample(&q, samples, hvkernel_unbounded(set, i) ? HUGE_VAL : *value, set->draws, &found);
     if (w->cancelled) return 0;
     const hvkernel_estimate e = hvkernel_record_bounds(set, i, w, found.estimate);
     const double prior = hvkernel_unbounded(set, i) ? 1 : hvkernel_prior_variance(*variance, e.value / *value, found.variance);
@@ -3980,8 +4036,9 @@ static double hvkernel_sample_point(hvkernel_set *set, size_t i, hvkernel_walker
     *value = hvkernel_clamp(gain * e.value + (1 - gain) * *value, e.lower, e.upper);
     *variance = gain * found.variance;
     hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = hvkernel_field(set, HVKERNEL_EXPOSURE)[i] = 0;
+    hvkernel_field(set, HVKERNEL_DIFFICULTY)[i] = found.variance * (samples * samples);
     hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i] = HUGE_VAL;
-    for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_field(set, HVKERNEL_PER_WALL + j)[i] = 1.3 * found.per_wall[j];
+    for (size_t j = 0; j < hvkernel_axes(set->k); j++) hvkernel_field(set, HVKERNEL_PER_WALL + j)[i] = 1.0 * found.per_wall[j];
     return found.work;
 }
 
@@ -4022,7 +4079,7 @@ HVKERNEL_INLINE void hvkernel_update_walls(hvkernel_set *set, size_t k)
         for (size_t j = 0; hvkernel_vbits(near) && j < k; j++) {
             double *per_wall = hvkernel_field(set, HVKERNEL_PER_WALL + j) + i;
             const hvkernel_vec wall = hvkernel_vmax(hvkernel_vmul(hvkernel_vmul(hvkernel_vsplat(0.5), sum), side[j]), tiny);
-            const hvkernel_vec nearer = hvkernel_vmax(hvkernel_vload(per_wall), hvkernel_vdiv(hvkernel_vsplat(1.3), wall));
+            const hvkernel_vec nearer = hvkernel_vmax(hvkernel_vload(per_wall), hvkernel_vdiv(hvkernel_vsplat(1.0), wall));
             hvkernel_update(per_wall, hvkernel_vboth(near, hvkernel_vat_most(largest, u[j])), nearer);
         }
     }
@@ -4056,7 +4113,7 @@ static void hvkernel_estimates_note_going(hvkernel_set *set, const double *point
             if (newest && hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i] < HUGE_VAL) {
                 value[i] = hvkernel_field(set, HVKERNEL_FORMER_VALUE)[i];
                 variance[i] = hvkernel_field(set, HVKERNEL_FORMER_VARIANCE)[i];
-            } else if (on_face >> lane & 1 || bites[lane] > 0.13) {
+            } else if (on_face >> lane & 1 || bites[lane] > 0.1) {
                 hvkernel_field(set, HVKERNEL_OUTGROWN)[i] = 1;
             } else {
                 value[i] *= 1 + 1.5 * hvkernel_share_taken(bites[lane]);
@@ -4095,7 +4152,7 @@ HVKERNEL_INLINE void hvkernel_pad(hvkernel_set *set)
 static void hvkernel_forget(hvkernel_set *set, size_t first)
 {
     const size_t k = hvkernel_axes(set->k), n = set->count;
-    const double nothing[HVKERNEL_PER_WALL] = {0, HUGE_VAL, 1, HUGE_VAL, HUGE_VAL, 0, 1, 0, 0, 0, HUGE_VAL};
+    const double nothing[HVKERNEL_PER_WALL] = {0, HUGE_VAL, 1, HUGE_VAL, HUGE_VAL, 0, 1, 0, 0, 0, 0, HUGE_VAL};
     for (size_t i = first; i < n; i += HVKERNEL_LANES) {
         for (size_t j = 0; j < k; j++) hvkernel_vstore(hvkernel_reach(set, j) + i, hvkernel_vsplat(set->ref[j]));
         for (size_t field = 0; field < hvkernel_count_fields(set->estimating, k); field++)
@@ -4234,7 +4291,7 @@ static void hvkernel_first_look(void *context, size_t worker, size_t index)
     const size_t i = search->index && set->unknown == set->count ? hvkernel_tree_row(&search->index->tree, index) : set->count - 1 - index;
     if (w->cancelled) return;
     if (set->estimating)
-        hvkernel_sample_point(set, i, w, 6);
+        hvkernel_sample_point(set, i, w, 12);
     else if (search->direct) /* threads share the first looks, but not the passes that follow mere bounds */
         hvkernel_try_exactly(search, i, worker, hvkernel_axes(set->k) > 6 && set->unknown > 1 && w->job->threads == 1);
     else if (!hvkernel_known(set, i))
@@ -4277,15 +4334,19 @@ static void hvkernel_narrow_in_round(void *context, size_t worker, size_t place)
 }
 
 /* Under a cap, narrows the bounds of the leader, and of the lowest others that a proof of the favourite would have to
- * raise. Returns 0 if a pass did not fit its share of the budget. */
-static int hvkernel_narrow_round(hvkernel_least_search *search, size_t leader, size_t favourite, hvkernel_job *job)
+ * raise. That is the point with the least estimate. Returns 0 if a pass did not fit its share of the budget. */
+static int hvkernel_narrow_round(hvkernel_least_search *search, size_t leader, hvkernel_job *job)
 {
     hvkernel_set *set = search->set;
+    const double *value = hvkernel_field(set, HVKERNEL_VALUE);
+    size_t favourite = leader;
+    for (size_t i = 0; i < set->count; i++)
+        if (!hvkernel_is_spared(search, i) && value[i] <= value[favourite]) favourite = i;
     hvkernel_round round = {search, 1, {leader}, {-1}, {0}, {0}};
     for (size_t i = 0; i < set->count; i++) {
         const double lower = hvkernel_field(set, HVKERNEL_LOWER)[i] * hvkernel_field(set, HVKERNEL_RETAINED)[i];
         if (i == leader || i == favourite || hvkernel_is_spared(search, i) || hvkernel_known(set, i)) continue;
-        if (lower * (1 + job->tolerance) <= hvkernel_field(set, HVKERNEL_VALUE)[favourite]) hvkernel_offer(&round, i, lower);
+        if (lower * (1 + job->tolerance) <= value[favourite]) hvkernel_offer(&round, i, lower);
     }
     hvkernel_run_tasks(job, round.count, 0, hvkernel_narrow_in_round, &round);
     const double share = search->left / (double)round.count;
@@ -4298,8 +4359,8 @@ static int hvkernel_narrow_round(hvkernel_least_search *search, size_t leader, s
 }
 
 /* Returns the point that the bounds prove to be the least, or SIZE_MAX if the budget runs out. The leader is the point
- * with the lowest lower bound. Under a cap, `favourite` is the one that the estimates point to. */
-static size_t hvkernel_prove_least(hvkernel_least_search *search, size_t favourite, hvkernel_job *job)
+ * with the lowest lower bound. */
+static size_t hvkernel_prove_least(hvkernel_least_search *search, hvkernel_job *job)
 {
     hvkernel_set *set = search->set;
     const double tolerance = search->direct ? 0 : job->tolerance;
@@ -4319,7 +4380,7 @@ static size_t hvkernel_prove_least(hvkernel_least_search *search, size_t favouri
             hvkernel_try_exactly(search, leader, 0, 0);
         else if (!set->estimating)
             hvkernel_narrow_bounds(set, leader, search->workers[0], search->workers, HUGE_VAL);
-        else if (!hvkernel_narrow_round(search, leader, favourite, job))
+        else if (!hvkernel_narrow_round(search, leader, job))
             break;
     }
     return SIZE_MAX;
@@ -4377,7 +4438,7 @@ static int hvkernel_check_estimates(hvkernel_least_search *search, const double 
     for (size_t i = 0; i < set->count; i++)
         if (bar <= likely[i] && likely[i] < HUGE_VAL && exposure[i] > 0 && lower[i] * hvkernel_field(set, HVKERNEL_RETAINED)[i] < bar)
             hvkernel_offer(&round, i, -hvkernel_suspicion(exposure[i], hvkernel_field(set, HVKERNEL_VALUE)[i], bar));
-    for (size_t place = 0; place < round.count; place++) round.samples[place] = 6;
+    for (size_t place = 0; place < round.count; place++) round.samples[place] = 12;
     if (round.count > 0) hvkernel_sample_round(&round, round.count, 0, job);
     return round.count > 0;
 }
@@ -4388,13 +4449,11 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
     hvkernel_set *set = search->set;
     const double *variance = hvkernel_field(set, HVKERNEL_VARIANCE);
     const double per_sample = hvkernel_sample_work((double)set->count, (double)hvkernel_axes(set->k));
-    const int for_proof = !job->unproven && ((job->selecting && job->budget == 0) || job->tolerance > 0);
-    const double cap = for_proof ? 0.3 * search->left : search->left;
-    const double reserved = search->left - cap, width = hvkernel_likely_width(cap / per_sample);
-    const double most = hvkernel_greater(hvkernel_largest_pass(cap / per_sample), 6);
+    const double samples = search->left / per_sample, width = hvkernel_likely_width(samples);
+    const double most = hvkernel_greater(hvkernel_largest_pass(samples), 12);
     unsigned char *mark = job->unused;
     double *likely = (double *)hvkernel_take(job, set->count * sizeof *likely), bar;
-    double checks = cap / per_sample / 1200;
+    double checks = samples / 800;
     const double sure = checks >= 1 ? 0.01 : 1;
     while (!job->cancelled) {
         const size_t best = hvkernel_likely_bounds(search, width, sure, likely, &bar);
@@ -4404,13 +4463,14 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
         for (size_t i = 0; i < set->count; i++) {
             if (i != best && !(likely[i] * (1 + job->tolerance) < bar)) continue;
             rivals += i != best;
-            if (variance[i] > 1e-05 || hvkernel_unbounded(set, i)) hvkernel_offer(&round, i, likely[i]);
+            if (variance[i] > 3e-05 || hvkernel_unbounded(set, i)) hvkernel_offer(&round, i, likely[i]);
         }
         double planned = 0;
         for (; rivals > 0 && affordable < round.count; affordable++) {
             const size_t i = round.points[affordable];
-            round.samples[affordable] = hvkernel_lesser(hvkernel_samples_wanted(hvkernel_unbounded(set, i) ? 1 : variance[i]), most);
-            if ((planned += round.samples[affordable] * per_sample) > search->left - reserved) break;
+            const double wanted = hvkernel_samples_wanted(hvkernel_unbounded(set, i) ? 1 : variance[i], hvkernel_field(set, HVKERNEL_DIFFICULTY)[i]);
+            round.samples[affordable] = hvkernel_lesser(wanted, most);
+            if ((planned += round.samples[affordable] * per_sample) > search->left) break;
         }
         if (affordable == 0) break;
         hvkernel_sample_round(&round, affordable, planned, job);
@@ -4434,20 +4494,32 @@ static size_t hvkernel_favourite(const hvkernel_least_search *search)
             favourite = i;
         }
         if (!hvkernel_unbounded(set, favourite) || search->workers[0]->cancelled) return favourite;
-        hvkernel_sample_point(set, favourite, search->workers[0], 6);
+        hvkernel_sample_point(set, favourite, search->workers[0], 12);
     }
 }
 
 /* Under a cap the estimates choose, and what is left of the budget goes to a proof, which also catches their mistakes.
+ * The proof comes first, with most of the budget, for an automatic eviction and where there is a tolerance to meet.
  * Once one of a series of evictions has gone unproven, so has the series, and no more proofs are tried. */
 static void hvkernel_find_least(hvkernel_least_search *search, hvkernel_job *job, hvkernel_choice *out)
 {
-    const int capped = search->set->estimating;
-    if (capped) hvkernel_sample_contenders(search, job);
-    const size_t proven =
-        capped && job->unproven ? SIZE_MAX : hvkernel_prove_least(search, capped ? hvkernel_favourite(search) : 0, job);
-    out->proven = proven != SIZE_MAX;
-    out->index = out->proven ? proven : capped ? hvkernel_favourite(search) : 0;
+    if (search->set->estimating) {
+        size_t proven = SIZE_MAX;
+        const int proof_first = (job->selecting && job->budget == 0) || job->tolerance > 0;
+        if (proof_first && !job->unproven) {
+            const double reserved = 0.2 * search->left;
+            search->left -= reserved;
+            proven = hvkernel_prove_least(search, job);
+            search->left = hvkernel_greater(search->left, 0) + reserved;
+        }
+        if (proven == SIZE_MAX) hvkernel_sample_contenders(search, job);
+        if (!proof_first && !job->unproven) proven = hvkernel_prove_least(search, job);
+        out->proven = proven != SIZE_MAX;
+        out->index = out->proven ? proven : hvkernel_favourite(search);
+        return;
+    }
+    out->index = hvkernel_prove_least(search, job);
+    out->proven = 1;
 }
 
 /* ---- Choosing among contributions that are too small beside a far reference ----
@@ -6383,37 +6455,39 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
  *     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
  *     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
- *     -0.13364245745119696, "terms": [{"weight": 3.336006442567657, "expr": "bite + log_axis_unbitten"},
- *     {"weight": 0.19453014109988745, "expr": "log_axis_unbitten * log_axis_unbitten"}, {"weight":
- *     0.8058754440589094, "expr": "log_axis_unbitten * log_bites"}, {"weight": -0.0531410569654007,
- *     "expr": "log_nearest * log_walls * (log_bites - log_axis_unbitten)"}, {"weight":
- *     -0.06328174942792981, "expr": "log_outer * log_inner * log_axis_unbitten"}, {"weight":
- *     0.6467959344805145, "expr": "log_nearest - openness"}, {"weight": -0.1415413266470082, "expr":
- *     "log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer"}, {"weight":
- *     0.09748154838942662, "expr": "log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
- *     log_unbitten, -1.3281 - log_inner)"}], "provenance": {"method": "hvcompile train", "seed": 1,
- *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20, "genes":
- *     10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"],
- *     "features": ["log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness",
- *     "log_bites", "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
- *     "screen": false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped":
- *     6, "digest": "4b1e4e25abf62a6a"}], "holdout": [], "scores": {"cost": 38, "fitted":
- *     0.317227287177178, "held_out": 0.3701632129023055}}}, "pivot": {"bias": 0.0, "terms": [{"weight":
- *     1.0, "expr": "passing * passing * (passing * passing)"}], "provenance": {"method": "hvcompile
- *     train", "seed": 3, "settings": {"population": 100, "generations": 40, "crossover": 0.5,
- *     "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add",
- *     "sub", "mul", "div", "min", "max"], "features": ["points", "dimension", "passing", "rank", "face",
- *     "position", "mean", "volume", "width"], "symmetric": false, "anchored": false, "searches": 1},
- *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}],
- *     "holdout": [], "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out":
- *     0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "face"}],
- *     "provenance": {"method": "hvcompile train", "seed": 4, "settings": {"population": 100,
- *     "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5,
- *     "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features": ["points",
- *     "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
- *     "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0,
- *     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
- *     1.0}}}}}
- * Model checksum: cdf18565c1493f43
- * File checksum: baf6b6f8cc7ace7b
+ *     0.005124887700751479, "terms": [{"weight": -0.11841879105497373, "expr": "(log_outer + log_rest) *
+ *     (log_rest - taken)"}, {"weight": -2.5023545857601124, "expr": "best * (log_rest + 0.8573)"},
+ *     {"weight": 10.018810050034633, "expr": "best * best"}, {"weight": -0.057808602320462074, "expr":
+ *     "escape * taken"}, {"weight": 0.040290016741327275, "expr": "log_rest * log_rest * shared"},
+ *     {"weight": 0.38910331114601676, "expr": "pairs * log_outer * log_rest"}, {"weight":
+ *     -0.08337141836125964, "expr": "pairs * pairs * log_rest"}, {"weight": -0.16239582692226687, "expr":
+ *     "taken_squares * log_rest * shared"}, {"weight": -0.07315581685737707, "expr": "(log_outer -
+ *     log_points) * log_rest"}, {"weight": 0.5643963931457628, "expr": "(log_outer - taken_squares) *
+ *     (best - log_rest)"}, {"weight": -8.233429449801617, "expr": "typical * log_rest"}, {"weight":
+ *     -0.38303729408301207, "expr": "typical * (log_missed * pairs)"}, {"weight": 4.103547718831192,
+ *     "expr": "typical * (shared * best)"}, {"weight": 0.735806032869566, "expr": "log_missed -
+ *     log_rest"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
+ *     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 16, "elite": 0.05, "depth": 3,
+ *     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["log_points",
+ *     "log_outer", "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
+ *     "typical", "best"], "symmetric": false, "anchored": false, "screen": false, "searches": 6},
+ *     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}],
+ *     "holdout": [], "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out":
+ *     0.2554066986325813}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing * passing *
+ *     (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3, "settings":
+ *     {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05,
+ *     "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features":
+ *     ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"],
+ *     "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows":
+ *     61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11, "fitted":
+ *     0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms":
+ *     [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+ *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
+ *     "fitted": 1.0, "held_out": 1.0}}}}}
+ * Model checksum: f8b104eb31b20390
+ * File checksum: 197f8184f7940520
  */

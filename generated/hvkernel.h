@@ -76,41 +76,46 @@
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
  * Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
- *     u = -0.13364245745119696
- *       + 3.336006442567657 * (bite + log_axis_unbitten)
- *       + 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten)
- *       + 0.8058754440589094 * (log_axis_unbitten * log_bites)
- *       - 0.0531410569654007 * (log_nearest * log_walls * (log_bites - log_axis_unbitten))
- *       - 0.06328174942792981 * (log_outer * log_inner * log_axis_unbitten)
- *       + 0.6467959344805145 * (log_nearest - openness)
- *       - 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer)
- *       + 0.09748154838942662 * (log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
- *                     log_unbitten, -1.3281 - log_inner))
+ *     u = 0.005124887700751479
+ *       - 0.11841879105497373 * ((log_outer + log_rest) * (log_rest - taken))
+ *       - 2.5023545857601124 * (best * (log_rest + 0.8573))
+ *       + 10.018810050034633 * (best * best)
+ *       - 0.057808602320462074 * (escape * taken)
+ *       + 0.040290016741327275 * (log_rest * log_rest * shared)
+ *       + 0.38910331114601676 * (pairs * log_outer * log_rest)
+ *       - 0.08337141836125964 * (pairs * pairs * log_rest)
+ *       - 0.16239582692226687 * (taken_squares * log_rest * shared)
+ *       - 0.07315581685737707 * ((log_outer - log_points) * log_rest)
+ *       + 0.5643963931457628 * ((log_outer - taken_squares) * (best - log_rest))
+ *       - 8.233429449801617 * (typical * log_rest)
+ *       - 0.38303729408301207 * (typical * (log_missed * pairs))
+ *       + 4.103547718831192 * (typical * (shared * best))
+ *       + 0.735806032869566 * (log_missed - log_rest)
  * where
  *     log_points: logarithm of the number of points
  *     log_outer: logarithm of the upper bound
- *     log_inner: logarithm of the lower bound
- *     log_walls: sum of the walls' logarithms
- *     log_nearest: logarithm of the least wall
- *     openness: mean wall
- *     log_bites: logarithm of the sum of the bites
- *     bite: largest bite
- *     log_unbitten: logarithm of what independent bites would leave
- *     log_axis_unbitten: the same for only the largest bite on each axis
+ *     log_missed: logarithm of the chance that all the points taken miss
+ *     taken: sum of the chances of the points taken
+ *     taken_squares: sum of their squares
+ *     escape: sum of the chances of escapes from them
+ *     pairs: how much each is escaped by more than one axis
+ *     shared: how much they are escaped by the same axes
+ *     log_rest: logarithm of 1 + the sum of the other points' chances
+ *     typical: a typical one of those chances
+ *     best: the best of them
  *
  * Provenance:
  *     "method": "hvcompile train"
  *     "seed": 1
  *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
- *                     "genes": 10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add",
+ *                     "genes": 16, "elite": 0.05, "depth": 3, "constants": 3.0, "functions": ["add",
  *                     "sub", "mul", "min", "max"], "features": ["log_points", "log_outer",
- *                     "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
- *                     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
- *                     "screen": false, "searches": 6}
- *     "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped": 6, "digest":
- *                     "4b1e4e25abf62a6a"}]
+ *                     "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
+ *                     "typical", "best"], "symmetric": false, "anchored": false, "screen": false,
+ *                     "searches": 6}
+ *     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}]
  *     "holdout": []
- *     "scores": {"cost": 38, "fitted": 0.317227287177178, "held_out": 0.3701632129023055}
+ *     "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out": 0.2554066986325813}
  *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
@@ -359,37 +364,39 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
  *     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
  *     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
  *     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
- *     -0.13364245745119696, "terms": [{"weight": 3.336006442567657, "expr": "bite + log_axis_unbitten"},
- *     {"weight": 0.19453014109988745, "expr": "log_axis_unbitten * log_axis_unbitten"}, {"weight":
- *     0.8058754440589094, "expr": "log_axis_unbitten * log_bites"}, {"weight": -0.0531410569654007,
- *     "expr": "log_nearest * log_walls * (log_bites - log_axis_unbitten)"}, {"weight":
- *     -0.06328174942792981, "expr": "log_outer * log_inner * log_axis_unbitten"}, {"weight":
- *     0.6467959344805145, "expr": "log_nearest - openness"}, {"weight": -0.1415413266470082, "expr":
- *     "log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer"}, {"weight":
- *     0.09748154838942662, "expr": "log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
- *     log_unbitten, -1.3281 - log_inner)"}], "provenance": {"method": "hvcompile train", "seed": 1,
- *     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20, "genes":
- *     10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"],
- *     "features": ["log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness",
- *     "log_bites", "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
- *     "screen": false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped":
- *     6, "digest": "4b1e4e25abf62a6a"}], "holdout": [], "scores": {"cost": 38, "fitted":
- *     0.317227287177178, "held_out": 0.3701632129023055}}}, "pivot": {"bias": 0.0, "terms": [{"weight":
- *     1.0, "expr": "passing * passing * (passing * passing)"}], "provenance": {"method": "hvcompile
- *     train", "seed": 3, "settings": {"population": 100, "generations": 40, "crossover": 0.5,
- *     "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add",
- *     "sub", "mul", "div", "min", "max"], "features": ["points", "dimension", "passing", "rank", "face",
- *     "position", "mean", "volume", "width"], "symmetric": false, "anchored": false, "searches": 1},
- *     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}],
- *     "holdout": [], "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out":
- *     0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "face"}],
- *     "provenance": {"method": "hvcompile train", "seed": 4, "settings": {"population": 100,
- *     "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5,
- *     "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features": ["points",
- *     "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
- *     "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0,
- *     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
- *     1.0}}}}}
- * Model checksum: cdf18565c1493f43
- * File checksum: 07dc2a509e6adf6a
+ *     0.005124887700751479, "terms": [{"weight": -0.11841879105497373, "expr": "(log_outer + log_rest) *
+ *     (log_rest - taken)"}, {"weight": -2.5023545857601124, "expr": "best * (log_rest + 0.8573)"},
+ *     {"weight": 10.018810050034633, "expr": "best * best"}, {"weight": -0.057808602320462074, "expr":
+ *     "escape * taken"}, {"weight": 0.040290016741327275, "expr": "log_rest * log_rest * shared"},
+ *     {"weight": 0.38910331114601676, "expr": "pairs * log_outer * log_rest"}, {"weight":
+ *     -0.08337141836125964, "expr": "pairs * pairs * log_rest"}, {"weight": -0.16239582692226687, "expr":
+ *     "taken_squares * log_rest * shared"}, {"weight": -0.07315581685737707, "expr": "(log_outer -
+ *     log_points) * log_rest"}, {"weight": 0.5643963931457628, "expr": "(log_outer - taken_squares) *
+ *     (best - log_rest)"}, {"weight": -8.233429449801617, "expr": "typical * log_rest"}, {"weight":
+ *     -0.38303729408301207, "expr": "typical * (log_missed * pairs)"}, {"weight": 4.103547718831192,
+ *     "expr": "typical * (shared * best)"}, {"weight": 0.735806032869566, "expr": "log_missed -
+ *     log_rest"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
+ *     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 16, "elite": 0.05, "depth": 3,
+ *     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["log_points",
+ *     "log_outer", "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
+ *     "typical", "best"], "symmetric": false, "anchored": false, "screen": false, "searches": 6},
+ *     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}],
+ *     "holdout": [], "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out":
+ *     0.2554066986325813}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing * passing *
+ *     (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3, "settings":
+ *     {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05,
+ *     "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features":
+ *     ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"],
+ *     "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows":
+ *     61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11, "fitted":
+ *     0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms":
+ *     [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+ *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
+ *     "fitted": 1.0, "held_out": 1.0}}}}}
+ * Model checksum: f8b104eb31b20390
+ * File checksum: 3b50737099567ac5
  */

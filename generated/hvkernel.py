@@ -62,41 +62,46 @@ This file needs only NumPy. Usage:
 #     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
 #
 # Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
-#     u = -0.13364245745119696
-#       + 3.336006442567657 * (bite + log_axis_unbitten)
-#       + 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten)
-#       + 0.8058754440589094 * (log_axis_unbitten * log_bites)
-#       - 0.0531410569654007 * (log_nearest * log_walls * (log_bites - log_axis_unbitten))
-#       - 0.06328174942792981 * (log_outer * log_inner * log_axis_unbitten)
-#       + 0.6467959344805145 * (log_nearest - openness)
-#       - 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer)
-#       + 0.09748154838942662 * (log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
-#                     log_unbitten, -1.3281 - log_inner))
+#     u = 0.005124887700751479
+#       - 0.11841879105497373 * ((log_outer + log_rest) * (log_rest - taken))
+#       - 2.5023545857601124 * (best * (log_rest + 0.8573))
+#       + 10.018810050034633 * (best * best)
+#       - 0.057808602320462074 * (escape * taken)
+#       + 0.040290016741327275 * (log_rest * log_rest * shared)
+#       + 0.38910331114601676 * (pairs * log_outer * log_rest)
+#       - 0.08337141836125964 * (pairs * pairs * log_rest)
+#       - 0.16239582692226687 * (taken_squares * log_rest * shared)
+#       - 0.07315581685737707 * ((log_outer - log_points) * log_rest)
+#       + 0.5643963931457628 * ((log_outer - taken_squares) * (best - log_rest))
+#       - 8.233429449801617 * (typical * log_rest)
+#       - 0.38303729408301207 * (typical * (log_missed * pairs))
+#       + 4.103547718831192 * (typical * (shared * best))
+#       + 0.735806032869566 * (log_missed - log_rest)
 # where
 #     log_points: logarithm of the number of points
 #     log_outer: logarithm of the upper bound
-#     log_inner: logarithm of the lower bound
-#     log_walls: sum of the walls' logarithms
-#     log_nearest: logarithm of the least wall
-#     openness: mean wall
-#     log_bites: logarithm of the sum of the bites
-#     bite: largest bite
-#     log_unbitten: logarithm of what independent bites would leave
-#     log_axis_unbitten: the same for only the largest bite on each axis
+#     log_missed: logarithm of the chance that all the points taken miss
+#     taken: sum of the chances of the points taken
+#     taken_squares: sum of their squares
+#     escape: sum of the chances of escapes from them
+#     pairs: how much each is escaped by more than one axis
+#     shared: how much they are escaped by the same axes
+#     log_rest: logarithm of 1 + the sum of the other points' chances
+#     typical: a typical one of those chances
+#     best: the best of them
 #
 # Provenance:
 #     "method": "hvcompile train"
 #     "seed": 1
 #     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
-#                     "genes": 10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add",
+#                     "genes": 16, "elite": 0.05, "depth": 3, "constants": 3.0, "functions": ["add",
 #                     "sub", "mul", "min", "max"], "features": ["log_points", "log_outer",
-#                     "log_inner", "log_walls", "log_nearest", "openness", "log_bites", "bite",
-#                     "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
-#                     "screen": false, "searches": 6}
-#     "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped": 6, "digest":
-#                     "4b1e4e25abf62a6a"}]
+#                     "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
+#                     "typical", "best"], "symmetric": false, "anchored": false, "screen": false,
+#                     "searches": 6}
+#     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}]
 #     "holdout": []
-#     "scores": {"cost": 38, "fitted": 0.317227287177178, "held_out": 0.3701632129023055}
+#     "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out": 0.2554066986325813}
 #
 # An exact search splits a cell at the point whose costs on the axes have the least sum, with:
 #     cost = 0.0
@@ -2267,26 +2272,32 @@ def _uncovered_model(
     shape: Any,
     log_points: Any,
     log_outer: Any,
-    log_inner: Any,
-    log_walls: Any,
-    log_nearest: Any,
-    openness: Any,
-    log_bites: Any,
-    bite: Any,
-    log_unbitten: Any,
-    log_axis_unbitten: Any,
+    log_missed: Any,
+    taken: Any,
+    taken_squares: Any,
+    escape: Any,
+    pairs: Any,
+    shared: Any,
+    log_rest: Any,
+    typical: Any,
+    best: Any,
 ) -> Any:
     """The raw value of the `uncovered` formula. It is NaN or infinite where that is undefined."""
-    t0 = log_nearest * log_walls
-    y = np.full(shape, -0.13364245745119696)
-    y += 3.336006442567657 * (bite + log_axis_unbitten)
-    y += 0.19453014109988745 * (log_axis_unbitten * log_axis_unbitten)
-    y += 0.8058754440589094 * (log_axis_unbitten * log_bites)
-    y -= 0.0531410569654007 * (t0 * (log_bites - log_axis_unbitten))
-    y -= 0.06328174942792981 * (log_axis_unbitten * (log_inner * log_outer))
-    y += 0.6467959344805145 * (log_nearest - openness)
-    y -= 0.1415413266470082 * (log_bites - (bite - log_nearest) - log_outer * (log_bites * log_outer))
-    y += 0.09748154838942662 * (log_outer * log_unbitten - t0 - np.minimum(log_points - log_unbitten, -1.3281 - log_inner))
+    y = np.full(shape, 0.005124887700751479)
+    y -= 0.11841879105497373 * ((log_outer + log_rest) * (log_rest - taken))
+    y -= 2.5023545857601124 * (best * (log_rest + 0.8573))
+    y += 10.018810050034633 * (best * best)
+    y -= 0.057808602320462074 * (escape * taken)
+    y += 0.040290016741327275 * (log_rest * log_rest * shared)
+    y += 0.38910331114601676 * (log_rest * (log_outer * pairs))
+    y -= 0.08337141836125964 * (log_rest * (pairs * pairs))
+    y -= 0.16239582692226687 * (log_rest * taken_squares * shared)
+    y -= 0.07315581685737707 * (log_rest * (log_outer - log_points))
+    y += 0.5643963931457628 * ((best - log_rest) * (log_outer - taken_squares))
+    y -= 8.233429449801617 * (log_rest * typical)
+    y -= 0.38303729408301207 * (log_missed * pairs * typical)
+    y += 4.103547718831192 * (best * shared * typical)
+    y += 0.735806032869566 * (log_missed - log_rest)
     return y
 
 
@@ -2296,14 +2307,15 @@ def _uncovered_formula(s: Any, shape: Any) -> Any:
         shape,
         np.log(np.maximum(s.count, 1e-300)),  # log_points
         np.log(np.maximum(s.outer, 1e-300)),  # log_outer
-        np.log(np.maximum(s.inner, 1e-300)),  # log_inner
-        np.log(np.maximum(s.walls, 1e-300)),  # log_walls
-        np.log(np.maximum(s.nearest_wall, 1e-300)),  # log_nearest
-        s.wall_sum / s.objectives,  # openness
-        np.log(np.maximum(s.bites, 1e-300)),  # log_bites
-        s.largest_bite,  # bite
-        np.log(np.maximum(s.unbitten, 1e-300)),  # log_unbitten
-        np.log(np.maximum(s.axis_unbitten, 1e-300)),  # log_axis_unbitten
+        np.log(np.maximum(s.missed, 1e-300)),  # log_missed
+        s.chances,  # taken
+        s.chance_squares,  # taken_squares
+        s.escapes,  # escape
+        s.escape_pairs,  # pairs
+        s.shared_escapes,  # shared
+        np.log(s.rest + 1.0),  # log_rest
+        s.rest_squares / np.maximum(s.rest, 1e-300),  # typical
+        s.next_chance,  # best
     )
 
 
@@ -2380,7 +2392,7 @@ def _cheap(n: int, k: int, survivors: int) -> bool:
     return k <= 4 or n <= {5: 5000, 6: 1000, 7: 350, 8: 150, 9: 90, 10: 60, 11: 45, 12: 35}.get(k, 0)
 
 
-def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0) -> float:
+def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0, unproven: bool = False) -> float:
     """The cap on a call's work or, in selection, an eviction's. `unknown` points have not been looked at."""
     fast = options.budget == FAST_BUDGET
     if k <= 3 or options.budget == NO_BUDGET:
@@ -2391,7 +2403,8 @@ def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0)
         return math.inf
     if not survivors:
         return 10000000.0 if fast else 4000000000.0
-    return (450000.0 if fast else 20000000.0) * (1 + unknown / 100)
+    caps = 1 + unknown / 100
+    return 450000.0 * caps if fast else 12000000.0 * caps + (0 if unproven else 20000000.0)
 
 
 def _direct(k: int, cap: float) -> bool:
@@ -2430,17 +2443,17 @@ def _retry_threshold(threshold: Any) -> Any:
 
 def _formula_variance(gap: Any) -> Any:
     """The formula's relative variance on a cell that it puts exp(gap) times below the upper bound."""
-    return (0.1 + 0.2 * gap) * (0.1 + 0.2 * gap)
+    return 0.028 * gap * gap
 
 
 def _pass_variance(noise: Any, samples: Any) -> Any:
-    """The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`."""
-    return np.minimum(0.15 * noise + 0.1 / (samples * samples), 0.85)
+    """The relative variance of a sampled pass, from the sum of its leaves' variances."""
+    return np.minimum(noise * (0.4 + 0.15 * np.sqrt(np.sqrt(samples))) + 0.01 / (samples * samples), 0.85)
 
 
-def _samples_wanted(variance: Any) -> Any:
-    """How many samples about halve the error of an estimate with this relative variance."""
-    return 5.0 + 8.0 / np.sqrt(variance * np.sqrt(variance))
+def _samples_wanted(variance: Any, difficulty: Any) -> Any:
+    """The samples for a pass that is a good deal surer than an estimate with this relative variance."""
+    return np.maximum(3.0 * np.sqrt(difficulty / variance), 12.0)
 
 
 def _largest_pass(samples: Any) -> Any:
@@ -2470,7 +2483,7 @@ def _share_taken(bite: Any) -> Any:
 
 def _drifted_variance(variance: Any, bite: Any) -> Any:
     """The relative variance after a neighbour with this bite has come or gone."""
-    return np.minimum(variance + bite * (0.01 + bite), 1.0)
+    return np.minimum(variance + bite * (0.03 + bite), 1.0)
 
 
 def _suspicion(exposure: Any, value: Any, bar: Any) -> Any:
@@ -3228,32 +3241,54 @@ def _find_walls(cells: _Cells, points: Floats) -> tuple[Floats, Floats, Floats]:
     return walls, inner, 1 / np.maximum(0.5 * walls * sides, _TINY)
 
 
-def _estimate_uncovered(opened: _Open, outer: Floats) -> tuple[Floats, Floats]:
-    """The model's estimate of what the points leave of each cell, and the volume of the inner box.
+# ---- Neighbour features: each point's chance of covering a location that nearer points have missed. ----
+#
+# A random location in the cell is taken to have independent coordinates. A point's chance of covering it is
+# then the product over the axes of its chances of lying beyond the point. The point with the best chance is
+# taken to miss, which moves the location's distribution on each axis, and so on a few times (assumed-density
+# filtering, Minka 2001). The location *escapes* a point by an axis if that is the only one on which it does
+# not lie beyond it.
 
-    The estimate is kept between that and the share `outer` that the pivot leaves. A point's bite is the share
-    that it would cover of a region which thins out towards the walls.
-    """
+
+def _measure_chances(opened: _Open, outer: Floats) -> dict[str, Floats]:
+    """The statistics of the chances. `sides` holds the cell's side times a point's chance on that axis."""
+    counts, whole = opened.cells.counts, opened.cells.hi - opened.cells.lo
+    sides, volumes = opened.cells.hi.repeat(counts, axis=1) - opened.points, opened.volumes
+    per_cell, missed, steps = 1 / np.maximum(_product(whole), _TINY), outer, []
+    for taken in range(6):
+        rows = _first_greatest(volumes, opened.starts, counts)
+        chance, own = volumes.take(rows) * per_cell, sides.take(rows, axis=1)
+        miss, others = np.maximum(1 - chance, 1e-12), np.minimum(chance * whole / np.maximum(own, _TINY), 1)
+        sides[0, rows] = 0
+        sides -= np.minimum(sides, own.repeat(counts, axis=1)) * others.repeat(counts, axis=1)
+        sides *= (1 / miss).repeat(counts)
+        volumes, missed = _product(sides), missed * miss if taken else missed
+        steps.append((chance, (others - chance) / miss))
+    chances, escapes = map(np.array, zip(*steps, strict=True))
+    rest = volumes * per_cell.repeat(counts)
+    return {
+        "missed": missed,
+        "chances": chances.sum(axis=0),
+        "chance_squares": np.square(chances).sum(axis=0),
+        "escapes": escapes.sum(axis=(0, 1)),
+        "escape_pairs": (np.square(escapes.sum(axis=1)) - np.square(escapes).sum(axis=1)).sum(axis=0),
+        "shared_escapes": np.square(escapes.sum(axis=0)).sum(axis=0),
+        "rest": np.add.reduceat(rest, opened.starts),
+        "rest_squares": np.add.reduceat(rest * rest, opened.starts),
+        "next_chance": np.maximum.reduceat(rest, opened.starts),
+    }
+
+
+def _estimate_uncovered(opened: _Open, outer: Floats) -> Floats:
+    """The model's estimate of what the points leave of each cell: at most the share `outer` that the pivot does."""
     cells, count = opened.cells, len(outer)
-    walls, inner, per_wall = _find_walls(cells, opened.points)
-    cell, at = _product(cells.hi - cells.lo), np.arange(count).repeat(cells.counts)
-    beyond = (opened.points - cells.lo.take(at, axis=1)) * per_wall.take(at, axis=1)
-    bites = opened.volumes / (np.maximum(cell, _TINY).take(at) * _product(1 + beyond))
+    cell = _product(cells.hi - cells.lo)
     stats = _Stats(
-        bites=np.add.reduceat(bites, opened.starts),
         count=cells.counts.astype(np.float64),
-        objectives=np.full(count, float(len(walls))),
         outer=outer,
-        inner=_product(inner),
-        walls=_product(walls),
-        nearest_wall=walls.min(axis=0),
-        wall_sum=np.add.reduce(walls),
-        largest_bite=np.maximum.reduceat(bites, opened.starts),
-        unbitten=np.multiply.reduceat(1 - bites, opened.starts),
-        axis_unbitten=_product(_least_facing(beyond, at, count, 1 - bites)[0]),
+        **_measure_chances(opened, outer),
     )
-    least = _product(inner * (cells.hi - cells.lo))
-    return np.fmax(cell * np.minimum(outer, np.exp(_uncovered_formula(stats, count))), least), least
+    return cell * np.fmin(outer, np.exp(_uncovered_formula(stats, count)))
 
 
 # ---- A sampled pass: an estimate of what the points leave of a box, from a few paths down its tree. ----
@@ -3263,10 +3298,12 @@ def _estimate_uncovered(opened: _Open, outer: Floats) -> tuple[Floats, Floats]:
 # below 1 then stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum
 # is right on average, and with enough samples every cell is opened and it is exact.
 #
-# A small pass does not follow its paths to their ends. The model estimates each cell with about one sample.
+# Paths are not followed to their ends. The model estimates each cell that has only a few samples. If by that
+# estimate the cell holds enough of the expected result to deserve more, it gets them and is split after all.
 
-# A cell's last three tags hold the bits of doubles: its quota, where its first mark lies, and its weight.
-_QUOTAS = slice(-3, None)
+# A cell's last tags hold the bits of doubles: its quota, where its first mark lies, its weight, and the factor
+# by which estimates may still raise quotas on its path.
+_QUOTA, _OFFSET, _WEIGHT, _RAISE = range(-4, 0)
 
 
 class _Sampled(NamedTuple):
@@ -3292,7 +3329,7 @@ def _share_samples(below: Floats, passing: Integers, quota: Floats) -> Floats:
     A child is likely to hold more if it is large and has few points, but a thin one may still hold most of
     the result, so some samples go by fourth roots.
     """
-    likely = _slab_shares(below * (passing > 0)) / np.sqrt(passing + 0.5)
+    likely = _slab_shares(below * (passing > 0)) / (passing + 0.5)
     roots = np.sqrt(np.sqrt(likely))
     samples = (1 - 0.2) * quota / np.maximum(likely.cumsum(axis=0)[-1], 1e-290) * likely
     return samples + 0.2 * quota / np.maximum(roots.cumsum(axis=0)[-1], 1e-290) * roots
@@ -3301,16 +3338,16 @@ def _share_samples(below: Floats, passing: Integers, quota: Floats) -> Floats:
 class _Sampler:
     """_VALUE_SUM tallies the weighted leaves, _LOW_SUM their lower bounds, and _NOISE their variances."""
 
-    def __init__(self, columns: Floats, samples: Floats) -> None:
-        self.columns, self.tally = columns, np.zeros((7, len(samples)))
-        self.stop_quota = np.where(samples <= 48, 1.7, 0.0)
-        self.upper = np.zeros(len(samples))
+    def __init__(self, columns: Floats, density: Floats) -> None:
+        """`density` holds the samples that a unit of volume deserves."""
+        self.columns, self.density = columns, density
+        self.tally, self.upper = np.zeros((7, len(density))), np.zeros(len(density))
 
     def add(self, row: int, owner: Integers, amounts: Any) -> None:
         self.tally[row] += np.bincount(owner, amounts, len(self.upper))
 
     def add_leaves(self, tags: Integers, value: Floats, low: Floats, variance: Any) -> None:
-        weight = tags[-1].view(np.float64)
+        weight = tags[_WEIGHT].view(np.float64)
         self.add(_VALUE_SUM, tags[_OWNER], weight * value)
         self.add(_LOW_SUM, tags[_OWNER], low)
         self.add(_NOISE, tags[_OWNER], np.square(weight * value) * (1 - 1 / weight + variance))
@@ -3338,17 +3375,26 @@ class _Sampler:
         outer = _slab_shares((opened.pivot - cells.lo) / (cells.hi - cells.lo)).cumsum(axis=0)[-1]
         upper, roots = volume[~solved] * outer, cells.tags[_DEPTH] == 0
         self.upper[cells.owner[roots]] = upper[roots]
-        stops = cells.tags[_QUOTAS][0].view(np.float64) < self.stop_quota.take(cells.owner)
-        stops = stops & (cells.counts > _CLOSED) | (cells.tags[_DEPTH] == 127)
+        few_samples = cells.tags[_QUOTA].view(np.float64) < 5
+        stops = few_samples & (cells.counts > _CLOSED) | (cells.tags[_DEPTH] == 127)
         if stops.any():
-            stopped = opened.only(stops)
-            value, inner = _estimate_uncovered(stopped, outer[stops])
-            gap = np.log(np.maximum(upper[stops], _TINY) / np.maximum(value, _TINY))
-            self.add_leaves(stopped.cells.tags, value, inner, _formula_variance(gap))
-            self.add(_WORK, stopped.cells.owner, _scan_work(stopped.cells.counts, k))
-            self.add(_STOPPED, stopped.cells.owner, None)
+            self.estimate(opened, stops, outer, upper)
             opened = opened.only(~stops)
         return None if stops.all() else self.split(opened)
+
+    def estimate(self, opened: _Open, stops: Mask, outer: Floats, upper: Floats) -> None:
+        """Asks the model about the cells in `stops`. Takes those that deserve more samples out of it again."""
+        asked, stopped = stops.nonzero()[0], opened.only(stops)
+        cells, value = stopped.cells, _estimate_uncovered(stopped, outer[stops])
+        self.add(_WORK, cells.owner, 2 * _scan_work(cells.counts, len(cells.lo)))
+        quota, _, weight, most = cells.tags.view(np.float64)[_QUOTA:]
+        deserved = np.minimum(weight * value * self.density.take(cells.owner), quota * most)
+        stops[asked] = ends = (deserved < 5) | (cells.tags[_DEPTH] == 127)
+        variance = _formula_variance(np.log(np.maximum(upper[asked], _TINY) / np.maximum(value, _TINY)))
+        self.add_leaves(cells.tags.compress(ends, axis=1), value[ends], 0 * value[ends], variance[ends])
+        self.add(_STOPPED, cells.owner, ends)
+        tags = opened.cells.tags.view(np.float64)
+        tags[_QUOTA, asked], tags[_RAISE, asked] = deserved, most * (quota / deserved)
 
     def split(self, opened: _Open) -> _Cells | None:
         """The children are those of `_split`, in order of how many points pass the pivot."""
@@ -3361,7 +3407,7 @@ class _Sampler:
         axes = np.arange(len(pivot))[:, None]
         keys = passing * len(pivot) + axes
         order = keys.argsort(axis=0), np.arange(len(slabs))
-        quota, offset, weight = np.ascontiguousarray(cells.tags[_QUOTAS]).view(np.float64)
+        quota, offset, weight, _ = cells.tags.view(np.float64)[_QUOTA:]
         samples = _share_samples(((pivot - cells.lo) / (cells.hi - cells.lo))[order], passing[order], quota)
         ahead = offset - np.concatenate([np.zeros((1, len(slabs))), samples[:-1].cumsum(axis=0)])
         marks = ahead - np.floor(ahead)
@@ -3376,7 +3422,7 @@ class _Sampler:
         tags[_SEED] = tags[_SEED] * 0x5851F42D4C957F2D + axis + 1
         tags[_DEPTH] += 1
         quotas = np.array([samples[chosen], marks[chosen], weight[parent]]) / chance
-        tags[_QUOTAS] = quotas.view(np.int64)
+        tags[_QUOTA:_RAISE] = quotas.view(np.int64)
 
         counts = cells.counts.take(parent)
         self.add(_WORK, tags[_OWNER], _scan_work(counts, len(pivot)))
@@ -3386,11 +3432,14 @@ class _Sampler:
         return _Cells(lo, hi, tags, passing[axis, parent], cells.rows.take(places[inside]))
 
 
-def _sample(columns: Floats, boxes: _Cells, samples: Any, draws: Any) -> _Sampled:
-    """One pass about each box. Different `draws` give different marks. The bounds hold for any model."""
+def _sample(columns: Floats, boxes: _Cells, samples: Any, expected: Any, draws: Any) -> _Sampled:
+    """One pass about each box. The bounds hold for any model.
+
+    `expected` holds earlier estimates, or infinity. Different `draws` give different marks.
+    """
     (k, n), blank = columns.shape, np.zeros(len(boxes.counts))
-    sampler = _Sampler(columns, samples := blank + samples)
-    quotas = np.array([samples, blank + (_scatter(draws) + 0.5) / (1 << 32), blank + 1])
+    sampler = _Sampler(columns, (samples := blank + samples) / np.maximum(expected, 1e-290))
+    quotas = np.array([samples, blank + (_scatter(draws) + 0.5) / (1 << 32), blank + 1, blank + 32])
     stack = [boxes._replace(tags=np.concatenate([boxes.tags, quotas.view(np.int64)]))]
     stack[0].tags[_OWNER] = np.arange(len(blank))
     while stack:
@@ -3447,8 +3496,8 @@ def _refined(
         bounds[1] = np.where(tally[_STOPPED], totals[1], bounds[1])
         totals = _tightened(bounds, tally[_STOPPED] == 0, totals[0], totals[2])
     samples = _samples_within(left / per_sample)
-    if (wanted := (totals[0] < totals[2]) & (samples > 6)).any():
-        found = _sample(columns, boxes.only(wanted), samples[wanted], members[wanted])
+    if (wanted := (totals[0] < totals[2]) & (samples > 12)).any():
+        found = _sample(columns, boxes.only(wanted), samples[wanted], totals[1, wanted], members[wanted])
         totals[:, wanted] = _tightened(found.totals, found.variance == 0, *totals[::2, wanted])
     lower, value, upper = totals
     slack = tolerance * lower * (1 - _TIE)  # A value this near both bounds is proven good enough.
@@ -3464,7 +3513,7 @@ def _share_budget(columns: Floats, groups: Any, m: int, cap: float, options: Opt
     """
     (k, n), totals, automatic = columns.shape, np.zeros((3, m)), options.budget == AUTO_BUDGET
     for members, boxes in groups(np.arange(m)):
-        totals[:, members] = _sample(columns, boxes, 6, members).totals
+        totals[:, members] = _sample(columns, boxes, 12, math.inf, members).totals
     unsettled, scan, left = (totals[0] < totals[2]).nonzero()[0], _scan_work(n, k), cap
     if not (count := len(unsettled)):
         return totals
@@ -3476,7 +3525,7 @@ def _share_budget(columns: Floats, groups: Any, m: int, cap: float, options: Opt
             unsettled, left = unsettled[~pilot], cap / 4
             if _solve_within(columns, groups, unsettled, 1.5 * each * len(unsettled), totals):
                 return totals
-    if (share := left / len(unsettled)) > 6 * _sample_work(n, k):
+    if (share := left / len(unsettled)) > 12 * _sample_work(n, k):
         for members, boxes in groups(unsettled):
             totals[:, members] = _refined(columns, boxes, members, totals[:, members], share, options)
     return totals
@@ -3841,12 +3890,13 @@ class _Tracked:
 _VALUE, _VARIANCE = 0, 1
 _OUTGROWN = 2  # 1 if a close neighbour has gone since the estimate was made
 _EXPOSURE = 3  # the sum of the square roots of the newcomers' bites since the last pass
-_FORMER = slice(4, 6)  # the first two before the newest point came; infinite after a pass since then
-_PER_WALL = slice(6, None)  # a row for each axis, as `_find_walls` gives them
+_DIFFICULTY = 4  # the last pass's variance times its samples squared, which varies little with their number
+_FORMER = slice(5, 7)  # the first two before the newest point came; infinite after a pass since then
+_PER_WALL = slice(7, None)  # a row for each axis, as `_find_walls` gives them
 
 
 def _no_estimates(k: int, n: int) -> Floats:
-    return np.array([0, 1, 0, 0, math.inf, math.inf, *[0] * k])[:, None].repeat(n, axis=1)
+    return np.array([0, 1, 0, 0, 0, math.inf, math.inf, *[0] * k])[:, None].repeat(n, axis=1)
 
 
 def _unbounded(estimates: Floats) -> Mask:
@@ -3858,15 +3908,17 @@ def _sample_points(tracked: _Tracked, points: Integers, samples: Any) -> float:
     """Runs a sampled pass about each of these points, and merges it into the estimate. Returns their work."""
     work, done, samples = 0.0, 0, np.zeros(len(points)) + samples
     for members, boxes in _about_points(tracked.columns, tracked.ref, points):
-        found = _sample(tracked.columns, boxes, samples[done : (done := done + len(members))], tracked.draws)
+        old, quotas = tracked.estimates[:, members], samples[done : (done := done + len(members))]
+        expected = np.where(_unbounded(old), math.inf, old[_VALUE])
+        found = _sample(tracked.columns, boxes, quotas, expected, tracked.draws)
         lower, fresh, upper = tracked.record_bounds(members, found.totals, found.variance == 0, boxes.hi)
-        old = tracked.estimates[:, members]
         prior = _prior_variance(old[_VARIANCE], fresh / old[_VALUE], found.variance)
         prior[_unbounded(old)] = 1
         gain = np.where((prior < 1) & (found.variance > 0), prior / (prior + found.variance), 1.0)
         new = _no_estimates(*found.per_wall.shape)
         new[_VALUE] = (gain * fresh + (1 - gain) * old[_VALUE]).clip(lower, upper)
-        new[_VARIANCE], new[_PER_WALL] = gain * found.variance, 1.3 * found.per_wall
+        new[_VARIANCE], new[_PER_WALL] = gain * found.variance, 1.0 * found.per_wall
+        new[_DIFFICULTY] = found.variance * (quotas * quotas)
         tracked.estimates[:, members] = new
         work += found.work.sum()
     return work
@@ -3885,7 +3937,7 @@ def _update_walls(tracked: _Tracked) -> None:
     sides, per_wall = np.maximum(tracked.reach - tracked.columns, _TINY), tracked.estimates[_PER_WALL]
     u = np.maximum(tracked.columns[:, -1:] - tracked.columns, 0) / sides
     distance = np.add.reduce(u)
-    nearer = 1.3 / np.maximum(0.5 * distance * sides, _TINY)
+    nearer = 1.0 / np.maximum(0.5 * distance * sides, _TINY)
     np.maximum(per_wall, nearer, out=per_wall, where=(u == u.max(axis=0)) & (distance > 0) & (distance < 1))
 
 
@@ -3906,7 +3958,7 @@ def _estimates_note_going(tracked: _Tracked, point: Floats, newest: bool) -> Non
     If the newest point goes, those that have had no pass since it came get their former estimates back.
     """
     estimates, (bites, on_face) = tracked.estimates, _bites(tracked, point)
-    restored, outgrown = newest & (estimates[_FORMER][1] < math.inf), on_face | (bites > 0.13)
+    restored, outgrown = newest & (estimates[_FORMER][1] < math.inf), on_face | (bites > 0.1)
     bites[outgrown] = 0
     estimates[_OUTGROWN, outgrown & ~restored] = 1
     estimates[_VALUE] *= 1 + 1.5 * _share_taken(bites)
@@ -3976,7 +4028,7 @@ class _LeastSearch:
         tracked, n = self.set, len(self.spared)
         new = np.arange(n - unknown, n)
         if self.left < math.inf:
-            _sample_points(tracked, new, 6)
+            _sample_points(tracked, new, 12)
         elif not self.direct:
             self.narrow(new[~tracked.known(new)], math.inf)
         elif unknown <= 2 * _SETTLED:
@@ -4023,11 +4075,13 @@ class _LeastSearch:
             all_fit &= bool(fits.all())
         return all_fit
 
-    def narrow_round(self, leader: int, favourite: int, lows: Floats) -> bool:
+    def narrow_round(self, leader: int, lows: Floats) -> bool:
         """Narrows the bounds of the leader, and of the lowest others that a proof would have to raise."""
         wanted, capped = ~self.set.known(slice(None)), self.left < math.inf
         if capped:
-            wanted[favourite], least = False, self.set.estimates[_VALUE, favourite]
+            values = self.set.estimates[_VALUE] + self.spared
+            least = values.min()
+            wanted[(values == least).nonzero()[0][-1]] = False  # the favourite
         else:
             least = (lows + self.bounds[_UPPER]).min() / 2
         wanted[leader] = False
@@ -4036,10 +4090,10 @@ class _LeastSearch:
         points = points[: _ROUND_POINTS if capped else _SETTLED]
         return self.narrow(points, self.left / len(points))
 
-    def prove(self, favourite: int) -> int | None:
+    def prove(self) -> int | None:
         """The point that the bounds prove to be the least, or None if the budget runs out.
 
-        The leader is the point with the lowest lower bound. Under a cap, `favourite` is the estimates' choice.
+        The leader is the point with the lowest lower bound.
         """
         known, tolerance = self.set.known, 0.0 if self.direct else self.options.tolerance
         while True:
@@ -4058,7 +4112,7 @@ class _LeastSearch:
                     leader = rival
             if self.direct:
                 self.settle(np.union1d(self.lowest(_SETTLED), [leader]))
-            elif not self.narrow_round(leader, favourite, lows):
+            elif not self.narrow_round(leader, lows):
                 return None
 
 
@@ -4075,19 +4129,18 @@ def _check_estimates(search: _LeastSearch, lows: Floats, bar: float) -> bool:
     if len(points):
         order = (-_suspicion(exposure[points], value[points], bar)).argsort(kind="stable")
         search.set.draws += 1
-        search.left -= _sample_points(search.set, points[order[:_ROUND_POINTS]], 6)
+        search.left -= _sample_points(search.set, points[order[:_ROUND_POINTS]], 12)
     return len(points) > 0
 
 
-def _sample_contenders(search: _LeastSearch, unproven: bool) -> None:
+def _sample_contenders(search: _LeastSearch) -> None:
     """Samples the lowest first, until one is left, the rest are too close to call, or the budget is spent."""
-    tracked, automatic = search.set, search.options.budget == AUTO_BUDGET
+    tracked = search.set
     value, variance = tracked.estimates[:_OUTGROWN]
     per_sample = _sample_work(*tracked.columns.shape[::-1])
-    for_proof = not unproven and ((tracked.survivors and automatic) or search.options.tolerance > 0)
-    cap = 0.3 * search.left if for_proof else search.left
-    reserved, width = search.left - cap, _likely_width(cap / per_sample)
-    most, checks = max(_largest_pass(cap / per_sample), 6), cap / per_sample / 1200
+    in_all = search.left / per_sample
+    width, most = _likely_width(in_all), max(_largest_pass(in_all), 12)
+    checks = in_all / 800
     sure = 0.01 if checks >= 1 else 1  # A few paths may miss a thin cell that holds nearly all.
     while True:
         factor, unbounded = _likely_factor(variance, width), _unbounded(tracked.estimates)
@@ -4100,10 +4153,11 @@ def _sample_contenders(search: _LeastSearch, unproven: bool) -> None:
             continue
         contenders = lows * (1 + search.options.tolerance) < highs[best]
         contenders[best] = True
-        points = (contenders & (unbounded | (variance > 1e-05))).nonzero()[0]
+        points = (contenders & (unbounded | (variance > 3e-05))).nonzero()[0]
         points = points[lows[points].argsort(kind="stable")[:_ROUND_POINTS]]
-        samples = np.minimum(_samples_wanted(np.where(unbounded, 1.0, variance)[points]), most)
-        affordable = (samples * per_sample).cumsum() <= search.left - reserved
+        wanted = _samples_wanted(np.where(unbounded, 1.0, variance)[points], tracked.estimates[_DIFFICULTY, points])
+        samples = np.minimum(wanted, most)
+        affordable = (samples * per_sample).cumsum() <= search.left
         if np.count_nonzero(contenders) == 1 or not affordable.any():
             return
         tracked.draws += 1
@@ -4121,19 +4175,29 @@ def _favourite(search: _LeastSearch) -> int:
         favourite = (cautious <= cautious.min() * (1 + _TIE)).nonzero()[0][-1:]
         if not _unbounded(estimates[:, favourite]):
             return int(favourite[0])
-        _sample_points(search.set, favourite, 6)
+        _sample_points(search.set, favourite, 12)
 
 
 def _find_least(search: _LeastSearch, unproven: bool) -> tuple[int, bool]:
     """Under a cap the estimates choose. The rest of the budget goes to a proof, which catches mistakes.
 
+    The proof comes first, with most of the budget, for an automatic eviction and where there is a tolerance.
     Once one of a series of evictions has gone `unproven`, so has the series, and no more proofs are tried.
     """
-    if search.left == math.inf:
-        return search.prove(0), True
-    _sample_contenders(search, unproven)
-    proven = None if unproven else search.prove(_favourite(search))
-    return (_favourite(search), False) if proven is None else (proven, True)
+    if search.left < math.inf:
+        options, proven = search.options, None
+        proof_first = (search.set.survivors and options.budget == AUTO_BUDGET) or options.tolerance > 0
+        if proof_first and not unproven:
+            reserved = 0.2 * search.left
+            search.left -= reserved
+            proven = search.prove()
+            search.left = max(search.left, 0) + reserved
+        if proven is None:
+            _sample_contenders(search)
+        if not proof_first and not unproven:
+            proven = search.prove()
+        return (_favourite(search), False) if proven is None else (proven, True)
+    return search.prove(), True
 
 
 # ---- The set's three questions. ----
@@ -4205,7 +4269,7 @@ class _Set(_Tracked):
 
     def choose(self, options: Options, spared: Floats | None, unproven: bool) -> tuple[int, bool]:
         k, n = self.columns.shape
-        cap = _cap(options, n, k, self.survivors, self.unknown)
+        cap = _cap(options, n, k, self.survivors, self.unknown, unproven)
         self.track(cap < math.inf)
         self.draws += 1
         search = _LeastSearch(self, cap, options, spared)
@@ -4808,7 +4872,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"405048be3e8880ce1287df3d5f186112-{np.__version__}"
+_NumPyEngine.identity = f"f456706bd3d4be95c31b08632ea83c97-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4833,36 +4897,38 @@ _NumPyEngine.identity = f"405048be3e8880ce1287df3d5f186112-{np.__version__}"
 #     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
 #     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
 #     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
-#     -0.13364245745119696, "terms": [{"weight": 3.336006442567657, "expr": "bite + log_axis_unbitten"},
-#     {"weight": 0.19453014109988745, "expr": "log_axis_unbitten * log_axis_unbitten"}, {"weight":
-#     0.8058754440589094, "expr": "log_axis_unbitten * log_bites"}, {"weight": -0.0531410569654007,
-#     "expr": "log_nearest * log_walls * (log_bites - log_axis_unbitten)"}, {"weight":
-#     -0.06328174942792981, "expr": "log_outer * log_inner * log_axis_unbitten"}, {"weight":
-#     0.6467959344805145, "expr": "log_nearest - openness"}, {"weight": -0.1415413266470082, "expr":
-#     "log_bites - (bite - log_nearest) - log_outer * log_bites * log_outer"}, {"weight":
-#     0.09748154838942662, "expr": "log_unbitten * log_outer - log_nearest * log_walls - min(log_points -
-#     log_unbitten, -1.3281 - log_inner)"}], "provenance": {"method": "hvcompile train", "seed": 1,
-#     "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20, "genes":
-#     10, "elite": 0.05, "depth": 4, "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"],
-#     "features": ["log_points", "log_outer", "log_inner", "log_walls", "log_nearest", "openness",
-#     "log_bites", "bite", "log_unbitten", "log_axis_unbitten"], "symmetric": false, "anchored": false,
-#     "screen": false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 17450, "dropped":
-#     6, "digest": "4b1e4e25abf62a6a"}], "holdout": [], "scores": {"cost": 38, "fitted":
-#     0.317227287177178, "held_out": 0.3701632129023055}}}, "pivot": {"bias": 0.0, "terms": [{"weight":
-#     1.0, "expr": "passing * passing * (passing * passing)"}], "provenance": {"method": "hvcompile
-#     train", "seed": 3, "settings": {"population": 100, "generations": 40, "crossover": 0.5,
-#     "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add",
-#     "sub", "mul", "div", "min", "max"], "features": ["points", "dimension", "passing", "rank", "face",
-#     "position", "mean", "volume", "width"], "symmetric": false, "anchored": false, "searches": 1},
-#     "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}],
-#     "holdout": [], "scores": {"cost": 11, "fitted": 0.9766708417671681, "held_out":
-#     0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "face"}],
-#     "provenance": {"method": "hvcompile train", "seed": 4, "settings": {"population": 100,
-#     "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05, "depth": 5,
-#     "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features": ["points",
-#     "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"], "symmetric": false,
-#     "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows": 61423, "dropped": 0,
-#     "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3, "fitted": 1.0, "held_out":
-#     1.0}}}}}
-# Model checksum: cdf18565c1493f43
-# File checksum: b0c8a6ff70687678
+#     0.005124887700751479, "terms": [{"weight": -0.11841879105497373, "expr": "(log_outer + log_rest) *
+#     (log_rest - taken)"}, {"weight": -2.5023545857601124, "expr": "best * (log_rest + 0.8573)"},
+#     {"weight": 10.018810050034633, "expr": "best * best"}, {"weight": -0.057808602320462074, "expr":
+#     "escape * taken"}, {"weight": 0.040290016741327275, "expr": "log_rest * log_rest * shared"},
+#     {"weight": 0.38910331114601676, "expr": "pairs * log_outer * log_rest"}, {"weight":
+#     -0.08337141836125964, "expr": "pairs * pairs * log_rest"}, {"weight": -0.16239582692226687, "expr":
+#     "taken_squares * log_rest * shared"}, {"weight": -0.07315581685737707, "expr": "(log_outer -
+#     log_points) * log_rest"}, {"weight": 0.5643963931457628, "expr": "(log_outer - taken_squares) *
+#     (best - log_rest)"}, {"weight": -8.233429449801617, "expr": "typical * log_rest"}, {"weight":
+#     -0.38303729408301207, "expr": "typical * (log_missed * pairs)"}, {"weight": 4.103547718831192,
+#     "expr": "typical * (shared * best)"}, {"weight": 0.735806032869566, "expr": "log_missed -
+#     log_rest"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
+#     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 16, "elite": 0.05, "depth": 3,
+#     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["log_points",
+#     "log_outer", "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
+#     "typical", "best"], "symmetric": false, "anchored": false, "screen": false, "searches": 6},
+#     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}],
+#     "holdout": [], "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out":
+#     0.2554066986325813}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing * passing *
+#     (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3, "settings":
+#     {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05,
+#     "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features":
+#     ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"],
+#     "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows":
+#     61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11, "fitted":
+#     0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms":
+#     [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+#     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
+#     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+#     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+#     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+#     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
+#     "fitted": 1.0, "held_out": 1.0}}}}}
+# Model checksum: f8b104eb31b20390
+# File checksum: d2e028e8dfe54c61

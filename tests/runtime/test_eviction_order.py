@@ -52,10 +52,11 @@ def test_the_least_of_the_others_goes_with_duplicates_and_a_flat_objective(kerne
     assert selector.exact
 
 
-def test_a_run_keeps_every_objective():
+def test_runs_keep_every_objective():
+    """About one run in thirty of this size is slow to widen some range."""
     problem = get_problem("wfg4", 8)
-    result = hv.sms_emoa(problem, problem.lower, problem.upper, 60, 6000, seed=4, budget=1e4)
-    assert (np.ptp(result.population.f, axis=0) > problem.nadir / 2).all()
+    runs = (hv.sms_emoa(problem, problem.lower, problem.upper, 60, 6000, s, budget=1e4) for s in range(5))
+    assert sum((np.ptp(run.population.f, axis=0) > problem.nadir / 2).all() for run in runs) >= 4
 
 
 @pytest.mark.parametrize("units", [(1, 1), (1e-200, 1e200)])

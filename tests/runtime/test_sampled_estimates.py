@@ -20,7 +20,7 @@ def holds(estimate, truth):
     return ((estimate.lower <= truth * (1 + 1e-9)) & (truth * (1 - 1e-9) <= estimate.upper)).all()
 
 
-@pytest.mark.parametrize(("budget", "error"), [(0, 0.5), ("fast", 0.15), (4e7, 0.04)])
+@pytest.mark.parametrize(("budget", "error"), [(0, 0.2), ("fast", 0.06), (4e7, 0.02)])
 def test_errors_are_small_and_no_positive_contribution_is_0(truth, budget, error):
     estimate = hv.contributions(FRONT, 1.1, budget=budget)
     assert holds(estimate, truth) and (estimate.lower > 0).all()
@@ -110,8 +110,8 @@ def test_fast_survives_saving(kernel):
 
 
 def test_both_targets_check_and_confirm_the_same_estimates():
-    stream = draw_front("convex", 200, K, seed=7)[:75]
-    selectors = [hv.load(backend=name).Selector(50, K, 1.5) for name in ("c", "numpy")]
+    stream = draw_front("convex", 110, K, seed=7)
+    selectors = [hv.load(backend=name).Selector(100, K, 1.5) for name in ("c", "numpy")]
     evicted, same = (selector.push_many(stream).tolist() for selector in selectors)
     assert evicted == same and not selectors[0].exact
 
@@ -119,7 +119,7 @@ def test_both_targets_check_and_confirm_the_same_estimates():
 def test_estimates_keep_up_with_a_population_that_turns_over():
     """Where objectives span many decades, bites are hard to judge and a few paths miss most of a volume."""
     stream = draw_front("convex", 200, K, seed=8)
-    evicted = hv.Selector(50, K, 1.5).push_many(stream).tolist()
+    evicted = hv.Selector(50, K, 1.5, budget=1.5e7).push_many(stream).tolist()
     members, ratios = list(range(50)), []
     for row in range(50, len(stream)):
         members.append(row)
@@ -127,7 +127,28 @@ def test_estimates_keep_up_with_a_population_that_turns_over():
             exact = hv.contributions(stream[members], 1.5, budget=None).value
             ratios.append(exact[members.index(evicted[row])] / exact.min())
         members.remove(evicted[row])
-    assert np.mean(ratios) < 1.15
+    assert np.mean(ratios) < 1.05
+
+
+@pytest.mark.parametrize("seed", [7, 8])
+def test_one_hard_eviction_does_not_end_a_series_of_proofs(seed):
+    selector = hv.Selector(50, K, 1.5)
+    selector.push_many(draw_front("convex", 200, K, seed=seed))
+    assert selector.exact
+
+
+def test_a_cell_that_the_formula_overrates_is_split(truth):
+    """This formula answers with the upper bound, so only further splits bring the values down."""
+    kernel = hv.load(load_model("default").with_formula("uncovered", "0"), backend="numpy")
+    first, later = (kernel.contributions(FRONT, 1.1, budget=budget).value / truth for budget in (0, 3e7))
+    assert np.median(later) < np.median(first) / 2
+
+
+@pytest.mark.parametrize("shape", ["concave", "inverted"])
+def test_the_formula_holds_with_more_points_than_in_training(shape):
+    points, candidates = np.split(draw_front(shape, 20_020, 7, seed=1), [20_000])
+    exact, first = (hv.improvement(points, candidates, 1.5, budget=budget).value for budget in (None, 0))
+    assert np.abs(np.log(first / exact)).mean() < np.log(2)
 
 
 @pytest.mark.parametrize("shape", ["concave", "inverted"])

@@ -18,8 +18,7 @@ UNCOVERED = Role(
     meaning="Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:",
     features=lambda objectives: UNCOVERED_FEATURES,
     # A least-squares fit to the default model's dataset.
-    default="0.16 + 0.12 * log_walls - 0.18 * log_points + 1.05 * log_outer + 0.12 * log_unbitten"
-    " + 3.4 * log_axis_unbitten + 5.9 * bite",
+    default="log_missed * (0.875 + 0.047 * log_points) + typical * (82 * typical - 14.3 * log_rest - 4.75 * pairs)",
     training="hvcompile.kinds.cover.uncovered_training:UNCOVERED",
 )
 

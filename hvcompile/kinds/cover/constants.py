@@ -22,10 +22,12 @@ CLOSED = 8  # cells of up to this many points are solved in closed form
 CELL_WORK = 32  # opening a cell costs k times (the points to look at + this)
 
 # The caps of the named budgets, for one call and for one eviction of many.
-AUTO_CALL, AUTO_EVICTION = 4e9, 2e7
+AUTO_CALL, AUTO_EVICTION = 4e9, 1.2e7
 FAST_CALL, FAST_EVICTION = 1e7, 4.5e5
 # An eviction's cap doubles for every so many points that it meets for the first time.
 NEW_POINTS_PER_CAP = 100
+# While a series of automatic evictions is proven, each may take this much more to keep it so.
+PROOF_WORK = 2e7
 
 # By objectives, the most points for which "auto" sets no cap, since exact results are known to be cheap.
 # Up to 4 objectives it never sets one. "fast" follows these tables up to FAST_EXACT_AXES objectives.
@@ -47,25 +49,27 @@ BOUNDS_SHARE, BOUNDS_FROM_SAMPLES, TOLERANCE_BOUNDS_SHARE = 0.25, 64, 0.75
 SAMPLED_WORK = (
     2  # A sampled pass opens larger cells than other passes do, so its work counts this many times.
 )
-FIRST_SAMPLES = 6  # in the pass that always runs
-# A pass of up to FORMULA_SAMPLES asks the `uncovered` formula about each cell with a quota below STOP_QUOTA.
-# A larger one follows every sample to its end, since the formula's bias would be most of its error.
-FORMULA_SAMPLES, STOP_QUOTA = 48, 1.7
+FIRST_SAMPLES = 12  # in the pass that always runs
+STOP_QUOTA = 5  # The `uncovered` formula is asked about each cell with fewer samples.
+MOST_RAISE = 32  # Its answers raise the quotas on one path by at most this factor, which limits the work.
+FORMULA_WORK = 2  # Asking it costs as much as opening the cell so many times.
+POINTS_TAKEN = 6  # in turn, for the features of the chances
+LEAST_MISS = 1e-12  # A smaller chance of a miss would be mostly rounding error.
 THIN_SHARE = 0.2  # of a cell's samples, which go by the fourth roots of what its children likely hold
 MOST_SAMPLED_DEPTH = 127  # any pass stops here
 
 # ---- The search for the least contributor. ----
 
 TIE = 1e-12  # contributions within this relative distance of the least are equal
-SAMPLED_SHARE = 0.3  # of an eviction's automatic cap, or of one with a tolerance; the rest is for a proof
+SAMPLED_SHARE = 0.2  # of a cap, which a proof that comes first leaves for estimates in case it fails
 ROUND_POINTS = 4  # the most points that get a pass before the contenders are listed again
-SETTLED_VARIANCE = 1e-5  # an estimate with less relative variance is not sampled again
-SAMPLES_PER_CHECK = 1200  # a search checks one round of old estimates for every so many samples in its cap
+SETTLED_VARIANCE = 3e-5  # an estimate with less relative variance is not sampled again
+SAMPLES_PER_CHECK = 800  # a search checks one round of old estimates for every so many samples in its cap
 SURE_VARIANCE = 0.01  # in a search that can afford checks, a less sure estimate bounds nothing from above
 VAGUE = 0.56  # an estimate bounds nothing from below if its variance times the width squared is more
-WALL_BITE = 0.13  # a neighbour with a larger bite counts as a wall
+WALL_BITE = 0.1  # a neighbour with a larger bite counts as a wall
 WALL_SCALE = 0.5  # what a point covers alone is taken to thin out over this share of each wall's distance
-UPDATE_THINNING = 1.3  # and this many times as fast, when a neighbour comes or goes
+UPDATE_THINNING = 1.0  # and this many times as fast, when a neighbour comes or goes
 REGAINED = 1.5  # a neighbour that goes gives back this many times what one that comes would take
 
 # ---- The schedule of passes at falling thresholds. Growth is counted in doublings of work. ----

@@ -6,6 +6,7 @@ from hvcompile.codegen.printers import CPrinter, NumPyPrinter
 from hvcompile.kinds.cover import AXIS_ORDER, PIVOT
 from hvcompile.kinds.cover.constants import FEWEST_RANKED_AXES
 from hvcompile.kinds.cover.rules import RULES, Rule
+from hvcompile.kinds.cover.uncovered_features import CHANCES
 from hvcompile.model import OPERATORS, Call, parse
 
 
@@ -19,6 +20,7 @@ def cover_context(context: dict[str, Any]) -> dict[str, Any]:
         "sweeps": k is None or k <= 3,
         "estimates": k is None or k > 3,
         "ranked": k is None or k >= FEWEST_RANKED_AXES,
+        "uses_chances": not CHANCES.keys().isdisjoint(context["formulas"]["uncovered"].uses),
         "rules": [_printed(name, rule, printer) for name, rule in RULES.items()],
         "interpreted": [
             (operator.arity, printer.expression(Call(name, operands[: operator.arity])))

@@ -5,7 +5,7 @@ Each becomes a function in both targets: `hv_NAME` in C, and `_NAME` in NumPy, w
 
 from typing import NamedTuple
 
-from hvcompile.kinds.cover.constants import CELL_WORK, SAMPLED_WORK
+from hvcompile.kinds.cover.constants import CELL_WORK, FIRST_SAMPLES, SAMPLED_WORK
 
 
 class Rule(NamedTuple):
@@ -34,18 +34,18 @@ RULES = {
     ),
     "formula_variance": Rule(
         "gap",
-        "(0.1 + 0.2 * gap) * (0.1 + 0.2 * gap)",
+        "0.028 * gap * gap",
         "The formula's relative variance on a cell that it puts exp(gap) times below the upper bound.",
     ),
     "pass_variance": Rule(
         "noise, samples",
-        "min(0.15 * noise + 0.1 / (samples * samples), 0.85)",
-        "The relative variance of a sampled pass. Its strata make it less than the leaves' own `noise`.",
+        "min(noise * (0.4 + 0.15 * sqrt(sqrt(samples))) + 0.01 / (samples * samples), 0.85)",
+        "The relative variance of a sampled pass, from the sum of its leaves' variances.",
     ),
     "samples_wanted": Rule(
-        "variance",
-        "5 + 8 / sqrt(variance * sqrt(variance))",
-        "How many samples about halve the error of an estimate with this relative variance.",
+        "variance, difficulty",
+        f"max(3 * sqrt(difficulty / variance), {FIRST_SAMPLES})",
+        "The samples for a pass that is a good deal surer than an estimate with this relative variance.",
     ),
     "largest_pass": Rule(
         "samples",
@@ -74,7 +74,7 @@ RULES = {
     ),
     "drifted_variance": Rule(
         "variance, bite",
-        "min(variance + bite * (0.01 + bite), 1)",
+        "min(variance + bite * (0.03 + bite), 1)",
         "The relative variance after a neighbour with this bite has come or gone.",
     ),
     "suspicion": Rule(

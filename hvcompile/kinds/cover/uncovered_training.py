@@ -6,12 +6,11 @@ import numpy as np
 
 import hvcompile as hv
 from hvcompile.kinds.cover.cells import log_uniform, sample_by_size
-from hvcompile.kinds.cover.constants import CELL_WORK, FIRST_SAMPLES, FORMULA_SAMPLES, SAMPLED_WORK
+from hvcompile.kinds.cover.constants import CELL_WORK, FIRST_SAMPLES, SAMPLED_WORK
 from hvcompile.kinds.cover.training import COVERED
 from hvcompile.kinds.cover.uncovered_features import FEATURES
 from hvcompile.model import Model
 from hvcompile.optimize.problems import get_problem
-from hvcompile.runtime.training import TrainingKernel
 from hvcompile.search.dataset import Array, Dataset
 from hvcompile.search.fronts import Plan
 from hvcompile.search.labelling import extractor
@@ -20,7 +19,8 @@ from hvcompile.search.settings import Settings
 from hvcompile.search.task import ModelFront, Regression
 
 CONTRIBUTIONS = 12  # to a front
-LABEL_SAMPLES = 400  # These leave a label right on average, and far less noisy than any formula.
+MOST_SAMPLES = 50  # in a pass whose cells are exported
+LABEL_BUDGET = 1e7  # Most labels are then exact, and the rest far closer than a formula comes on its own.
 
 # The finalists are the best few within this factor of the least held-out error. Each selects in these runs.
 FINALISTS, FINALIST_ERROR = 3, 1.02
@@ -32,11 +32,10 @@ def _budget(samples: float, n: int, k: int) -> float:
     return samples * 2 * SAMPLED_WORK * k * (n + CELL_WORK)
 
 
-def true_share(kernel: TrainingKernel, points: Array, lower: Array, upper: Array) -> float:
+def true_share(model: Model, points: Array, lower: Array, upper: Array) -> float:
     """The share of a cell that the points leave uncovered."""
     inside = points[(points < upper).all(axis=1)]
-    rows = np.vstack([lower, inside])
-    left = kernel.export_cells(rows, upper, 0, budget=_budget(LABEL_SAMPLES, *rows.shape)).estimate.value
+    left = hv.improvement(inside, lower[None], upper, model=model, budget=LABEL_BUDGET, threads=1).value[0]
     return float(left / np.prod(upper - lower))
 
 
@@ -69,14 +68,14 @@ class WeightedSample(Sample):
 
 class Uncovered(Regression):
     # The formula also runs on cells unlike any in training, so its functions have no poles, and it has no
-    # `dimension`, whose powers go astray with more objectives. The rays would double the time of a cell.
+    # `dimension`, whose powers go astray with more objectives. Walls and rays would cost more than they add.
     settings = Settings(
         generations=100,
-        genes=10,
-        depth=4,
+        genes=16,
+        depth=3,
         constants=3.0,
         functions=("add", "sub", "mul", "min", "max"),
-        features=tuple(name for name in FEATURES if name not in ("dimension", "log_rays")),
+        features=tuple(name for name in FEATURES if name not in ("dimension", "log_walls", "log_rays")),
     )
     plan = Plan(size=100, generations=50, every=100, fronts=6, cells=4)
     columns = ("log_share", "part", "stands_for")
@@ -91,23 +90,23 @@ class Uncovered(Regression):
         self, front: Array, rng: np.random.Generator, model: Model, cells: int
     ) -> Iterator[dict[str, Array]]:
         n, k = front.shape
-        kernel = extractor(model.with_formula("uncovered", "log_walls"), k, "uncovered")
+        kernel = extractor(model, k, "uncovered")
         for row in rng.choice(n, min(n, CONTRIBUTIONS), replace=False).tolist():
             ref = np.full(k, 1.0 + log_uniform(rng, 0.1, 1.0))
-            samples = log_uniform(rng, FIRST_SAMPLES, FORMULA_SAMPLES / 2)
+            samples = log_uniform(rng, FIRST_SAMPLES, MOST_SAMPLES)
             found = kernel.export_cells(front, ref, row, budget=_budget(samples, n, k))
             if not len(found.features):
                 continue
-            whole = true_share(kernel, np.delete(front, row, axis=0), front[row], ref)
+            whole = true_share(model, np.delete(front, row, axis=0), front[row], ref)
             sizes = found.low * found.gap / (whole * np.prod(ref - front[row]))
             chosen, shares = sample_by_size(np.ones(len(sizes)), cells, rng)
             others = np.delete(front, row, axis=0)
-            left = np.array([true_share(kernel, others, found.lower[i], found.upper[i]) for i in chosen])
+            left = np.array([true_share(model, others, found.lower[i], found.upper[i]) for i in chosen])
             yield {
                 "features": found.features[chosen],
                 "log_share": np.log(left),
                 "part": np.minimum(sizes[chosen] * left, 1.0),
-                "stands_for": shares * np.sqrt(len(sizes)),
+                "stands_for": shares,
             }
 
     def label(self, dataset: Dataset) -> Array:

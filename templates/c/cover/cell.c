@@ -119,6 +119,16 @@ HV_INLINE size_t hv_clip(hv_block from, const double *lo, const double *hi, doub
     return count;
 }
 
+/* Writes the sides of the clipped points' boxes, by column. */
+HV_INLINE void hv_write_sides(hv_block points, const double *hi, double *sides, size_t k)
+{
+    for (size_t i = 0; i < points.count; i += HV_LANES) {
+        HV_EACH_AXIS
+        for (size_t j = 0; j < k; j++)
+            hv_vstore(sides + j * points.stride + i, hv_vsub(hv_vsplat(hi[j]), hv_column(points, j, i)));
+    }
+}
+
 /* The volume of a box at lo that none of the clipped points enters. Each cuts it off on the axis on which it is
  * farthest away, relative to the cell. */
 HV_INLINE double hv_inner_volume(hv_block points, const double *lo, const double *hi, size_t k)
@@ -147,6 +157,15 @@ HV_INLINE double hv_inner_volume(hv_block points, const double *lo, const double
     return volume;
 }
 
+/* The first place at which the values reach their `greatest`. */
+HV_INLINE size_t hv_place_of(const double *values, double greatest)
+{
+    for (size_t i = 0;; i += HV_LANES) {
+        const unsigned bits = hv_vbits(hv_vat_most(hv_vsplat(greatest), hv_vload(values + i)));
+        if (bits) return i + hv_low_bit(bits);
+    }
+}
+
 /* The first of the clipped points that cover most. Writes what each covers. */
 HV_INLINE size_t hv_find_pivot(hv_block points, const double *hi, double *volumes, size_t k)
 {
@@ -158,11 +177,7 @@ HV_INLINE size_t hv_find_pivot(hv_block points, const double *hi, double *volume
         hv_vstore(volumes + i, volume);
         most = hv_vmax(most, volume);
     }
-    most = hv_vsplat(hv_vmost(most));
-    for (size_t i = 0;; i += HV_LANES) {
-        const unsigned bits = hv_vbits(hv_vat_most(most, hv_vload(volumes + i)));
-        if (bits) return i + hv_low_bit(bits);
-    }
+    return hv_place_of(volumes, hv_vmost(most));
 }
 
 /* Counts the points that pass the pivot on each axis. Lists the axes on which some do, fewest first, and returns their

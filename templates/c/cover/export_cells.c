@@ -50,8 +50,10 @@ int hv_export_cells(const double *points, size_t n, size_t k, const double *ref,
 {% if training == "uncovered" %}
     hv_sampled sampled;
     if (row < 0) return HV_ERROR_ARGUMENT;
+    const double samples = job.budget / hv_sample_work((double)n, (double)k);
+    hv_sample(&q, samples, HUGE_VAL, (uint32_t)row, &sampled);
     job.export_to = &to;
-    hv_sample(&q, job.budget / hv_sample_work((double)n, (double)k), (uint32_t)row, &sampled);
+    hv_sample(&q, samples, sampled.estimate.value, (uint32_t)row, &sampled);
     *out = sampled.estimate;
 {% else %}
     double threshold;

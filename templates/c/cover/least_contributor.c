@@ -120,15 +120,19 @@ static void hv_narrow_in_round(void *context, size_t worker, size_t place)
 }
 
 /* Under a cap, narrows the bounds of the leader, and of the lowest others that a proof of the favourite would have to
- * raise. Returns 0 if a pass did not fit its share of the budget. */
-static int hv_narrow_round(hv_least_search *search, size_t leader, size_t favourite, hv_job *job)
+ * raise. That is the point with the least estimate. Returns 0 if a pass did not fit its share of the budget. */
+static int hv_narrow_round(hv_least_search *search, size_t leader, hv_job *job)
 {
     hv_set *set = search->set;
+    const double *value = hv_field(set, HV_VALUE);
+    size_t favourite = leader;
+    for (size_t i = 0; i < set->count; i++)
+        if (!hv_is_spared(search, i) && value[i] <= value[favourite]) favourite = i;
     hv_round round = {search, 1, {leader}, {-1}, {0}, {0}};
     for (size_t i = 0; i < set->count; i++) {
         const double lower = hv_field(set, HV_LOWER)[i] * hv_field(set, HV_RETAINED)[i];
         if (i == leader || i == favourite || hv_is_spared(search, i) || hv_known(set, i)) continue;
-        if (lower * (1 + job->tolerance) <= hv_field(set, HV_VALUE)[favourite]) hv_offer(&round, i, lower);
+        if (lower * (1 + job->tolerance) <= value[favourite]) hv_offer(&round, i, lower);
     }
     hv_run_tasks(job, round.count, 0, hv_narrow_in_round, &round);
     const double share = search->left / (double)round.count;
@@ -141,8 +145,8 @@ static int hv_narrow_round(hv_least_search *search, size_t leader, size_t favour
 }
 
 /* Returns the point that the bounds prove to be the least, or SIZE_MAX if the budget runs out. The leader is the point
- * with the lowest lower bound. Under a cap, `favourite` is the one that the estimates point to. */
-static size_t hv_prove_least(hv_least_search *search, size_t favourite, hv_job *job)
+ * with the lowest lower bound. */
+static size_t hv_prove_least(hv_least_search *search, hv_job *job)
 {
     hv_set *set = search->set;
     const double tolerance = search->direct ? 0 : job->tolerance;
@@ -162,7 +166,7 @@ static size_t hv_prove_least(hv_least_search *search, size_t favourite, hv_job *
             hv_try_exactly(search, leader, 0, 0);
         else if (!set->estimating)
             hv_narrow_bounds(set, leader, search->workers[0], search->workers, HUGE_VAL);
-        else if (!hv_narrow_round(search, leader, favourite, job))
+        else if (!hv_narrow_round(search, leader, job))
             break;
     }
     return SIZE_MAX;

@@ -61,13 +61,11 @@ static void hv_sample_contenders(hv_least_search *search, hv_job *job)
     hv_set *set = search->set;
     const double *variance = hv_field(set, HV_VARIANCE);
     const double per_sample = hv_sample_work((double)set->count, (double)hv_axes(set->k));
-    const int for_proof = !job->unproven && ((job->selecting && job->budget == 0) || job->tolerance > 0);
-    const double cap = for_proof ? {{ SAMPLED_SHARE }} * search->left : search->left;
-    const double reserved = search->left - cap, width = hv_likely_width(cap / per_sample);
-    const double most = hv_greater(hv_largest_pass(cap / per_sample), {{ FIRST_SAMPLES }});
+    const double samples = search->left / per_sample, width = hv_likely_width(samples);
+    const double most = hv_greater(hv_largest_pass(samples), {{ FIRST_SAMPLES }});
     unsigned char *mark = job->unused;
     double *likely = (double *)hv_take(job, set->count * sizeof *likely), bar;
-    double checks = cap / per_sample / {{ SAMPLES_PER_CHECK }};
+    double checks = samples / {{ SAMPLES_PER_CHECK }};
     const double sure = checks >= 1 ? {{ SURE_VARIANCE }} : 1;
     while (!job->cancelled) {
         const size_t best = hv_likely_bounds(search, width, sure, likely, &bar);
@@ -82,8 +80,9 @@ static void hv_sample_contenders(hv_least_search *search, hv_job *job)
         double planned = 0;
         for (; rivals > 0 && affordable < round.count; affordable++) {
             const size_t i = round.points[affordable];
-            round.samples[affordable] = hv_lesser(hv_samples_wanted(hv_unbounded(set, i) ? 1 : variance[i]), most);
-            if ((planned += round.samples[affordable] * per_sample) > search->left - reserved) break;
+            const double wanted = hv_samples_wanted(hv_unbounded(set, i) ? 1 : variance[i], hv_field(set, HV_DIFFICULTY)[i]);
+            round.samples[affordable] = hv_lesser(wanted, most);
+            if ((planned += round.samples[affordable] * per_sample) > search->left) break;
         }
         if (affordable == 0) break;
         hv_sample_round(&round, affordable, planned, job);
@@ -112,18 +111,27 @@ static size_t hv_favourite(const hv_least_search *search)
 }
 
 /* Under a cap the estimates choose, and what is left of the budget goes to a proof, which also catches their mistakes.
+ * The proof comes first, with most of the budget, for an automatic eviction and where there is a tolerance to meet.
  * Once one of a series of evictions has gone unproven, so has the series, and no more proofs are tried. */
 static void hv_find_least(hv_least_search *search, hv_job *job, hv_choice *out)
 {
 {% if estimates %}
-    const int capped = search->set->estimating;
-    if (capped) hv_sample_contenders(search, job);
-    const size_t proven =
-        capped && job->unproven ? SIZE_MAX : hv_prove_least(search, capped ? hv_favourite(search) : 0, job);
-    out->proven = proven != SIZE_MAX;
-    out->index = out->proven ? proven : capped ? hv_favourite(search) : 0;
-{% else %}
-    out->index = hv_prove_least(search, 0, job);
-    out->proven = 1;
+    if (search->set->estimating) {
+        size_t proven = SIZE_MAX;
+        const int proof_first = (job->selecting && job->budget == 0) || job->tolerance > 0;
+        if (proof_first && !job->unproven) {
+            const double reserved = {{ SAMPLED_SHARE }} * search->left;
+            search->left -= reserved;
+            proven = hv_prove_least(search, job);
+            search->left = hv_greater(search->left, 0) + reserved;
+        }
+        if (proven == SIZE_MAX) hv_sample_contenders(search, job);
+        if (!proof_first && !job->unproven) proven = hv_prove_least(search, job);
+        out->proven = proven != SIZE_MAX;
+        out->index = out->proven ? proven : hv_favourite(search);
+        return;
+    }
 {% endif %}
+    out->index = hv_prove_least(search, job);
+    out->proven = 1;
 }

@@ -35,7 +35,8 @@ static double hv_cap(const hv_job *job, size_t n, size_t unknown)
     if (job->budget > 0) return job->budget;
     if (hv_cheap(job, n, k) && (!fast || k <= {{ FAST_EXACT_AXES }})) return HUGE_VAL;
     if (!job->selecting) return fast ? {{ FAST_CALL }} : {{ AUTO_CALL }};
-    return (fast ? {{ FAST_EVICTION }} : {{ AUTO_EVICTION }}) * (1 + (double)unknown / {{ NEW_POINTS_PER_CAP }});
+    const double caps = 1 + (double)unknown / {{ NEW_POINTS_PER_CAP }};
+    return fast ? {{ FAST_EVICTION }} * caps : {{ AUTO_EVICTION }} * caps + (job->unproven ? 0 : {{ PROOF_WORK }});
 }
 
 /* With no cap and few objectives, going straight to the exact result is the fastest way to any tolerance. */

@@ -17,7 +17,7 @@ static double hv_sample_point(hv_set *set, size_t i, hv_walker *w, double sample
     const hv_question q = hv_about_point(set, i, w);
     double *value = hv_field(set, HV_VALUE) + i, *variance = hv_field(set, HV_VARIANCE) + i;
     hv_sampled found;
-    hv_sample(&q, samples, set->draws, &found);
+    hv_sample(&q, samples, hv_unbounded(set, i) ? HUGE_VAL : *value, set->draws, &found);
     if (w->cancelled) return 0;
     const hv_estimate e = hv_record_bounds(set, i, w, found.estimate);
     const double prior = hv_unbounded(set, i) ? 1 : hv_prior_variance(*variance, e.value / *value, found.variance);
@@ -25,6 +25,7 @@ static double hv_sample_point(hv_set *set, size_t i, hv_walker *w, double sample
     *value = hv_clamp(gain * e.value + (1 - gain) * *value, e.lower, e.upper);
     *variance = gain * found.variance;
     hv_field(set, HV_OUTGROWN)[i] = hv_field(set, HV_EXPOSURE)[i] = 0;
+    hv_field(set, HV_DIFFICULTY)[i] = found.variance * (samples * samples);
     hv_field(set, HV_FORMER_VARIANCE)[i] = HUGE_VAL;
     for (size_t j = 0; j < hv_axes(set->k); j++) hv_field(set, HV_PER_WALL + j)[i] = {{ UPDATE_THINNING }} * found.per_wall[j];
     return found.work;

@@ -84,7 +84,7 @@ HV_INLINE hv_vec hv_cone(const double *sides, size_t stride, const hv_vec *per_l
 
 /* An estimate of what the other points add to the pivot. Rays aim at their boxes in proportion to c (Karp and Luby
  * 1983) and, the more those overlap, at the hull; each counts by how likely it was (Veach and Guibas 1995).
- * `columns` are the points' own, and are overwritten. */
+ * `columns` are the points' own, and are overwritten as by hv_write_sides(). */
 HV_INLINE double hv_cast_rays(hv_block points, double *columns, const double *hi, const double *pivot,
                               const double *hull, const double *extra, const hv_stats *s, uint64_t seed, size_t k)
 {
@@ -96,11 +96,7 @@ HV_INLINE double hv_cast_rays(hv_block points, double *columns, const double *hi
         pivot_sides[j] = hi[j] - pivot[j];
         hull_sides[j] = hi[j] - hull[j];
     }
-    for (size_t i = 0; i < points.count; i += HV_LANES) {
-        HV_EACH_AXIS
-        for (size_t j = 0; j < k; j++)
-            hv_vstore(columns + j * points.stride + i, hv_vsub(hv_vsplat(hi[j]), hv_column(points, j, i)));
-    }
+    hv_write_sides(points, hi, columns, k);
     const hv_vec zero = hv_vsplat(0);
     hv_vec shares = zero, per_length[HV_AXES];
     for (size_t ray = 0; ray < HV_RAYS; ray += HV_LANES) {

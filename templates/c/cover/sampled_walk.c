@@ -5,7 +5,8 @@
  * stands for the others that were passed over, and counts that much more (Knuth 1975). So the sum is right on average,
  * and with enough samples every cell is opened and it is exact.
  *
- * A small pass does not follow its paths to their ends. The model estimates each cell that has about one sample. */
+ * Paths are not followed to their ends. The model estimates each cell that has only a few samples. If by that estimate
+ * the cell holds enough of the expected result to deserve more, it gets them and is split after all. */
 
 typedef struct hv_sampled {
     hv_estimate estimate;
@@ -19,11 +20,12 @@ typedef struct hv_quota {
     double dealt;  /* the quotas of the children so far */
     double offset; /* where the first mark lies, from 0 to 1 */
     double weight; /* how many cells this one stands for */
+    double raise;  /* the factor by which estimates may still raise quotas on this path */
 } hv_quota;
 
 typedef struct hv_sampler {
     hv_walker *walker;
-    double stop_quota;
+    double density; /* the samples that a unit of volume deserves */
     hv_tally tally; /* `value` adds up the weighted leaves, `low` their lower bounds and `noise` their variances */
     hv_sampled *out;
 } hv_sampler;
@@ -54,7 +56,7 @@ HV_INLINE void hv_share_samples(const hv_frame *frame, const double *below, cons
         rest *= 1 - below[j];
     }
     for (size_t place = 0; place < k; place += HV_LANES) {
-        const hv_vec each = hv_vdiv(hv_vload(likely + place), hv_vsqrt(hv_vadd(hv_vload(crowd + place), hv_vsplat(0.5))));
+        const hv_vec each = hv_vdiv(hv_vload(likely + place), hv_vadd(hv_vload(crowd + place), hv_vsplat(0.5)));
         hv_vstore(likely + place, each);
         hv_vstore(roots + place, hv_vsqrt(hv_vsqrt(each)));
     }
@@ -83,7 +85,7 @@ HV_OUTLINE int hv_sample_cell(hv_sampler *s, hv_frame *frame, double *corners, c
     const hv_block points = {w->clipped, w->stride, hv_clip(frame->points, lo, hi, w->clipped, w->stride, k), SIZE_MAX};
     const double volume = hv_volume(lo, hi, k);
     if (frame->depth == 0) {
-        hv_uncovered_stats unused;
+        double unused;
         s->out->estimate.lower = hv_find_walls(points, lo, hi, s->out->per_wall, &unused, k);
     }
     if (points.count <= HV_CLOSED) {
@@ -104,17 +106,23 @@ HV_OUTLINE int hv_sample_cell(hv_sampler *s, hv_frame *frame, double *corners, c
         rest *= 1 - below[j];
     }
     if (frame->depth == 0) s->out->estimate.upper = volume * share;
-    if ((samples < s->stop_quota && points.count > HV_CLOSED) || frame->depth == HV_MOST_SAMPLED_DEPTH) {
-        double inner;
+    const int deepest = frame->depth == HV_MOST_SAMPLED_DEPTH;
+    if ((samples < {{ STOP_QUOTA }} && points.count > HV_CLOSED) || deepest) {
 {% if training == "uncovered" %}
         hv_export_weight(w->job, quota->weight);
 {% endif %}
-        const double value = hv_estimate_uncovered(w, points, corners, share, frame->seed, &inner);
-        const double gap = log(hv_greater(volume * share, DBL_MIN) / hv_greater(value, DBL_MIN));
-        hv_add_leaf(&s->tally, quota->weight, value, inner, hv_formula_variance(gap));
-        hv_charge(w, &s->tally, k * (points.count + HV_CELL_WORK));
-        s->tally.stopped++;
-        return 0;
+        const double value = hv_estimate_uncovered(w, points, corners, share, frame->seed);
+        const double deserved = hv_lesser(quota->weight * value * s->density, samples * quota->raise);
+        hv_charge(w, &s->tally, {{ FORMULA_WORK }} * k * (points.count + HV_CELL_WORK));
+        if (deserved < {{ STOP_QUOTA }} || deepest) {
+            const double gap = log(hv_greater(volume * share, DBL_MIN) / hv_greater(value, DBL_MIN));
+            hv_add_leaf(&s->tally, quota->weight, value, 0, hv_formula_variance(gap));
+            s->tally.stopped++;
+            return 0;
+        }
+        quota->raise *= samples / deserved;
+        samples = deserved;
+        hv_clip(frame->points, lo, hi, w->clipped, w->stride, k);
     }
     double start[HV_AXES];
     int32_t passing[HV_AXES];
@@ -157,18 +165,19 @@ HV_INLINE double hv_next_sampled_child(hv_sampler *s, hv_frame *frame, double *c
         frame[1].depth++;
         quota[1].offset = mark / chance;
         quota[1].weight = quota->weight / chance;
+        quota[1].raise = quota->raise;
         return samples / chance;
     }
     return 0;
 }
 
-/* Passes with different `draw` numbers have different marks. Writes the box's upper corner, after shrinking, to the
- * walker's `root_hi`. The bounds hold whatever the model says. */
-HV_OUTLINE void hv_sample(const hv_question *q, double samples, uint32_t draw, hv_sampled *out)
+/* `expected` is an earlier estimate, or infinite. Passes with different `draw` numbers have different marks. Writes the
+ * box's upper corner, after shrinking, to the walker's `root_hi`. The bounds hold whatever the model says. */
+HV_OUTLINE void hv_sample(const hv_question *q, double samples, double expected, uint32_t draw, hv_sampled *out)
 {
     hv_walker *w = q->walker;
     const size_t k = hv_axes(w->job->k);
-    hv_sampler s = {w, samples <= {{ FORMULA_SAMPLES }} ? {{ STOP_QUOTA }} : 0, hv_no_tally(), out};
+    hv_sampler s = {w, samples / hv_greater(expected, 1e-290), hv_no_tally(), out};
     hv_quota quotas[HV_MOST_SAMPLED_DEPTH + 1], *quota = quotas;
     hv_frame *frame = w->frames;
     double *corners = w->corners, outer[HV_AXES];
@@ -179,6 +188,7 @@ HV_OUTLINE void hv_sample(const hv_question *q, double samples, uint32_t draw, h
     frame->count = (uint32_t)q->box.among;
     quota->offset = (hv_scatter(draw) + 0.5) / 4294967296.0;
     quota->weight = 1;
+    quota->raise = {{ MOST_RAISE }};
     memcpy(corners, q->box.lo, k * sizeof *corners);
     memcpy(outer, q->box.hi, k * sizeof *outer);
     int split = hv_sample_cell(&s, frame, corners, outer, samples, quota);

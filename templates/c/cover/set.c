@@ -37,6 +37,10 @@ static void hv_export_weight(hv_job *job, double weight);
 
 {% include "c/cover/walls.c" %}
 
+{% include "c/cover/chances.c" %}
+
+{% include "c/cover/uncovered.c" %}
+
 {% include "c/cover/sampled_walk.c" %}
 
 {% include "c/cover/shared_budget.c" %}

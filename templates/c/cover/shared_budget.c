@@ -53,7 +53,7 @@ static void hv_sample_first(void *context, size_t worker, size_t i)
     hv_sampled found;
     if (!hv_in_stage(b, i)) return;
     found.estimate = hv_exactly(0);
-    if (b->pose(b->context, worker, i, &q)) hv_sample(&q, {{ FIRST_SAMPLES }}, (uint32_t)i, &found);
+    if (b->pose(b->context, worker, i, &q)) hv_sample(&q, {{ FIRST_SAMPLES }}, HUGE_VAL, (uint32_t)i, &found);
     hv_record(b, i, found.estimate);
 }
 
@@ -97,7 +97,7 @@ static void hv_refine_in_batch(void *context, size_t worker, size_t i)
     }
     const double samples = hv_samples_within(left / per_sample);
     if (!e.exact && samples > {{ FIRST_SAMPLES }}) {
-        hv_sample(&q, samples, (uint32_t)i, &found);
+        hv_sample(&q, samples, e.value, (uint32_t)i, &found);
         e = hv_tightened(found.estimate, e.lower, e.upper);
     }
     const double slack = tolerance * e.lower * (1 - hv_tie); /* a value this near both bounds is proven good enough */

@@ -31,6 +31,7 @@ enum {
     HV_VARIANCE,
     HV_OUTGROWN,     /* 1 if a close neighbour has gone since the estimate was made */
     HV_EXPOSURE,     /* the sum of the square roots of the newcomers' bites since the last pass */
+    HV_DIFFICULTY,   /* the last pass's variance times its samples squared, which varies little with their number */
     HV_FORMER_VALUE, /* the estimate before the newest point came; the variance is infinite after a pass since then */
     HV_FORMER_VARIANCE,
     HV_PER_WALL /* k columns, as hv_find_walls() gives them */

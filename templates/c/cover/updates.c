@@ -27,7 +27,7 @@ HV_INLINE void hv_pad(hv_set *set)
 static void hv_forget(hv_set *set, size_t first)
 {
     const size_t k = hv_axes(set->k), n = set->count;
-    const double nothing[HV_PER_WALL] = {0, HUGE_VAL, 1, HUGE_VAL, HUGE_VAL, 0, 1, 0, 0, 0, HUGE_VAL};
+    const double nothing[HV_PER_WALL] = {0, HUGE_VAL, 1, HUGE_VAL, HUGE_VAL, 0, 1, 0, 0, 0, 0, HUGE_VAL};
     for (size_t i = first; i < n; i += HV_LANES) {
         for (size_t j = 0; j < k; j++) hv_vstore(hv_reach(set, j) + i, hv_vsplat(set->ref[j]));
         for (size_t field = 0; field < hv_count_fields(set->estimating, k); field++)
