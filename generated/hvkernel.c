@@ -1134,7 +1134,7 @@ static double hvkernel_cap(const hvkernel_job *job, size_t n, size_t unknown)
     if (hvkernel_cheap(job, n, k) && (!fast || k <= 5)) return HUGE_VAL;
     if (!job->selecting) return fast ? 10000000.0 : 4000000000.0;
     const double caps = 1 + (double)unknown / 100;
-    return fast ? 450000.0 * caps : 12000000.0 * caps + (job->unproven ? 0 : 20000000.0);
+    return fast ? 450000.0 * caps : 20000000.0 * caps + (job->unproven ? 0 : 12000000.0);
 }
 
 /* With no cap and few objectives, going straight to the exact result is the fastest way to any tolerance. */
@@ -1162,6 +1162,12 @@ HVKERNEL_INLINE double hvkernel_sample_work(double n, double k)
 HVKERNEL_INLINE double hvkernel_samples_within(double units)
 {
     return units * sqrt(sqrt(sqrt(units)));
+}
+
+/* The other way round: about how many times that work a pass with so many samples takes. */
+HVKERNEL_INLINE double hvkernel_pass_units(double samples)
+{
+    return samples / sqrt(sqrt(sqrt(samples)));
 }
 
 /* The threshold of the next pass about a point, after one that left this gap between its bounds. */
@@ -1197,7 +1203,7 @@ HVKERNEL_INLINE double hvkernel_samples_wanted(double variance, double difficult
 /* The most samples for one pass of a search that can afford so many in all. Later passes add to it. */
 HVKERNEL_INLINE double hvkernel_largest_pass(double samples)
 {
-    return hvkernel_op_min(0.4 * samples, 10.0 * sqrt(samples));
+    return 1.2 * samples;
 }
 
 /* The factor by which such an estimate may well be off: about 2 * width standard deviations. */
@@ -1209,7 +1215,7 @@ HVKERNEL_INLINE double hvkernel_likely_factor(double variance, double width)
 /* A search that can afford more samples takes more points for contenders. */
 HVKERNEL_INLINE double hvkernel_likely_width(double samples)
 {
-    return hvkernel_op_min(1.0 + sqrt(sqrt(samples)) / 7.5, 2.5);
+    return hvkernel_op_min(1.0 + sqrt(sqrt(samples)) / 8.0, 2.5);
 }
 
 /* An estimate that leans upwards, so that a noisy one is not the least by luck. */
@@ -4453,7 +4459,7 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
     const double most = hvkernel_greater(hvkernel_largest_pass(samples), 12);
     unsigned char *mark = job->unused;
     double *likely = (double *)hvkernel_take(job, set->count * sizeof *likely), bar;
-    double checks = samples / 800;
+    double checks = samples / 1600;
     const double sure = checks >= 1 ? 0.01 : 1;
     while (!job->cancelled) {
         const size_t best = hvkernel_likely_bounds(search, width, sure, likely, &bar);
@@ -4463,14 +4469,14 @@ static void hvkernel_sample_contenders(hvkernel_least_search *search, hvkernel_j
         for (size_t i = 0; i < set->count; i++) {
             if (i != best && !(likely[i] * (1 + job->tolerance) < bar)) continue;
             rivals += i != best;
-            if (variance[i] > 3e-05 || hvkernel_unbounded(set, i)) hvkernel_offer(&round, i, likely[i]);
+            if (variance[i] > 2e-06 || hvkernel_unbounded(set, i)) hvkernel_offer(&round, i, likely[i]);
         }
         double planned = 0;
         for (; rivals > 0 && affordable < round.count; affordable++) {
             const size_t i = round.points[affordable];
             const double wanted = hvkernel_samples_wanted(hvkernel_unbounded(set, i) ? 1 : variance[i], hvkernel_field(set, HVKERNEL_DIFFICULTY)[i]);
             round.samples[affordable] = hvkernel_lesser(wanted, most);
-            if ((planned += round.samples[affordable] * per_sample) > search->left) break;
+            if ((planned += hvkernel_pass_units(round.samples[affordable]) * per_sample) > search->left) break;
         }
         if (affordable == 0) break;
         hvkernel_sample_round(&round, affordable, planned, job);
@@ -6489,5 +6495,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: f8b104eb31b20390
- * File checksum: 197f8184f7940520
+ * File checksum: e576efe6742f1c5c
  */

@@ -2404,7 +2404,7 @@ def _cap(options: Options, n: int, k: int, survivors: int = 0, unknown: int = 0,
     if not survivors:
         return 10000000.0 if fast else 4000000000.0
     caps = 1 + unknown / 100
-    return 450000.0 * caps if fast else 12000000.0 * caps + (0 if unproven else 20000000.0)
+    return 450000.0 * caps if fast else 20000000.0 * caps + (0 if unproven else 12000000.0)
 
 
 def _direct(k: int, cap: float) -> bool:
@@ -2429,6 +2429,11 @@ def _sample_work(n: Any, k: Any) -> Any:
 def _samples_within(units: Any) -> Any:
     """The samples that one pass gets for so many times that work. Many samples share cells."""
     return units * np.sqrt(np.sqrt(np.sqrt(units)))
+
+
+def _pass_units(samples: Any) -> Any:
+    """The other way round: about how many times that work a pass with so many samples takes."""
+    return samples / np.sqrt(np.sqrt(np.sqrt(samples)))
 
 
 def _next_threshold(threshold: Any, gap: Any) -> Any:
@@ -2458,7 +2463,7 @@ def _samples_wanted(variance: Any, difficulty: Any) -> Any:
 
 def _largest_pass(samples: Any) -> Any:
     """The most samples for one pass of a search that can afford so many in all. Later passes add to it."""
-    return np.minimum(0.4 * samples, 10.0 * np.sqrt(samples))
+    return 1.2 * samples
 
 
 def _likely_factor(variance: Any, width: Any) -> Any:
@@ -2468,7 +2473,7 @@ def _likely_factor(variance: Any, width: Any) -> Any:
 
 def _likely_width(samples: Any) -> Any:
     """A search that can afford more samples takes more points for contenders."""
-    return np.minimum(1.0 + np.sqrt(np.sqrt(samples)) / 7.5, 2.5)
+    return np.minimum(1.0 + np.sqrt(np.sqrt(samples)) / 8.0, 2.5)
 
 
 def _cautious_value(value: Any, variance: Any) -> Any:
@@ -4140,7 +4145,7 @@ def _sample_contenders(search: _LeastSearch) -> None:
     per_sample = _sample_work(*tracked.columns.shape[::-1])
     in_all = search.left / per_sample
     width, most = _likely_width(in_all), max(_largest_pass(in_all), 12)
-    checks = in_all / 800
+    checks = in_all / 1600
     sure = 0.01 if checks >= 1 else 1  # A few paths may miss a thin cell that holds nearly all.
     while True:
         factor, unbounded = _likely_factor(variance, width), _unbounded(tracked.estimates)
@@ -4153,11 +4158,11 @@ def _sample_contenders(search: _LeastSearch) -> None:
             continue
         contenders = lows * (1 + search.options.tolerance) < highs[best]
         contenders[best] = True
-        points = (contenders & (unbounded | (variance > 3e-05))).nonzero()[0]
+        points = (contenders & (unbounded | (variance > 2e-06))).nonzero()[0]
         points = points[lows[points].argsort(kind="stable")[:_ROUND_POINTS]]
         wanted = _samples_wanted(np.where(unbounded, 1.0, variance)[points], tracked.estimates[_DIFFICULTY, points])
         samples = np.minimum(wanted, most)
-        affordable = (samples * per_sample).cumsum() <= search.left
+        affordable = (_pass_units(samples) * per_sample).cumsum() <= search.left
         if np.count_nonzero(contenders) == 1 or not affordable.any():
             return
         tracked.draws += 1
@@ -4872,7 +4877,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"f456706bd3d4be95c31b08632ea83c97-{np.__version__}"
+_NumPyEngine.identity = f"8252ba46c9e6af4d6e624500cf55cbf2-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4931,4 +4936,4 @@ _NumPyEngine.identity = f"f456706bd3d4be95c31b08632ea83c97-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: f8b104eb31b20390
-# File checksum: d2e028e8dfe54c61
+# File checksum: 5836fe50848be103

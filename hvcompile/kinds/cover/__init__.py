@@ -18,7 +18,8 @@ UNCOVERED = Role(
     meaning="Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:",
     features=lambda objectives: UNCOVERED_FEATURES,
     # A least-squares fit to the default model's dataset.
-    default="log_missed * (0.875 + 0.047 * log_points) + typical * (82 * typical - 14.3 * log_rest - 4.75 * pairs)",
+    default="log_missed * (0.875 + 0.047 * log_points)"
+    " + typical * (82 * typical - 14.3 * log_rest - 4.75 * pairs)",
     training="hvcompile.kinds.cover.uncovered_training:UNCOVERED",
 )
 

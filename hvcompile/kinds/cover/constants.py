@@ -22,12 +22,12 @@ CLOSED = 8  # cells of up to this many points are solved in closed form
 CELL_WORK = 32  # opening a cell costs k times (the points to look at + this)
 
 # The caps of the named budgets, for one call and for one eviction of many.
-AUTO_CALL, AUTO_EVICTION = 4e9, 1.2e7
+AUTO_CALL, AUTO_EVICTION = 4e9, 2e7
 FAST_CALL, FAST_EVICTION = 1e7, 4.5e5
 # An eviction's cap doubles for every so many points that it meets for the first time.
 NEW_POINTS_PER_CAP = 100
 # While a series of automatic evictions is proven, each may take this much more to keep it so.
-PROOF_WORK = 2e7
+PROOF_WORK = 1.2e7
 
 # By objectives, the most points for which "auto" sets no cap, since exact results are known to be cheap.
 # Up to 4 objectives it never sets one. "fast" follows these tables up to FAST_EXACT_AXES objectives.
@@ -63,8 +63,8 @@ MOST_SAMPLED_DEPTH = 127  # any pass stops here
 TIE = 1e-12  # contributions within this relative distance of the least are equal
 SAMPLED_SHARE = 0.2  # of a cap, which a proof that comes first leaves for estimates in case it fails
 ROUND_POINTS = 4  # the most points that get a pass before the contenders are listed again
-SETTLED_VARIANCE = 3e-5  # an estimate with less relative variance is not sampled again
-SAMPLES_PER_CHECK = 800  # a search checks one round of old estimates for every so many samples in its cap
+SETTLED_VARIANCE = 2e-6  # an estimate with less relative variance is not sampled again
+SAMPLES_PER_CHECK = 1600  # a search checks one round of old estimates for every so many samples in its cap
 SURE_VARIANCE = 0.01  # in a search that can afford checks, a less sure estimate bounds nothing from above
 VAGUE = 0.56  # an estimate bounds nothing from below if its variance times the width squared is more
 WALL_BITE = 0.1  # a neighbour with a larger bite counts as a wall

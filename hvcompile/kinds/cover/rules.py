@@ -24,6 +24,11 @@ RULES = {
         "units * sqrt(sqrt(sqrt(units)))",
         "The samples that one pass gets for so many times that work. Many samples share cells.",
     ),
+    "pass_units": Rule(
+        "samples",
+        "samples / sqrt(sqrt(sqrt(samples)))",
+        "The other way round: about how many times that work a pass with so many samples takes.",
+    ),
     "next_threshold": Rule(
         "threshold, gap",
         "min(threshold, gap) / 8",
@@ -49,7 +54,7 @@ RULES = {
     ),
     "largest_pass": Rule(
         "samples",
-        "min(0.4 * samples, 10 * sqrt(samples))",
+        "1.2 * samples",
         "The most samples for one pass of a search that can afford so many in all. Later passes add to it.",
     ),
     "likely_factor": Rule(
@@ -59,7 +64,7 @@ RULES = {
     ),
     "likely_width": Rule(
         "samples",
-        "min(1 + sqrt(sqrt(samples)) / 7.5, 2.5)",
+        "min(1 + sqrt(sqrt(samples)) / 8, 2.5)",
         "A search that can afford more samples takes more points for contenders.",
     ),
     "cautious_value": Rule(

@@ -82,7 +82,7 @@ static void hv_sample_contenders(hv_least_search *search, hv_job *job)
             const size_t i = round.points[affordable];
             const double wanted = hv_samples_wanted(hv_unbounded(set, i) ? 1 : variance[i], hv_field(set, HV_DIFFICULTY)[i]);
             round.samples[affordable] = hv_lesser(wanted, most);
-            if ((planned += round.samples[affordable] * per_sample) > search->left) break;
+            if ((planned += hv_pass_units(round.samples[affordable]) * per_sample) > search->left) break;
         }
         if (affordable == 0) break;
         hv_sample_round(&round, affordable, planned, job);
