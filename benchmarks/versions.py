@@ -32,8 +32,9 @@ class Interpreter:
     """A process that answers one call after another, and ends when this object or its owner does."""
 
     def __init__(self, python: str | Path) -> None:
+        # In isolated mode, neither the working directory nor PYTHONPATH can supply the wrong version.
         self._process: Any = subprocess.Popen(
-            [python, "-P", "-c", _SERVE], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [python, "-I", "-c", _SERVE], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
 
     def __call__(self, function: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:

@@ -75,6 +75,10 @@ def spread(study: Study) -> None:
 
     for host, names in PROBLEMS.items():
         rows, whole = [], np.zeros(len(versions), int)
+        for each in versions:  # All at once, which keeps the workers busy.
+            study.records(
+                each, product(names, OBJECTIVES, [host], [SIZE], [EVALUATIONS], range(1, seeds + 1))
+            )
         for name, k in product(names, OBJECTIVES):
             problem, sides = get_problem(name, k), fronts(name, k, host, seeds)
             kept = np.array([[objectives_kept(f, problem) for f in side] for side in sides])

@@ -12,6 +12,7 @@ from benchmarks.selection.runs import FIRST_SEED, HELD_OUT, PROBLEMS, run, share
 from hvcompile.face.results import Floats
 
 OBJECTIVES = (8, 10, 15)
+BUDGETS = ("auto", "fast")
 STAGES = ("f", "early")  # of a run, as its record names them
 # A share that is this far from 1 may be the seeds' scatter, so it gets this many times the seeds.
 SCATTER, MORE = 0.03, 3
@@ -19,10 +20,10 @@ SCATTER, MORE = 0.03, 3
 
 def _worse_shares(study: Study, name: str, objectives: int, count: int) -> list[float]:
     """One for each of STAGES, and then the first one's standard error."""
-    seeds, budgets = range(FIRST_SEED, FIRST_SEED + count), ("auto", "fast")
-    records = study.records(run, product([name], [objectives], seeds, ["evolved"], budgets))
+    seeds = range(FIRST_SEED, FIRST_SEED + count)
+    records = study.records(run, product([name], [objectives], seeds, ["evolved"], BUDGETS))
     stages = [
-        [[records[name, objectives, s, "evolved", b][stage] for s in seeds] for b in budgets]
+        [[records[name, objectives, s, "evolved", b][stage] for s in seeds] for b in BUDGETS]
         for stage in STAGES
     ]
     ours = [shares(name, sides)[1] for sides in stages]
@@ -32,6 +33,8 @@ def _worse_shares(study: Study, name: str, objectives: int, count: int) -> list[
 
 def fast(study: Study) -> None:
     table, marks = np.zeros((len(PROBLEMS), len(OBJECTIVES), len(STAGES) + 1)), set()
+    seeds = range(FIRST_SEED, FIRST_SEED + study.seeds)
+    study.records(run, product(PROBLEMS, OBJECTIVES, seeds, ["evolved"], BUDGETS))  # keeps the workers busy
     for (row, name), (column, k) in product(enumerate(PROBLEMS), enumerate(OBJECTIVES)):
         table[row, column] = _worse_shares(study, name, k, study.seeds)
         if abs(table[row, column, 0] - 1) > SCATTER:
