@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hvcompile.model import OPERATORS
 from hvcompile.search.dataset import Dataset
 from hvcompile.search.evolution import Evolution, State
-from hvcompile.search.fitness import Fit
+from hvcompile.search.fitness import Fit, Fitness
 from hvcompile.search.genes import ARITY, Child, Gene, Genome
 from hvcompile.search.settings import Settings
 
@@ -52,7 +52,7 @@ def find_front(evolution: Evolution, states: Sequence[State], held: Dataset) -> 
     fronts = [front_of(_formulas(evolution, state)) for state in states]
     formulas = [(member.genome, member.fit) for front in fronts for member in front]
     if len(fronts) > 1 and all(fronts):
-        formulas.append(_mean([front[default_choice(front)] for front in fronts]))
+        formulas.append(_mean(scorer, [front[default_choice(front)] for front in fronts]))
     pooled = front_of(formulas)
     judge.close()
     return pooled
@@ -71,13 +71,13 @@ def _formulas(evolution: Evolution, state: State) -> list[Weighted]:
     return list(map(_without_idle_genes, genomes, evolution.scorer.fit(genomes)))
 
 
-def _mean(members: Sequence[Candidate]) -> Weighted:
+def _mean(scorer: Fitness, members: Sequence[Candidate]) -> Weighted:
     weights: defaultdict[Gene, float] = defaultdict(float)
     for member in members:
         for gene, weight in zip(member.genome, member.fit.weights, strict=True):
             weights[gene] += weight / len(members)
     bias = sum(member.fit.bias for member in members) / len(members)
-    return tuple(weights), Fit(math.inf, bias, tuple(weights.values()))
+    return tuple(weights), scorer.with_weights(tuple(weights), bias, tuple(weights.values()))
 
 
 def _small_genes(settings: Settings) -> list[Gene]:

@@ -44,9 +44,12 @@ class Fitness(ABC):
     def fit(self, genomes: Sequence[Genome]) -> list[Fit]:
         for genome in genomes:
             if genome not in self._fits:
-                fit = Fit(math.inf, 0.0, (1.0,) * len(genome))
-                self._fits[genome] = fit._replace(error=self.error(genome, fit))
+                self._fits[genome] = self.with_weights(genome, 0.0, (1.0,) * len(genome))
         return [self._fits[genome] for genome in genomes]
+
+    def with_weights(self, genome: Genome, bias: float, weights: tuple[float, ...]) -> Fit:
+        """What `fit` would give, had it found these weights."""
+        return Fit(self.error(genome, Fit(math.inf, bias, weights)), bias, weights)
 
     def admit(self, children: Sequence[Child]) -> list[Genome]:
         """Each genome with its newcomer, which takes the place of the gene that it was made from."""

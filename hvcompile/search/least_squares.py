@@ -99,11 +99,18 @@ class Scorer(Fitness):
         return Formula(self.features, *self.sample.terms(fit.bias, zip(fit.weights, genome, strict=True)))
 
     def error(self, genome: Genome, fit: Fit) -> float:
-        total = np.full(self.sample.rows, fit.bias)
+        return self.sample.error(self._values(genome, fit.bias, fit.weights))
+
+    def with_weights(self, genome: Genome, bias: float, weights: tuple[float, ...]) -> Fit:
+        misses = (self.sample.combine(self._values(genome, bias, weights)) - self.sample.target) * self._roots
+        return Fit(math.sqrt(_dot(misses, misses) / self._weight), bias, weights)
+
+    def _values(self, genome: Genome, bias: float, weights: tuple[float, ...]) -> Array:
+        total = np.full(self.sample.rows, bias)
         with np.errstate(all="ignore"):
-            for gene, weight in zip(genome, fit.weights, strict=True):
+            for gene, weight in zip(genome, weights, strict=True):
                 total += weight * self._column(gene)
-        return self.sample.error(total)
+        return total
 
     def _systems(self, genomes: Sequence[Genome], width: int) -> tuple[Array, Array, list[bool]]:
         """The genes' correlations and summaries, padded to `width`, and which genomes are defined."""

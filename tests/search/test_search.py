@@ -96,6 +96,15 @@ def test_the_screen_prefers_a_formula_that_stays_sane_on_other_fronts(table):
         assert (scores[wild] > 1.3 * scores[tame]) == screen
 
 
+def test_the_mean_of_several_searches_can_end_a_screened_front():
+    data = make_dataset([Given("some", [draw_front("convex", 30, 2, 0)], subsets=60)], "moments", 0)
+    front = train_front(data, 1, searches=4, genes=5, depth=3, population=10, generations=3)
+    assert len(front.models[-1].terms) > 5
+    with Evolution(data, make_settings(data, {})) as evolution:
+        fit = evolution.scorer.fit([genome := ("mean_1", "std_2")])[0]
+        assert evolution.scorer.with_weights(genome, *fit[1:]).error == pytest.approx(fit.error)
+
+
 def test_reordered_fronts_on_the_screen_have_the_features_of_reordered_points():
     front = draw_front("convex", 20, 3, 0) ** [1, 2, 3]
     data = make_dataset([Given("one", [front])], "moments", 0)
