@@ -903,27 +903,27 @@ static inline double hvkernel_uncovered_model(const double *f)
     const double log_missed = f[3];
     const double taken = f[4];
     const double taken_squares = f[5];
-    const double escape = f[6];
     const double pairs = f[7];
     const double shared = f[8];
     const double log_rest = f[9];
     const double typical = f[10];
     const double best = f[11];
-    double y = 0.005124887700751479;
-    y -= 0.11841879105497373 * ((log_outer + log_rest) * (log_rest - taken));
-    y -= 2.5023545857601124 * (best * (log_rest + 0.8573));
-    y += 10.018810050034633 * (best * best);
-    y -= 0.057808602320462074 * (escape * taken);
-    y += 0.040290016741327275 * (log_rest * log_rest * shared);
-    y += 0.38910331114601676 * (log_rest * (log_outer * pairs));
-    y -= 0.08337141836125964 * (log_rest * (pairs * pairs));
-    y -= 0.16239582692226687 * (log_rest * taken_squares * shared);
-    y -= 0.07315581685737707 * (log_rest * (log_outer - log_points));
-    y += 0.5643963931457628 * ((best - log_rest) * (log_outer - taken_squares));
-    y -= 8.233429449801617 * (log_rest * typical);
-    y -= 0.38303729408301207 * (log_missed * pairs * typical);
-    y += 4.103547718831192 * (best * shared * typical);
-    y += 0.735806032869566 * (log_missed - log_rest);
+    const double t0 = shared * taken;
+    double y = -0.011059070298177431;
+    y -= 5.375429679053781 * best;
+    y += 0.8938840683979994 * log_missed;
+    y += 13.900482580372941 * (best * (best - log_rest));
+    y += 43.13133681521991 * (best * typical);
+    y -= 0.24293861517778892 * (log_rest * (taken * taken_squares));
+    y -= 35.400878289282666 * (best * (best * best));
+    y += 7.74728550001403 * (best * (best * log_rest));
+    y += 0.0208349635849678 * (log_outer * log_points * taken);
+    y -= 0.23294369542199778 * (log_rest * (pairs * pairs));
+    y -= 0.04655545489573704 * (hvkernel_op_min(taken_squares, log_rest) * t0);
+    y -= 0.016181686230509616 * (t0 * (pairs - -0.3479));
+    y += 0.03746606836314955 * (log_points * pairs);
+    y += 9.339613326868971 * (log_rest * (best - typical));
+    y += 1.520173598836941 * (log_rest * (taken_squares - typical));
     return y;
 }
 
@@ -953,7 +953,6 @@ static inline void hvkernel_uncovered_features(const hvkernel_uncovered_stats *s
     out[3] = log(hvkernel_op_max(s->missed, 1e-300)); /* log_missed */
     out[4] = s->chances; /* taken */
     out[5] = s->chance_squares; /* taken_squares */
-    out[6] = s->escapes; /* escape */
     out[7] = s->escape_pairs; /* pairs */
     out[8] = s->shared_escapes; /* shared */
     out[9] = log(s->rest + 1.0); /* log_rest */
@@ -6461,39 +6460,38 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
  *     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
  *     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
- *     0.005124887700751479, "terms": [{"weight": -0.11841879105497373, "expr": "(log_outer + log_rest) *
- *     (log_rest - taken)"}, {"weight": -2.5023545857601124, "expr": "best * (log_rest + 0.8573)"},
- *     {"weight": 10.018810050034633, "expr": "best * best"}, {"weight": -0.057808602320462074, "expr":
- *     "escape * taken"}, {"weight": 0.040290016741327275, "expr": "log_rest * log_rest * shared"},
- *     {"weight": 0.38910331114601676, "expr": "pairs * log_outer * log_rest"}, {"weight":
- *     -0.08337141836125964, "expr": "pairs * pairs * log_rest"}, {"weight": -0.16239582692226687, "expr":
- *     "taken_squares * log_rest * shared"}, {"weight": -0.07315581685737707, "expr": "(log_outer -
- *     log_points) * log_rest"}, {"weight": 0.5643963931457628, "expr": "(log_outer - taken_squares) *
- *     (best - log_rest)"}, {"weight": -8.233429449801617, "expr": "typical * log_rest"}, {"weight":
- *     -0.38303729408301207, "expr": "typical * (log_missed * pairs)"}, {"weight": 4.103547718831192,
- *     "expr": "typical * (shared * best)"}, {"weight": 0.735806032869566, "expr": "log_missed -
- *     log_rest"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
- *     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 16, "elite": 0.05, "depth": 3,
- *     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["log_points",
- *     "log_outer", "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
- *     "typical", "best"], "symmetric": false, "anchored": false, "screen": false, "searches": 6},
- *     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}],
- *     "holdout": [], "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out":
- *     0.2554066986325813}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing * passing *
- *     (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3, "settings":
- *     {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05,
- *     "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features":
- *     ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"],
- *     "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows":
- *     61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11, "fitted":
- *     0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms":
- *     [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+ *     -0.011059070298177431, "terms": [{"weight": -5.375429679053781, "expr": "best"}, {"weight":
+ *     0.8938840683979994, "expr": "log_missed"}, {"weight": 13.900482580372941, "expr": "best * (best -
+ *     log_rest)"}, {"weight": 43.13133681521991, "expr": "best * typical"}, {"weight":
+ *     -0.24293861517778892, "expr": "log_rest * (taken * taken_squares)"}, {"weight": -35.400878289282666,
+ *     "expr": "best * best * best"}, {"weight": 7.74728550001403, "expr": "best * log_rest * best"},
+ *     {"weight": 0.0208349635849678, "expr": "log_outer * log_points * taken"}, {"weight":
+ *     -0.23294369542199778, "expr": "pairs * pairs * log_rest"}, {"weight": -0.04655545489573704, "expr":
+ *     "taken * shared * min(taken_squares, log_rest)"}, {"weight": -0.016181686230509616, "expr": "taken *
+ *     shared * (pairs - -0.3479)"}, {"weight": 0.03746606836314955, "expr": "pairs * log_points"},
+ *     {"weight": 9.339613326868971, "expr": "(best - typical) * log_rest"}, {"weight": 1.520173598836941,
+ *     "expr": "(taken_squares - typical) * log_rest"}], "provenance": {"method": "hvcompile train",
+ *     "seed": 1, "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
+ *     "genes": 16, "elite": 0.05, "depth": 3, "constants": 3.0, "functions": ["add", "sub", "mul", "min",
+ *     "max"], "features": ["log_points", "log_outer", "log_missed", "taken", "taken_squares", "escape",
+ *     "pairs", "shared", "log_rest", "typical", "best"], "symmetric": false, "anchored": false, "screen":
+ *     false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 24531, "dropped": 6,
+ *     "digest": "da6edd7b86dde288"}], "holdout": [], "scores": {"cost": 53, "fitted": 0.22944194215312588,
+ *     "held_out": 0.2613807302382539}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
+ *     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
+ *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
+ *     "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0,
+ *     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
  *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
  *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
  *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
  *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
- * Model checksum: f8b104eb31b20390
- * File checksum: e576efe6742f1c5c
+ * Model checksum: bef779506356c6d4
+ * File checksum: aed577e910e92e1e
  */

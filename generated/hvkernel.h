@@ -76,28 +76,27 @@
  *     "scores": {"cost": 471, "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}
  *
  * Where a sampled pass stops, the cell's uncovered share is taken as exp(u), with:
- *     u = 0.005124887700751479
- *       - 0.11841879105497373 * ((log_outer + log_rest) * (log_rest - taken))
- *       - 2.5023545857601124 * (best * (log_rest + 0.8573))
- *       + 10.018810050034633 * (best * best)
- *       - 0.057808602320462074 * (escape * taken)
- *       + 0.040290016741327275 * (log_rest * log_rest * shared)
- *       + 0.38910331114601676 * (pairs * log_outer * log_rest)
- *       - 0.08337141836125964 * (pairs * pairs * log_rest)
- *       - 0.16239582692226687 * (taken_squares * log_rest * shared)
- *       - 0.07315581685737707 * ((log_outer - log_points) * log_rest)
- *       + 0.5643963931457628 * ((log_outer - taken_squares) * (best - log_rest))
- *       - 8.233429449801617 * (typical * log_rest)
- *       - 0.38303729408301207 * (typical * (log_missed * pairs))
- *       + 4.103547718831192 * (typical * (shared * best))
- *       + 0.735806032869566 * (log_missed - log_rest)
+ *     u = -0.011059070298177431
+ *       - 5.375429679053781 * best
+ *       + 0.8938840683979994 * log_missed
+ *       + 13.900482580372941 * (best * (best - log_rest))
+ *       + 43.13133681521991 * (best * typical)
+ *       - 0.24293861517778892 * (log_rest * (taken * taken_squares))
+ *       - 35.400878289282666 * (best * best * best)
+ *       + 7.74728550001403 * (best * log_rest * best)
+ *       + 0.0208349635849678 * (log_outer * log_points * taken)
+ *       - 0.23294369542199778 * (pairs * pairs * log_rest)
+ *       - 0.04655545489573704 * (taken * shared * min(taken_squares, log_rest))
+ *       - 0.016181686230509616 * (taken * shared * (pairs - -0.3479))
+ *       + 0.03746606836314955 * (pairs * log_points)
+ *       + 9.339613326868971 * ((best - typical) * log_rest)
+ *       + 1.520173598836941 * ((taken_squares - typical) * log_rest)
  * where
  *     log_points: logarithm of the number of points
  *     log_outer: logarithm of the upper bound
  *     log_missed: logarithm of the chance that all the points taken miss
  *     taken: sum of the chances of the points taken
  *     taken_squares: sum of their squares
- *     escape: sum of the chances of escapes from them
  *     pairs: how much each is escaped by more than one axis
  *     shared: how much they are escaped by the same axes
  *     log_rest: logarithm of 1 + the sum of the other points' chances
@@ -113,9 +112,10 @@
  *                     "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
  *                     "typical", "best"], "symmetric": false, "anchored": false, "screen": false,
  *                     "searches": 6}
- *     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}]
+ *     "datasets": [{"name": "shapes and runs", "rows": 24531, "dropped": 6, "digest":
+ *                     "da6edd7b86dde288"}]
  *     "holdout": []
- *     "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out": 0.2554066986325813}
+ *     "scores": {"cost": 53, "fitted": 0.22944194215312588, "held_out": 0.2613807302382539}
  *
  * An exact search splits a cell at the point whose costs on the axes have the least sum, with:
  *     cost = 0.0
@@ -364,39 +364,38 @@ HVKERNEL_API int hvkernel_selector_restore(hvkernel_selector *selector, const hv
  *     "symmetric": false, "anchored": true, "searches": 4}, "datasets": [{"name": "shapes", "rows":
  *     189838, "dropped": 0, "digest": "af91a76706eb193c"}], "holdout": [], "scores": {"cost": 471,
  *     "fitted": 0.03157607576516098, "held_out": 0.0357364715233085}}, "formulas": {"uncovered": {"bias":
- *     0.005124887700751479, "terms": [{"weight": -0.11841879105497373, "expr": "(log_outer + log_rest) *
- *     (log_rest - taken)"}, {"weight": -2.5023545857601124, "expr": "best * (log_rest + 0.8573)"},
- *     {"weight": 10.018810050034633, "expr": "best * best"}, {"weight": -0.057808602320462074, "expr":
- *     "escape * taken"}, {"weight": 0.040290016741327275, "expr": "log_rest * log_rest * shared"},
- *     {"weight": 0.38910331114601676, "expr": "pairs * log_outer * log_rest"}, {"weight":
- *     -0.08337141836125964, "expr": "pairs * pairs * log_rest"}, {"weight": -0.16239582692226687, "expr":
- *     "taken_squares * log_rest * shared"}, {"weight": -0.07315581685737707, "expr": "(log_outer -
- *     log_points) * log_rest"}, {"weight": 0.5643963931457628, "expr": "(log_outer - taken_squares) *
- *     (best - log_rest)"}, {"weight": -8.233429449801617, "expr": "typical * log_rest"}, {"weight":
- *     -0.38303729408301207, "expr": "typical * (log_missed * pairs)"}, {"weight": 4.103547718831192,
- *     "expr": "typical * (shared * best)"}, {"weight": 0.735806032869566, "expr": "log_missed -
- *     log_rest"}], "provenance": {"method": "hvcompile train", "seed": 1, "settings": {"population": 250,
- *     "generations": 100, "crossover": 0.95, "tournament": 20, "genes": 16, "elite": 0.05, "depth": 3,
- *     "constants": 3.0, "functions": ["add", "sub", "mul", "min", "max"], "features": ["log_points",
- *     "log_outer", "log_missed", "taken", "taken_squares", "escape", "pairs", "shared", "log_rest",
- *     "typical", "best"], "symmetric": false, "anchored": false, "screen": false, "searches": 6},
- *     "datasets": [{"name": "unc2", "rows": 24188, "dropped": 9, "digest": "b7b47b29814608fe"}],
- *     "holdout": [], "scores": {"cost": 54, "fitted": 0.22401058195417584, "held_out":
- *     0.2554066986325813}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing * passing *
- *     (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3, "settings":
- *     {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3, "elite": 0.05,
- *     "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min", "max"], "features":
- *     ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume", "width"],
- *     "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes", "rows":
- *     61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11, "fitted":
- *     0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0, "terms":
- *     [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
+ *     -0.011059070298177431, "terms": [{"weight": -5.375429679053781, "expr": "best"}, {"weight":
+ *     0.8938840683979994, "expr": "log_missed"}, {"weight": 13.900482580372941, "expr": "best * (best -
+ *     log_rest)"}, {"weight": 43.13133681521991, "expr": "best * typical"}, {"weight":
+ *     -0.24293861517778892, "expr": "log_rest * (taken * taken_squares)"}, {"weight": -35.400878289282666,
+ *     "expr": "best * best * best"}, {"weight": 7.74728550001403, "expr": "best * log_rest * best"},
+ *     {"weight": 0.0208349635849678, "expr": "log_outer * log_points * taken"}, {"weight":
+ *     -0.23294369542199778, "expr": "pairs * pairs * log_rest"}, {"weight": -0.04655545489573704, "expr":
+ *     "taken * shared * min(taken_squares, log_rest)"}, {"weight": -0.016181686230509616, "expr": "taken *
+ *     shared * (pairs - -0.3479)"}, {"weight": 0.03746606836314955, "expr": "pairs * log_points"},
+ *     {"weight": 9.339613326868971, "expr": "(best - typical) * log_rest"}, {"weight": 1.520173598836941,
+ *     "expr": "(taken_squares - typical) * log_rest"}], "provenance": {"method": "hvcompile train",
+ *     "seed": 1, "settings": {"population": 250, "generations": 100, "crossover": 0.95, "tournament": 20,
+ *     "genes": 16, "elite": 0.05, "depth": 3, "constants": 3.0, "functions": ["add", "sub", "mul", "min",
+ *     "max"], "features": ["log_points", "log_outer", "log_missed", "taken", "taken_squares", "escape",
+ *     "pairs", "shared", "log_rest", "typical", "best"], "symmetric": false, "anchored": false, "screen":
+ *     false, "searches": 6}, "datasets": [{"name": "shapes and runs", "rows": 24531, "dropped": 6,
+ *     "digest": "da6edd7b86dde288"}], "holdout": [], "scores": {"cost": 53, "fitted": 0.22944194215312588,
+ *     "held_out": 0.2613807302382539}}}, "pivot": {"bias": 0.0, "terms": [{"weight": 1.0, "expr": "passing
+ *     * passing * (passing * passing)"}], "provenance": {"method": "hvcompile train", "seed": 3,
+ *     "settings": {"population": 100, "generations": 40, "crossover": 0.5, "tournament": 4, "genes": 3,
+ *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
+ *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
+ *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
+ *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 11,
+ *     "fitted": 0.9766708417671681, "held_out": 0.9801590172254967}}}, "axis_order": {"bias": 0.0,
+ *     "terms": [{"weight": 1.0, "expr": "face"}], "provenance": {"method": "hvcompile train", "seed": 4,
  *     "settings": {"population": 100, "generations": 25, "crossover": 0.5, "tournament": 4, "genes": 3,
  *     "elite": 0.05, "depth": 5, "constants": 3.0, "functions": ["add", "sub", "mul", "div", "min",
  *     "max"], "features": ["points", "dimension", "passing", "rank", "face", "position", "mean", "volume",
  *     "width"], "symmetric": false, "anchored": false, "searches": 1}, "datasets": [{"name": "shapes",
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
- * Model checksum: f8b104eb31b20390
- * File checksum: 3b50737099567ac5
+ * Model checksum: bef779506356c6d4
+ * File checksum: 9c23ea5e07d98be7
  */

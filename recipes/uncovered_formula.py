@@ -23,6 +23,7 @@ SEARCHES, CELLS = 6, 6
 
 def uncovered_dataset(model: Model, **workers: Any) -> Dataset:
     """Cells from drawn fronts, and from runs that select by the formula of an untrained model."""
+    assert UNCOVERED.default
     untrained = model.with_formula("uncovered", UNCOVERED.default)
     sources: list[Source] = []
     for k in OBJECTIVES:

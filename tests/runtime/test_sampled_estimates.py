@@ -118,15 +118,16 @@ def test_both_targets_check_and_confirm_the_same_estimates():
 
 def test_estimates_keep_up_with_a_population_that_turns_over():
     """Where objectives span many decades, bites are hard to judge and a few paths miss most of a volume."""
-    stream = draw_front("convex", 200, K, seed=8)
-    evicted = hv.Selector(50, K, 1.5, budget=1.5e7).push_many(stream).tolist()
-    members, ratios = list(range(50)), []
-    for row in range(50, len(stream)):
-        members.append(row)
-        if row % 5 == 0:
-            exact = hv.contributions(stream[members], 1.5, budget=None).value
-            ratios.append(exact[members.index(evicted[row])] / exact.min())
-        members.remove(evicted[row])
+    ratios = []
+    for seed in range(1, 9):
+        stream, members = draw_front("convex", 200, K, seed), list(range(50))
+        evicted = hv.Selector(50, K, 1.5, budget=1.5e7).push_many(stream).tolist()
+        for row in range(50, len(stream)):
+            members.append(row)
+            if row % 5 == 0:
+                exact = hv.contributions(stream[members], 1.5, budget=None).value
+                ratios.append(exact[members.index(evicted[row])] / exact.min())
+            members.remove(evicted[row])
     assert np.mean(ratios) < 1.05
 
 

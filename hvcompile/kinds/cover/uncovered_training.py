@@ -26,6 +26,7 @@ LABEL_BUDGET = 1e7  # Most labels are then exact, and the rest far closer than a
 FINALISTS, FINALIST_ERROR = 3, 1.02
 TRIAL_PROBLEMS, TRIAL_OBJECTIVES, TRIAL_SEEDS = ("dtlz2", "wfg4", "inverted-dtlz2"), 9, (1, 2, 3)
 TRIAL_EVALUATIONS, TRIAL_BUDGET = 4000, 1  # the first pass alone, where the formula matters most
+TRIAL_SLACK = 0.01  # The cheapest wins whose hypervolumes are within this share of the best.
 
 
 def _budget(samples: float, n: int, k: int) -> float:
@@ -40,7 +41,7 @@ def true_share(model: Model, points: Array, lower: Array, upper: Array) -> float
 
 
 def final_hypervolume(model: Model) -> float:
-    """The mean logarithm of what the trial runs reach, each at the worse of a near and a far reference."""
+    """The mean logarithm of what the trial runs reach, at a near and at a far reference."""
     scores = []
     for name in TRIAL_PROBLEMS:
         problem = get_problem(name, TRIAL_OBJECTIVES)
@@ -126,9 +127,8 @@ class Uncovered(Regression):
         finalists = sorted({close[round(place)] for place in np.linspace(0, len(close) - 1, FINALISTS)})
         if len(finalists) == 1:
             return front._replace(choice=finalists[0])
-        return front._replace(
-            choice=max(finalists, key=lambda number: final_hypervolume(front.models[number]))
-        )
+        scores = np.array([final_hypervolume(front.models[number]) for number in finalists])
+        return front._replace(choice=finalists[np.argmax(scores >= scores.max() - TRIAL_SLACK)])
 
 
 UNCOVERED = Uncovered()
