@@ -5230,20 +5230,23 @@ HVKERNEL_INLINE int hvkernel_spares_axis_points(size_t survivors, size_t k)
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
  * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
- * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * where they would only take the places of better points. Nor has an axis with a point close to its inner half, since
+ * those beyond gain next to nothing on the other axes, and would only hold the reference far out. Writes a column with
+ * HUGE_VAL for the axis points and 0 for the others. */
 static void hvkernel_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, hvkernel_job *job)
 {
     const size_t k = hvkernel_axes(job->k);
     unsigned char *mark = job->unused;
     double *cosines = (double *)hvkernel_take(job, k * hvkernel_stride(n) * sizeof *cosines); /* squared, by axis */
-    hvkernel_vec origin[HVKERNEL_AXES], scale[HVKERNEL_AXES], nearest[HVKERNEL_AXES];
-    const hvkernel_vec zero = hvkernel_vsplat(0);
+    hvkernel_vec origin[HVKERNEL_AXES], scale[HVKERNEL_AXES], nearest[HVKERNEL_AXES], gap[HVKERNEL_AXES]; /* squared, to the axis's inner half */
+    const hvkernel_vec zero = hvkernel_vsplat(0), one = hvkernel_vsplat(1);
     for (size_t j = 0; j < k; j++) {
         double ideal, nadir;
         hvkernel_range(columns + j * stride, n, &ideal, &nadir);
         origin[j] = hvkernel_vsplat(ideal / 2);
         scale[j] = hvkernel_vsplat(1 / hvkernel_greater(nadir / 2 - ideal / 2, DBL_MIN));
         nearest[j] = zero;
+        gap[j] = one;
     }
     for (size_t i = 0; i < n; i += HVKERNEL_LANES) {
         const hvkernel_mask present = hvkernel_vmask(hvkernel_lanes_within(i, n));
@@ -5254,12 +5257,14 @@ static void hvkernel_find_axis_points(const double *columns, size_t stride, size
             const hvkernel_vec scaled = hvkernel_vchoose(present, hvkernel_vmul(x, scale[j]), zero);
             length = hvkernel_vadd(length, square[j] = hvkernel_vmul(scaled, scaled));
         }
-        const hvkernel_vec per_length = hvkernel_vdiv(hvkernel_vsplat(1), length);
+        const hvkernel_vec per_length = hvkernel_vdiv(one, length);
         HVKERNEL_EACH_AXIS
         for (size_t j = 0; j < k; j++) {
             const hvkernel_vec cosine = hvkernel_vmul(square[j], per_length);
             hvkernel_vstore(cosines + j * hvkernel_stride(n) + i, cosine);
             nearest[j] = hvkernel_vmax(nearest[j], cosine);
+            const hvkernel_mask inner = hvkernel_vboth(present, hvkernel_vless(square[j], hvkernel_vsplat(0.25 * (1 - 1e-12))));
+            gap[j] = hvkernel_vmin(gap[j], hvkernel_vchoose(inner, hvkernel_vsub(length, square[j]), one));
         }
         hvkernel_vstore(spared + i, zero);
     }
@@ -5268,6 +5273,7 @@ static void hvkernel_find_axis_points(const double *columns, size_t stride, size
     for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = hvkernel_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
+        if (hvkernel_vleast(gap[j]) < 0.05 * 0.05 * (1 - 1e-12)) continue;
         for (size_t i = 0; bar > 0 && !bits; i += HVKERNEL_LANES)
             if ((bits = hvkernel_vbits(hvkernel_vat_most(hvkernel_vsplat(bar), hvkernel_vload(cosines + j * hvkernel_stride(n) + i)))) != 0)
                 spared[i + hvkernel_low_bit(bits)] = HUGE_VAL;
@@ -6493,5 +6499,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: bef779506356c6d4
- * File checksum: aed577e910e92e1e
+ * File checksum: 860e6f4a167b881d
  */

@@ -300,6 +300,7 @@ FAST_BUDGET = -2.0
 NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
 AXIS_POINTS_FROM = 6  # objectives, from which selection with its own reference spares the axis points
+AXIS_GAP = 0.05  # It spares none on an axis whose inner half has a point within this many ranges.
 REFERENCE_SLACK = 2  # a selector moves its own reference when a margin is out by this factor
 MOST_DIVISIONS = 10  # selection's own margin is at least 1 / this of each range
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range
@@ -4488,19 +4489,22 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     one keeps narrowing until it is lost. Selection prevents that by sparing the point that is nearest in
     angle to each axis, seen from the ideal point; among equals, the first. An axis of zero range has none.
     Nor has a front with no point within 45 degrees of any axis, such as an inverted one, where they would
-    only take the places of better points. The rule needs more survivors than axes, so that contributions
-    still decide something.
+    only take the places of better points. Nor has an axis with a point close to its inner half, since those
+    beyond gain next to nothing on the other axes, and would only hold the reference far out. The rule needs
+    more survivors than axes, so that contributions still decide something.
     """
     if not (_TAKES_REFERENCE and 6 <= rows.shape[1] < survivors):
         return None
     halves, tiny = np.ascontiguousarray(rows.T) / 2, np.finfo(np.float64).tiny
     halves -= halves.min(axis=1, keepdims=True)
     squares = np.square(halves / np.maximum(halves.max(axis=1, keepdims=True), tiny))
-    cosines = squares / (squares.sum(axis=0) + tiny)
+    lengths = squares.sum(axis=0) + tiny
+    cosines = squares / lengths
     if cosines.max() < 0.5 * (1 - 1e-12):
         return None
     bar, spared = cosines.max(axis=1) * (1 - 1e-12), np.zeros(len(rows))
-    spared[(cosines >= bar[:, None]).argmax(axis=1)[bar > 0]] = math.inf
+    inner = (squares < 0.25 * (1 - 1e-12)) & (lengths - squares < 0.05**2 * (1 - 1e-12))
+    spared[(cosines >= bar[:, None]).argmax(axis=1)[(bar > 0) & ~inner.any(axis=1)]] = math.inf
     return spared
 
 
@@ -4879,7 +4883,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"3c44e2fd1cc8c9a0295bc552a2420d48-{np.__version__}"
+_NumPyEngine.identity = f"6f2dfe100c0e055f3cd66cc98e3ae7c8-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4937,4 +4941,4 @@ _NumPyEngine.identity = f"3c44e2fd1cc8c9a0295bc552a2420d48-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: bef779506356c6d4
-# File checksum: 69471d6cb866d4b7
+# File checksum: 35c3ce881051885d

@@ -1721,20 +1721,23 @@ PAPER_K3_INLINE int paper_k3_spares_axis_points(size_t survivors, size_t k)
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
  * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
- * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * where they would only take the places of better points. Nor has an axis with a point close to its inner half, since
+ * those beyond gain next to nothing on the other axes, and would only hold the reference far out. Writes a column with
+ * HUGE_VAL for the axis points and 0 for the others. */
 static void paper_k3_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, paper_k3_job *job)
 {
     const size_t k = paper_k3_axes(job->k);
     unsigned char *mark = job->unused;
     double *cosines = (double *)paper_k3_take(job, k * paper_k3_stride(n) * sizeof *cosines); /* squared, by axis */
-    paper_k3_vec origin[PAPER_K3_AXES], scale[PAPER_K3_AXES], nearest[PAPER_K3_AXES];
-    const paper_k3_vec zero = paper_k3_vsplat(0);
+    paper_k3_vec origin[PAPER_K3_AXES], scale[PAPER_K3_AXES], nearest[PAPER_K3_AXES], gap[PAPER_K3_AXES]; /* squared, to the axis's inner half */
+    const paper_k3_vec zero = paper_k3_vsplat(0), one = paper_k3_vsplat(1);
     for (size_t j = 0; j < k; j++) {
         double ideal, nadir;
         paper_k3_range(columns + j * stride, n, &ideal, &nadir);
         origin[j] = paper_k3_vsplat(ideal / 2);
         scale[j] = paper_k3_vsplat(1 / paper_k3_greater(nadir / 2 - ideal / 2, DBL_MIN));
         nearest[j] = zero;
+        gap[j] = one;
     }
     for (size_t i = 0; i < n; i += PAPER_K3_LANES) {
         const paper_k3_mask present = paper_k3_vmask(paper_k3_lanes_within(i, n));
@@ -1745,12 +1748,14 @@ static void paper_k3_find_axis_points(const double *columns, size_t stride, size
             const paper_k3_vec scaled = paper_k3_vchoose(present, paper_k3_vmul(x, scale[j]), zero);
             length = paper_k3_vadd(length, square[j] = paper_k3_vmul(scaled, scaled));
         }
-        const paper_k3_vec per_length = paper_k3_vdiv(paper_k3_vsplat(1), length);
+        const paper_k3_vec per_length = paper_k3_vdiv(one, length);
         PAPER_K3_EACH_AXIS
         for (size_t j = 0; j < k; j++) {
             const paper_k3_vec cosine = paper_k3_vmul(square[j], per_length);
             paper_k3_vstore(cosines + j * paper_k3_stride(n) + i, cosine);
             nearest[j] = paper_k3_vmax(nearest[j], cosine);
+            const paper_k3_mask inner = paper_k3_vboth(present, paper_k3_vless(square[j], paper_k3_vsplat(0.25 * (1 - 1e-12))));
+            gap[j] = paper_k3_vmin(gap[j], paper_k3_vchoose(inner, paper_k3_vsub(length, square[j]), one));
         }
         paper_k3_vstore(spared + i, zero);
     }
@@ -1759,6 +1764,7 @@ static void paper_k3_find_axis_points(const double *columns, size_t stride, size
     for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = paper_k3_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
+        if (paper_k3_vleast(gap[j]) < 0.05 * 0.05 * (1 - 1e-12)) continue;
         for (size_t i = 0; bar > 0 && !bits; i += PAPER_K3_LANES)
             if ((bits = paper_k3_vbits(paper_k3_vat_most(paper_k3_vsplat(bar), paper_k3_vload(cosines + j * paper_k3_stride(n) + i)))) != 0)
                 spared[i + paper_k3_low_bit(bits)] = HUGE_VAL;
@@ -2598,5 +2604,5 @@ int paper_k3_selector_restore(paper_k3_selector *selector, const paper_k3_select
  *     "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
  * Model checksum: a46bd6a256bf03f8
- * File checksum: 34b9ee97ea226991
+ * File checksum: 02da0d936ff59dda
  */

@@ -2469,19 +2469,22 @@ def _spared(rows: Floats, survivors: int) -> Floats | None:
     one keeps narrowing until it is lost. Selection prevents that by sparing the point that is nearest in
     angle to each axis, seen from the ideal point; among equals, the first. An axis of zero range has none.
     Nor has a front with no point within 45 degrees of any axis, such as an inverted one, where they would
-    only take the places of better points. The rule needs more survivors than axes, so that contributions
-    still decide something.
+    only take the places of better points. Nor has an axis with a point close to its inner half, since those
+    beyond gain next to nothing on the other axes, and would only hold the reference far out. The rule needs
+    more survivors than axes, so that contributions still decide something.
     """
     if not (_TAKES_REFERENCE and 6 <= rows.shape[1] < survivors):
         return None
     halves, tiny = np.ascontiguousarray(rows.T) / 2, np.finfo(np.float64).tiny
     halves -= halves.min(axis=1, keepdims=True)
     squares = np.square(halves / np.maximum(halves.max(axis=1, keepdims=True), tiny))
-    cosines = squares / (squares.sum(axis=0) + tiny)
+    lengths = squares.sum(axis=0) + tiny
+    cosines = squares / lengths
     if cosines.max() < 0.5 * (1 - 1e-12):
         return None
     bar, spared = cosines.max(axis=1) * (1 - 1e-12), np.zeros(len(rows))
-    spared[(cosines >= bar[:, None]).argmax(axis=1)[bar > 0]] = math.inf
+    inner = (squares < 0.25 * (1 - 1e-12)) & (lengths - squares < 0.05**2 * (1 - 1e-12))
+    spared[(cosines >= bar[:, None]).argmax(axis=1)[(bar > 0) & ~inner.any(axis=1)]] = math.inf
     return spared
 
 
@@ -2843,7 +2846,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"fb611a9f578b0dc87735c2432ec0ff07-{np.__version__}"
+_NumPyEngine.identity = f"785210cb7105f4e66916afe0a903aac9-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -2864,4 +2867,4 @@ _NumPyEngine.identity = f"fb611a9f578b0dc87735c2432ec0ff07-{np.__version__}"
 #     "coefficients": "the authors' released model,
 #     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz4", "dtlz6"]}}
 # Model checksum: a46bd6a256bf03f8
-# File checksum: 3e5afb6048619171
+# File checksum: e61049919be6afed

@@ -1741,20 +1741,23 @@ PAPER_K4_INLINE int paper_k4_spares_axis_points(size_t survivors, size_t k)
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
  * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
- * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * where they would only take the places of better points. Nor has an axis with a point close to its inner half, since
+ * those beyond gain next to nothing on the other axes, and would only hold the reference far out. Writes a column with
+ * HUGE_VAL for the axis points and 0 for the others. */
 static void paper_k4_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, paper_k4_job *job)
 {
     const size_t k = paper_k4_axes(job->k);
     unsigned char *mark = job->unused;
     double *cosines = (double *)paper_k4_take(job, k * paper_k4_stride(n) * sizeof *cosines); /* squared, by axis */
-    paper_k4_vec origin[PAPER_K4_AXES], scale[PAPER_K4_AXES], nearest[PAPER_K4_AXES];
-    const paper_k4_vec zero = paper_k4_vsplat(0);
+    paper_k4_vec origin[PAPER_K4_AXES], scale[PAPER_K4_AXES], nearest[PAPER_K4_AXES], gap[PAPER_K4_AXES]; /* squared, to the axis's inner half */
+    const paper_k4_vec zero = paper_k4_vsplat(0), one = paper_k4_vsplat(1);
     for (size_t j = 0; j < k; j++) {
         double ideal, nadir;
         paper_k4_range(columns + j * stride, n, &ideal, &nadir);
         origin[j] = paper_k4_vsplat(ideal / 2);
         scale[j] = paper_k4_vsplat(1 / paper_k4_greater(nadir / 2 - ideal / 2, DBL_MIN));
         nearest[j] = zero;
+        gap[j] = one;
     }
     for (size_t i = 0; i < n; i += PAPER_K4_LANES) {
         const paper_k4_mask present = paper_k4_vmask(paper_k4_lanes_within(i, n));
@@ -1765,12 +1768,14 @@ static void paper_k4_find_axis_points(const double *columns, size_t stride, size
             const paper_k4_vec scaled = paper_k4_vchoose(present, paper_k4_vmul(x, scale[j]), zero);
             length = paper_k4_vadd(length, square[j] = paper_k4_vmul(scaled, scaled));
         }
-        const paper_k4_vec per_length = paper_k4_vdiv(paper_k4_vsplat(1), length);
+        const paper_k4_vec per_length = paper_k4_vdiv(one, length);
         PAPER_K4_EACH_AXIS
         for (size_t j = 0; j < k; j++) {
             const paper_k4_vec cosine = paper_k4_vmul(square[j], per_length);
             paper_k4_vstore(cosines + j * paper_k4_stride(n) + i, cosine);
             nearest[j] = paper_k4_vmax(nearest[j], cosine);
+            const paper_k4_mask inner = paper_k4_vboth(present, paper_k4_vless(square[j], paper_k4_vsplat(0.25 * (1 - 1e-12))));
+            gap[j] = paper_k4_vmin(gap[j], paper_k4_vchoose(inner, paper_k4_vsub(length, square[j]), one));
         }
         paper_k4_vstore(spared + i, zero);
     }
@@ -1779,6 +1784,7 @@ static void paper_k4_find_axis_points(const double *columns, size_t stride, size
     for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = paper_k4_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
+        if (paper_k4_vleast(gap[j]) < 0.05 * 0.05 * (1 - 1e-12)) continue;
         for (size_t i = 0; bar > 0 && !bits; i += PAPER_K4_LANES)
             if ((bits = paper_k4_vbits(paper_k4_vat_most(paper_k4_vsplat(bar), paper_k4_vload(cosines + j * paper_k4_stride(n) + i)))) != 0)
                 spared[i + paper_k4_low_bit(bits)] = HUGE_VAL;
@@ -2616,5 +2622,5 @@ int paper_k4_selector_restore(paper_k4_selector *selector, const paper_k4_select
  *     "10.1016/j.asoc.2022.109103", "coefficients": "the authors' released model,
  *     github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on": ["dtlz5", "dtlz6"]}}
  * Model checksum: f31d31fb0955bf05
- * File checksum: e4ab712e4cd152e8
+ * File checksum: 691ce36705fd26a1
  */

@@ -1771,20 +1771,23 @@ PAPER_K5_INLINE int paper_k5_spares_axis_points(size_t survivors, size_t k)
 
 /* An axis point is the one that is nearest in angle to an axis, seen from the ideal point; among equals, the first. An
  * axis of zero range has none. Nor has a front with no point within 45 degrees of any axis, such as an inverted one,
- * where they would only take the places of better points. Writes a column with HUGE_VAL for the axis points and 0 for the others. */
+ * where they would only take the places of better points. Nor has an axis with a point close to its inner half, since
+ * those beyond gain next to nothing on the other axes, and would only hold the reference far out. Writes a column with
+ * HUGE_VAL for the axis points and 0 for the others. */
 static void paper_k5_find_axis_points(const double *columns, size_t stride, size_t n, double *spared, paper_k5_job *job)
 {
     const size_t k = paper_k5_axes(job->k);
     unsigned char *mark = job->unused;
     double *cosines = (double *)paper_k5_take(job, k * paper_k5_stride(n) * sizeof *cosines); /* squared, by axis */
-    paper_k5_vec origin[PAPER_K5_AXES], scale[PAPER_K5_AXES], nearest[PAPER_K5_AXES];
-    const paper_k5_vec zero = paper_k5_vsplat(0);
+    paper_k5_vec origin[PAPER_K5_AXES], scale[PAPER_K5_AXES], nearest[PAPER_K5_AXES], gap[PAPER_K5_AXES]; /* squared, to the axis's inner half */
+    const paper_k5_vec zero = paper_k5_vsplat(0), one = paper_k5_vsplat(1);
     for (size_t j = 0; j < k; j++) {
         double ideal, nadir;
         paper_k5_range(columns + j * stride, n, &ideal, &nadir);
         origin[j] = paper_k5_vsplat(ideal / 2);
         scale[j] = paper_k5_vsplat(1 / paper_k5_greater(nadir / 2 - ideal / 2, DBL_MIN));
         nearest[j] = zero;
+        gap[j] = one;
     }
     for (size_t i = 0; i < n; i += PAPER_K5_LANES) {
         const paper_k5_mask present = paper_k5_vmask(paper_k5_lanes_within(i, n));
@@ -1795,12 +1798,14 @@ static void paper_k5_find_axis_points(const double *columns, size_t stride, size
             const paper_k5_vec scaled = paper_k5_vchoose(present, paper_k5_vmul(x, scale[j]), zero);
             length = paper_k5_vadd(length, square[j] = paper_k5_vmul(scaled, scaled));
         }
-        const paper_k5_vec per_length = paper_k5_vdiv(paper_k5_vsplat(1), length);
+        const paper_k5_vec per_length = paper_k5_vdiv(one, length);
         PAPER_K5_EACH_AXIS
         for (size_t j = 0; j < k; j++) {
             const paper_k5_vec cosine = paper_k5_vmul(square[j], per_length);
             paper_k5_vstore(cosines + j * paper_k5_stride(n) + i, cosine);
             nearest[j] = paper_k5_vmax(nearest[j], cosine);
+            const paper_k5_mask inner = paper_k5_vboth(present, paper_k5_vless(square[j], paper_k5_vsplat(0.25 * (1 - 1e-12))));
+            gap[j] = paper_k5_vmin(gap[j], paper_k5_vchoose(inner, paper_k5_vsub(length, square[j]), one));
         }
         paper_k5_vstore(spared + i, zero);
     }
@@ -1809,6 +1814,7 @@ static void paper_k5_find_axis_points(const double *columns, size_t stride, size
     for (size_t j = 0; reaches_an_axis && j < k; j++) {
         const double bar = paper_k5_vmost(nearest[j]) * (1 - 1e-12);
         unsigned bits = 0;
+        if (paper_k5_vleast(gap[j]) < 0.05 * 0.05 * (1 - 1e-12)) continue;
         for (size_t i = 0; bar > 0 && !bits; i += PAPER_K5_LANES)
             if ((bits = paper_k5_vbits(paper_k5_vat_most(paper_k5_vsplat(bar), paper_k5_vload(cosines + j * paper_k5_stride(n) + i)))) != 0)
                 spared[i + paper_k5_low_bit(bits)] = HUGE_VAL;
@@ -2653,5 +2659,5 @@ int paper_k5_selector_restore(paper_k5_selector *selector, const paper_k5_select
  *     released model, github.com/NumericalEvolutionaryOptimization/HVApproximations", "trained_on":
  *     ["dtlz1", "dtlz5"]}}
  * Model checksum: 3495fc1f8eb4b10c
- * File checksum: 609697ca44999b76
+ * File checksum: 6d388ba9548b1557
  */

@@ -128,7 +128,8 @@ def precedence(
 
     With a given `ref`, a row that does not dominate it has 1 or more, rising with its distance from doing
     so. With an automatic one (None), from 6 objectives and for a `size` above their number, the first
-    front's point that is nearest in angle to each axis has -1, if any point is within 45° of an axis.
+    front's point that is nearest in angle to each axis has -1, if any point is within 45° of an axis,
+    and none within 0.05 of the inner half of this one.
     """
     rows = np.asarray(points, dtype=float)
     excess, failed = _excess(rows, violation)
@@ -144,8 +145,9 @@ def precedence(
     elif 6 <= rows.shape[1] < size and len(first := np.flatnonzero(rank == 0)):
         squares = _scaled(rows[first], rows[first].min(axis=0)) ** 2
         by_axis = (squares / np.maximum(squares.sum(axis=1, keepdims=True), 1e-300)).T
-        for cosines in by_axis:
-            if cosines.any() and by_axis.max() >= 0.5 * (1 - TIE):
+        for axis, cosines in enumerate(by_axis):
+            gaps = np.delete(squares[squares[:, axis] < 0.5**2 * (1 - TIE)], axis, axis=1).sum(axis=1)
+            if (gaps >= 0.05**2 * (1 - TIE)).all() and cosines.any() and by_axis.max() >= 0.5 * (1 - TIE):
                 result[first[np.argmax(cosines >= cosines.max() * (1 - TIE))]] = -1
     return result
 

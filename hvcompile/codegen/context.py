@@ -8,7 +8,14 @@ from hvcompile.codegen import banner
 from hvcompile.codegen.lower import Program, lower_features, lower_formula
 from hvcompile.codegen.names import check_name
 from hvcompile.codegen.printers import CPrinter, NumPyPrinter, Printed, VectorPrinter
-from hvcompile.face.engine import AXIS_POINTS_FROM, MARGIN, MAX_OBJECTIVES, MOST_DIVISIONS, REFERENCE_SLACK
+from hvcompile.face.engine import (
+    AXIS_GAP,
+    AXIS_POINTS_FROM,
+    MARGIN,
+    MAX_OBJECTIVES,
+    MOST_DIVISIONS,
+    REFERENCE_SLACK,
+)
 from hvcompile.model import OPERATORS, Model
 
 
@@ -49,6 +56,7 @@ def build_context(
         "MARGIN": MARGIN,
         "MOST_DIVISIONS": MOST_DIVISIONS,
         "REFERENCE_SLACK": REFERENCE_SLACK,
+        "AXIS_GAP": AXIS_GAP,
         "AXIS_POINTS_FROM": AXIS_POINTS_FROM,
         "name": name,
         "NAME": name.upper(),

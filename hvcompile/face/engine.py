@@ -23,6 +23,7 @@ FAST_BUDGET = -2.0
 NAMED_BUDGETS = {"auto": AUTO_BUDGET, "fast": FAST_BUDGET, None: NO_BUDGET}
 STATE_FORMAT = 1
 AXIS_POINTS_FROM = 6  # objectives, from which selection with its own reference spares the axis points
+AXIS_GAP = 0.05  # It spares none on an axis whose inner half has a point within this many ranges.
 REFERENCE_SLACK = 2  # a selector moves its own reference when a margin is out by this factor
 MOST_DIVISIONS = 10  # selection's own margin is at least 1 / this of each range
 MARGIN = 0.1  # the usual reference lies beyond the nadir by this share of each range

@@ -40,6 +40,15 @@ def test_none_is_spared_on_an_inverted_front(kernel):
     assert not oracle.precedence(points, None, 8).any()
 
 
+@pytest.mark.parametrize(("gap", "stays"), [(1e-9, False), (0.06, True)])
+def test_a_point_far_out_on_an_axis_is_not_spared_if_a_near_one_is_almost_as_good(kernel, gap, stays):
+    """Such a point is left over from early in a run, and would hold the reference far out for good."""
+    points = np.vstack([np.eye(6), [[1, gap, 0, 0, 0, 0]], np.random.default_rng(0).dirichlet(np.ones(6), 1)])
+    points[0, 0] = 3
+    assert (oracle.precedence(points, None, 7)[:6] == [-stays, -1, -1, -1, -1, -1]).all()
+    assert (0 in kernel.select(points, 7, budget=None)) == stays
+
+
 def test_the_least_of_the_others_goes_with_duplicates_and_a_flat_objective(kernel):
     points = np.random.default_rng(3).dirichlet(np.ones(6), 30)[[*range(30), 4, 9, 0]]
     points = np.column_stack([points, np.ones(len(points))])
