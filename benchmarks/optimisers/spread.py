@@ -24,6 +24,7 @@ from hvcompile.optimize.problems import INVERTED, NAMES
 
 SIZE, EVALUATIONS, BUDGET = 100, 15_000, 1e6
 MORE = 4  # times the seeds, where the first show a loss: among so many cases, chance gives a few
+NEAR, FAR = 1.1, 2.0  # references, as multiples of the nadir
 OBJECTIVES = (6, 8, 10, 15)
 SPHERES = ("dtlz2", "dtlz4", "wfg4", "wfg5", "wfg6", "wfg7", "wfg8", "wfg9")
 PROBLEMS = {"sms_emoa": (*NAMES, *INVERTED), "pymoo": SPHERES}
@@ -50,11 +51,13 @@ def _by_baseline(python: Path) -> Callable[..., Record]:
     return baseline_front
 
 
-def _qualities(problem: Problem, sides: list[list[Floats]]) -> tuple[list[list[float]], bool]:
+def _qualities(
+    problem: Problem, sides: list[list[Floats]], nadirs: float = NEAR
+) -> tuple[list[list[float]], bool]:
     """Each front's hypervolume, and whether the reference had to move out to the runs' median nadir."""
     fronts = [f for side in sides for f in side]
-    moved = not all((f < 1.1 * problem.nadir).all(axis=1).any() for f in fronts)
-    ref = 1.1 * np.median([f.max(axis=0) for f in fronts], axis=0) if moved else None
+    moved = not all((f < NEAR * problem.nadir).all(axis=1).any() for f in fronts)
+    ref = nadirs * (np.median([f.max(axis=0) for f in fronts], axis=0) if moved else problem.nadir)
     return [[share_of_box(f, problem, ref, sampled) for f in side] for side in sides], moved
 
 
@@ -89,13 +92,14 @@ def spread(study: Study) -> None:
             row += [f"{np.mean(each):.4g} ± {np.std(each, ddof=1):.2g}" for each in shares]
             if study.baseline:
                 change, lost = _change(*shares)
+                more = fronts(name, k, host, MORE * seeds) if lost else None
                 again = (
-                    _change(*_qualities(problem, fronts(name, k, host, MORE * seeds))[0])[0] if lost else ""
+                    _change(*_qualities(problem, more, ref)[0])[0] if more else "" for ref in (NEAR, FAR)
                 )
-                row += [change, again]
+                row += [change, *again]
             rows.append(row)
         header = [f"{what}{label}" for what in ("Kept", "Quality") for label in labels]
-        header += ["Change", f"With {MORE * seeds} seeds"] * bool(study.baseline)
+        header += ["Change", f"With {MORE * seeds} seeds", "And far"] * bool(study.baseline)
         print_table(f"{host}, {seeds} seeds", ["Problem", "Objectives", *header], rows)
         total = len(SPHERES) * len(OBJECTIVES) * seeds
         for label, count in zip(labels, whole, strict=True):

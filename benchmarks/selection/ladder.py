@@ -66,11 +66,13 @@ def _rival(way: str, objectives: int) -> Any:
     return AGEMOEA2(pop_size=SIZE) if way == "AGE-MOEA2" else SMSEMOA(SIZE, survival=RandomEviction())
 
 
-def rival_front(name: str, objectives: int, seed: int, way: str, budget: Any) -> Record:
+def other_front(name: str, objectives: int, seed: int, way: str, budget: Any) -> Record:
+    """From a rival, which has no budget, or from one of the paper's models."""
     problem = get_problem(name, objectives)
     if way in RIVALS:
         return {"f": run_pymoo(problem, _rival(way, objectives), EVALUATIONS, seed)}
-    return {"f": hv.sms_emoa(problem, problem.lower, problem.upper, SIZE, EVALUATIONS, seed, model=way).f}
+    arguments = problem, problem.lower, problem.upper, SIZE, EVALUATIONS, seed
+    return {"f": hv.sms_emoa(*arguments, model=way, budget=budget).f}
 
 
 def _step_time(study: Study, objectives: int, way: str, budget: Any) -> Record:
@@ -96,7 +98,7 @@ def ladder(study: Study) -> None:
     seeds, rows = range(FIRST_SEED, FIRST_SEED + study.seeds), []
     tasks = [(name, k, seed, *way) for k in WAYS for way in WAYS[k] for name in HELD_OUT for seed in seeds]
     fronts = study.records(run, [task for task in tasks if task[3] in FORMULAS])
-    fronts |= study.records(rival_front, [task for task in tasks if task[3] not in FORMULAS])
+    fronts |= study.records(other_front, [task for task in tasks if task[3] not in FORMULAS])
     study.records(population, product(HELD_OUT, WAYS))
 
     def step_time(*task: Any) -> Record:
