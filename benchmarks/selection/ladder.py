@@ -42,6 +42,7 @@ WAYS = {
     5: [("evolved", "auto"), ("paper_k5", "auto"), *((name, 0) for name in RIVALS)],
     10: [("evolved", "auto"), *product(FORMULAS, BUDGETS), *((name, 0) for name in RIVALS)],
 }
+STEADY = 0.01  # On a steady problem, the seeds of our own runs scatter by less than this.
 PLOT = "benchmarks/results/selection.png"
 
 
@@ -95,7 +96,7 @@ def _step_time(study: Study, objectives: int, way: str, budget: Any) -> Record:
 
 
 def ladder(study: Study) -> None:
-    seeds, rows = range(FIRST_SEED, FIRST_SEED + study.seeds), []
+    seeds, rows = range(FIRST_SEED, FIRST_SEED + max(2, study.seeds)), []
     tasks = [(name, k, seed, *way) for k in WAYS for way in WAYS[k] for name in HELD_OUT for seed in seeds]
     fronts = study.records(run, [task for task in tasks if task[3] in FORMULAS])
     fronts |= study.records(other_front, [task for task in tasks if task[3] not in FORMULAS])
@@ -107,26 +108,39 @@ def ladder(study: Study) -> None:
     times = study.records(step_time, [(k, *way) for k in WAYS for way in WAYS[k]], timed=True)
     with figure(PLOT, (9.0, 3.8)) as plot:
         for axes, (k, ways) in zip(plot.subplots(1, 2, sharey=True), WAYS.items(), strict=True):
-            worse = [
-                shares(name, [[fronts[(name, k, seed, *way)]["f"] for seed in seeds] for way in ways]).mean(
-                    axis=1
-                )
-                for name in HELD_OUT
-            ]
+            runs = np.array(
+                [
+                    shares(name, [[fronts[(name, k, seed, *way)]["f"] for seed in seeds] for way in ways])
+                    for name in HELD_OUT
+                ]
+            )
+            ours = [way in FORMULAS for way, _ in ways]
+            steady = runs[:, ours].std(axis=2, ddof=1).mean(axis=1) < STEADY
+            print(f"Steady at {k} objectives:", *np.compress(steady, HELD_OUT))
             lines = defaultdict(list)
-            for (way, budget), each in zip(ways, np.transpose(worse), strict=True):
+            for (way, budget), each in zip(ways, runs.mean(axis=2).T, strict=True):
                 micros = 1e6 * times[k, way, budget]["seconds"]
                 lines[way].append((micros, np.median(each)))
                 cap = budget if isinstance(budget, str) else f"{budget:,.0f}" if budget else ""
                 quartiles = np.quantile(each, [0.5, 0.25, 0])
-                rows.append([k, way, cap, f"{micros:.1f}", *(f"{share:.3f}" for share in quartiles)])
+                lost = f"{1 - each[steady].mean():.2%}"
+                rows.append([k, way, cap, f"{micros:.1f}", *(f"{share:.3f}" for share in quartiles), lost])
             for way, points in lines.items():
                 colour = f"C{[*FORMULAS, 'paper_k5', *RIVALS].index(way)}"
                 axes.semilogx(*np.transpose(sorted(points)), "o-", color=colour, label=way)
             axes.set(title=f"{k} objectives", xlabel="microseconds of selection for each new point")
-            axes.legend(fontsize="small")
+            axes.legend(fontsize="small", loc="lower right")
         plot.axes[0].set_ylabel("median final hypervolume over the default's")
-    columns = ["Objectives", "Selection", "Budget", "µs a step", "Median", "Lower quartile", "Least"]
+    columns = [
+        "Objectives",
+        "Selection",
+        "Budget",
+        "µs a step",
+        "Median",
+        "Lower quartile",
+        "Least",
+        "Lost where steady",
+    ]
     print_table(
-        f"Final hypervolume over the default's, at the worse reference; {study.seeds} seeds", columns, rows
+        f"Final hypervolume over the default's, at the worse reference; {len(seeds)} seeds", columns, rows
     )
