@@ -14,6 +14,8 @@ PAPER_FUNCTIONS = (
     "pow", "exp", "log",
 )
 # fmt: on
+# The default of a screened search. These are finite on any front, and stray less on unfamiliar ones.
+SCREENED_FUNCTIONS = ("add", "sub", "mul", "abs", "min", "max")
 
 _WHOLE = {
     "population": (2, 100_000),
@@ -64,6 +66,8 @@ def make_settings(dataset: Dataset, options: dict[str, Any]) -> Settings:
                 raise ValueError(f"{key} must be {noun} from {low} to {high:,.0f}, not {value!r}")
             given[key] = int(float(value)) if whole else float(value)
     settings = replace(dataset.task.settings, **given)
+    if settings.screen and "functions" not in given:
+        settings = replace(settings, functions=SCREENED_FUNCTIONS)
     usable = dataset.names or dataset.feature_set.names
     settings = replace(
         settings,

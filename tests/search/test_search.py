@@ -96,6 +96,13 @@ def test_the_screen_prefers_a_formula_that_stays_sane_on_other_fronts(table):
         assert (scores[wild] > 1.3 * scores[tame]) == screen
 
 
+def test_only_the_papers_own_search_has_functions_with_poles_unasked(table):
+    data = table()
+    assert make_settings(data, {}).functions == ("add", "sub", "mul", "abs", "min", "max")
+    assert len(make_settings(data, {"screen": False}).functions) == 17
+    assert make_settings(data, {"functions": "add,div"}).functions == ("add", "div")
+
+
 def test_the_mean_of_several_searches_can_end_a_screened_front():
     data = make_dataset([Given("some", [draw_front("convex", 30, 2, 0)], subsets=60)], "moments", 0)
     front = train_front(data, 1, searches=4, genes=5, depth=3, population=10, generations=3)
