@@ -69,9 +69,9 @@ def by_pygmo(f):
 
 @pytest.mark.parametrize("survivors", [by_sms_emoa, by_pymoo, by_deap, by_optuna, by_pygmo])
 def test_the_point_on_each_axis_survives(survivors):
-    # The others lie far in front of the axis points, and contribute more than some of them.
+    # The others lie in front of the axis points, and contribute more than some of them.
     axes = np.eye(K)
-    f = np.vstack([axes, np.random.default_rng(0).dirichlet(np.full(K, 0.5), 2 * SIZE - K) * 0.01])
+    f = np.vstack([axes, np.random.default_rng(0).dirichlet(np.ones(K), 2 * SIZE - K) * 0.4])
     assert not set(range(K)) <= set(hv.select(f, SIZE, 1.1).tolist())
     assert {tuple(row) for row in axes} <= {tuple(row) for row in survivors(f)}
 
