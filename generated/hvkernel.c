@@ -4504,21 +4504,21 @@ static size_t hvkernel_favourite(const hvkernel_least_search *search)
 }
 
 /* Under a cap the estimates choose, and what is left of the budget goes to a proof, which also catches their mistakes.
- * The proof comes first, with most of the budget, for an automatic eviction and where there is a tolerance to meet.
+ * An automatic eviction tries its proof first instead, with most of the budget. A tolerance gets both tries.
  * Once one of a series of evictions has gone unproven, so has the series, and no more proofs are tried. */
 static void hvkernel_find_least(hvkernel_least_search *search, hvkernel_job *job, hvkernel_choice *out)
 {
     if (search->set->estimating) {
         size_t proven = SIZE_MAX;
-        const int proof_first = (job->selecting && job->budget == 0) || job->tolerance > 0;
-        if (proof_first && !job->unproven) {
+        const int automatic = job->selecting && job->budget == 0;
+        if ((automatic || job->tolerance > 0) && !job->unproven) {
             const double reserved = 0.2 * search->left;
             search->left -= reserved;
             proven = hvkernel_prove_least(search, job);
             search->left = hvkernel_greater(search->left, 0) + reserved;
         }
         if (proven == SIZE_MAX) hvkernel_sample_contenders(search, job);
-        if (!proof_first && !job->unproven) proven = hvkernel_prove_least(search, job);
+        if (proven == SIZE_MAX && !automatic && !job->unproven) proven = hvkernel_prove_least(search, job);
         out->proven = proven != SIZE_MAX;
         out->index = out->proven ? proven : hvkernel_favourite(search);
         return;
@@ -6499,5 +6499,5 @@ int hvkernel_selector_restore(hvkernel_selector *selector, const hvkernel_select
  *     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
  *     "fitted": 1.0, "held_out": 1.0}}}}}
  * Model checksum: bef779506356c6d4
- * File checksum: 860e6f4a167b881d
+ * File checksum: 53b45b3cb18d9321
  */

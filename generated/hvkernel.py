@@ -4189,20 +4189,20 @@ def _favourite(search: _LeastSearch) -> int:
 def _find_least(search: _LeastSearch, unproven: bool) -> tuple[int, bool]:
     """Under a cap the estimates choose. The rest of the budget goes to a proof, which catches mistakes.
 
-    The proof comes first, with most of the budget, for an automatic eviction and where there is a tolerance.
+    An automatic eviction tries its proof first instead, with most of the budget. A tolerance gets both tries.
     Once one of a series of evictions has gone `unproven`, so has the series, and no more proofs are tried.
     """
     if search.left < math.inf:
         options, proven = search.options, None
-        proof_first = (search.set.survivors and options.budget == AUTO_BUDGET) or options.tolerance > 0
-        if proof_first and not unproven:
+        automatic = search.set.survivors and options.budget == AUTO_BUDGET
+        if (automatic or options.tolerance > 0) and not unproven:
             reserved = 0.2 * search.left
             search.left -= reserved
             proven = search.prove()
             search.left = max(search.left, 0) + reserved
         if proven is None:
             _sample_contenders(search)
-        if not proof_first and not unproven:
+        if proven is None and not automatic and not unproven:
             proven = search.prove()
         return (_favourite(search), False) if proven is None else (proven, True)
     return search.prove(), True
@@ -4883,7 +4883,7 @@ feature_names = FEATURE_NAMES
 predict = KERNEL.predict
 
 # A snapshot is read back only by the very code that wrote it.
-_NumPyEngine.identity = f"6f2dfe100c0e055f3cd66cc98e3ae7c8-{np.__version__}"
+_NumPyEngine.identity = f"5298f0a502cf99e0b2203d14225ec0aa-{np.__version__}"
 
 # Build record. `hvcompile build` and `hvcompile verify` read it, so leave it as it is.
 # Release: 0.2.0
@@ -4941,4 +4941,4 @@ _NumPyEngine.identity = f"6f2dfe100c0e055f3cd66cc98e3ae7c8-{np.__version__}"
 #     "rows": 61423, "dropped": 0, "digest": "b44ac9c0a7dcd2bd"}], "holdout": [], "scores": {"cost": 3,
 #     "fitted": 1.0, "held_out": 1.0}}}}}
 # Model checksum: bef779506356c6d4
-# File checksum: 35c3ce881051885d
+# File checksum: 34c46ea69fd45b59

@@ -55,7 +55,7 @@ def test_a_long_run_evicts_what_a_fresh_call_would(k, backend, size, pushes):
 
 
 @pytest.mark.parametrize(("backend", "steps"), [("c", 600), ("numpy", 40)])
-@pytest.mark.parametrize(("tolerance", "budget"), [(0, None), (0.1, None), (0, 3e5), (0.5, 1e5)])
+@pytest.mark.parametrize(("tolerance", "budget"), [(0, None), (0.1, None), (0, 3e5), (0.5, 2e5)])
 @pytest.mark.parametrize("k", [4, 8])
 def test_a_long_lived_front_proves_only_what_is_true(k, tolerance, budget, backend, steps):
     rng, ref = np.random.default_rng(k), np.full(k, 1.1)

@@ -111,22 +111,22 @@ static size_t hv_favourite(const hv_least_search *search)
 }
 
 /* Under a cap the estimates choose, and what is left of the budget goes to a proof, which also catches their mistakes.
- * The proof comes first, with most of the budget, for an automatic eviction and where there is a tolerance to meet.
+ * An automatic eviction tries its proof first instead, with most of the budget. A tolerance gets both tries.
  * Once one of a series of evictions has gone unproven, so has the series, and no more proofs are tried. */
 static void hv_find_least(hv_least_search *search, hv_job *job, hv_choice *out)
 {
 {% if estimates %}
     if (search->set->estimating) {
         size_t proven = SIZE_MAX;
-        const int proof_first = (job->selecting && job->budget == 0) || job->tolerance > 0;
-        if (proof_first && !job->unproven) {
+        const int automatic = job->selecting && job->budget == 0;
+        if ((automatic || job->tolerance > 0) && !job->unproven) {
             const double reserved = {{ SAMPLED_SHARE }} * search->left;
             search->left -= reserved;
             proven = hv_prove_least(search, job);
             search->left = hv_greater(search->left, 0) + reserved;
         }
         if (proven == SIZE_MAX) hv_sample_contenders(search, job);
-        if (!proof_first && !job->unproven) proven = hv_prove_least(search, job);
+        if (proven == SIZE_MAX && !automatic && !job->unproven) proven = hv_prove_least(search, job);
         out->proven = proven != SIZE_MAX;
         out->index = out->proven ? proven : hv_favourite(search);
         return;
