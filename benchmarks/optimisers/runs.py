@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import moocore
@@ -14,6 +15,8 @@ import hvcompile as hv
 from benchmarks.optimisers.study import Record
 from hvcompile.face.results import Floats
 from hvcompile.optimize import Problem, get_problem
+
+NEAR, FAR = 1.1, 2.0  # references, as multiples of the nadir
 
 
 class ForPymoo(PymooProblem):
@@ -38,9 +41,15 @@ def share_of_box(
     f: Floats, problem: Problem, ref: Floats | None = None, measure: Any = moocore.hypervolume
 ) -> float:
     """Hypervolume by moocore, over that of the ideal point. `ref` defaults to 1.1 × the nadir."""
-    ref = 1.1 * problem.nadir if ref is None else ref
+    ref = NEAR * problem.nadir if ref is None else ref
     inside = ((f - problem.ideal) / (ref - problem.ideal))[(f < ref).all(axis=1)]
     return float(measure(inside, ref=np.ones(problem.objectives))) if len(inside) else 0.0
+
+
+def scoring_nadir(problem: Problem, fronts: Sequence[Floats]) -> tuple[Floats, bool]:
+    """The nadir, and whether it moved to the fronts' median, since one stays outside the near reference."""
+    moved = not all((f < NEAR * problem.nadir).all(axis=1).any() for f in fronts)
+    return np.median([f.max(axis=0) for f in fronts], axis=0) if moved else problem.nadir, moved
 
 
 def objectives_kept(f: Floats, problem: Problem) -> int:

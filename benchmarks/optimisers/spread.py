@@ -14,7 +14,7 @@ from pymoo.algorithms.moo.sms import SMSEMOA
 
 import hvcompile as hv
 from benchmarks.markdown import print_table
-from benchmarks.optimisers.runs import objectives_kept, run_pymoo, share_of_box
+from benchmarks.optimisers.runs import FAR, NEAR, objectives_kept, run_pymoo, scoring_nadir, share_of_box
 from benchmarks.optimisers.study import Record, Study
 from benchmarks.versions import shared_interpreter
 from hvcompile.adapters.pymoo import HypervolumeSurvival
@@ -24,7 +24,6 @@ from hvcompile.optimize.problems import INVERTED, NAMES
 
 SIZE, EVALUATIONS, BUDGET = 100, 15_000, 1e6
 MORE = 4  # times the seeds, where the first show a loss: among so many cases, chance gives a few
-NEAR, FAR = 1.1, 2.0  # references, as multiples of the nadir
 OBJECTIVES = (6, 8, 10, 15)
 SPHERES = ("dtlz2", "dtlz4", "wfg4", "wfg5", "wfg6", "wfg7", "wfg8", "wfg9")
 PROBLEMS = {"sms_emoa": (*NAMES, *INVERTED), "pymoo": SPHERES}
@@ -55,10 +54,8 @@ def _qualities(
     problem: Problem, sides: list[list[Floats]], nadirs: float = NEAR
 ) -> tuple[list[list[float]], bool]:
     """Each front's hypervolume, and whether the reference had to move out to the runs' median nadir."""
-    fronts = [f for side in sides for f in side]
-    moved = not all((f < NEAR * problem.nadir).all(axis=1).any() for f in fronts)
-    ref = nadirs * (np.median([f.max(axis=0) for f in fronts], axis=0) if moved else problem.nadir)
-    return [[share_of_box(f, problem, ref, sampled) for f in side] for side in sides], moved
+    nadir, moved = scoring_nadir(problem, [f for side in sides for f in side])
+    return [[share_of_box(f, problem, nadirs * nadir, sampled) for f in side] for side in sides], moved
 
 
 def _change(ours: list[float], theirs: list[float]) -> tuple[str, bool]:

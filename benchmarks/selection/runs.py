@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import hvcompile as hv
+from benchmarks.optimisers.runs import FAR, NEAR, scoring_nadir
 from benchmarks.optimisers.study import Record
 from hvcompile.face.results import Floats
 from hvcompile.model import Model, load_model
@@ -46,12 +47,10 @@ def shares(name: str, sides: Sequence[Sequence[Floats]]) -> Floats:
     The references are 1.1 and 2 times the true nadir. If a run of the first side stays outside the near
     one, the median of that side's nadirs takes the true one's place.
     """
-    nadir = get_problem(name, sides[0][0].shape[1]).nadir
-    if not all((f < 1.1 * nadir).all(axis=1).any() for f in sides[0]):
-        nadir = np.median([f.max(axis=0) for f in sides[0]], axis=0)
+    nadir, _ = scoring_nadir(get_problem(name, sides[0][0].shape[1]), sides[0])
     volumes = np.array(
         [
-            [[hv.hypervolume(f / nadir, ref, budget=5e7).value for f in side] for ref in (1.1, 2.0)]
+            [[hv.hypervolume(f / nadir, ref, budget=5e7).value for f in side] for ref in (NEAR, FAR)]
             for side in sides
         ]
     )
